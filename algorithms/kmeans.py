@@ -1,0 +1,192 @@
+"""k-means that keeps every step, and a survey of the local optima that it reaches."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.cluster import kmeans_plusplus
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ._common import (
+    Floats,
+    Ints,
+    Progress,
+    Seed,
+    check_choice,
+    check_count,
+    check_enough_points,
+    frozen,
+    no_progress,
+)
+from ._lloyd import KMeansStep, lloyd_steps
+from ._nearest import check_centers, check_magnitude, check_points, label_dtype, nearest
+from .labels import renumber
+
+__all__ = ["KMeansStep", "LocalOptimum", "SteppedKMeans", "local_optima"]
+
+_INITS = ("k-means++", "random")
+_MAX_ITER = 300
+
+
+class SteppedKMeans(ClusterMixin, BaseEstimator):
+    """Lloyd's k-means, with each assign and update step recorded.
+
+    From the same start it gives the result of scikit-learn's `KMeans(tol=0)`, except that ties always go
+    to the lowest-numbered centre and re-seeding never empties another cluster. An iteration takes at most
+    O(nkm) time, and far less once most points have settled. The history takes O(n + changes) memory.
+
+    Parameters
+    ----------
+    n_clusters : at most the number of distinct points.
+    init : "k-means++", "random" (k distinct data points) or a (k, m) array of centres.
+    n_init : starts to try, keeping the lowest SSE. 1 shows how much the start matters; use 10 for a result
+        to rely on. Given centres are run once.
+    max_iter : the most update steps in a run.
+    random_state : seed of the starts.
+
+    Attributes
+    ----------
+    cluster_centers_ : (k, m)
+    labels_ : (n,)
+    inertia_ : the sum of squared distances from points to their centres (SSE).
+    n_iter_ : iterations, counting the last one, which finds that nothing changes.
+    converged_ : False if `max_iter` ended the run while points were still changing.
+    history_ : the best run's `KMeansStep`s: "start", then "assign" and "update" in turn, ending on "assign".
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        init: str | ArrayLike = "k-means++",
+        n_init: int = 1,
+        max_iter: int = _MAX_ITER,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: Any = None, *, progress: Progress = no_progress) -> Self:
+        """Cluster the (n, m) rows of X; y is ignored."""
+        k = check_count("n_clusters", self.n_clusters)
+        n_init, max_iter = check_count("n_init", self.n_init), check_count("max_iter", self.max_iter)
+        points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
+        check_enough_points(points, k)
+        if isinstance(self.init, str):
+            starts = _draw_starts(points, k, self.init, n_init, self.random_state)
+        else:
+            starts = [check_centers(self.init, points.shape[1], "init")]
+            if len(starts[0]) != k:
+                raise ValueError(f"init has {len(starts[0])} centres, but n_clusters is {k}.")
+
+        runs = _runs(points, starts, max_iter, progress)
+        best = next(runs)
+        for history in runs:
+            # Equally good runs differ by rounding, which must not pick the winner.
+            if _final_sse(history) < _final_sse(best) * (1 - 1e-7):
+                best = history
+
+        last = best[-1]
+        self.history_ = best
+        self.cluster_centers_ = last.centers.copy()
+        self.labels_ = last.labels.copy()
+        self.inertia_ = _final_sse(best)
+        self.n_iter_ = min(last.iteration, max_iter)
+        self.converged_ = last.n_changed == 0
+        return self
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The nearest centre of each row."""
+        check_is_fitted(self)
+        points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+        return nearest(points, self.cluster_centers_).astype(np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class LocalOptimum:
+    """A partition at which k-means stopped."""
+
+    sse: float
+    count: int
+    """How many starts ended here."""
+    start: Floats
+    """(k, m): the first of them. `SteppedKMeans(k, init=start)` replays its run."""
+    centers: Floats
+    labels: Ints
+    converged: bool
+    """False if the run reached the usual `max_iter` first."""
+
+
+def local_optima(
+    X: ArrayLike,
+    n_clusters: int,
+    *,
+    n_starts: int = 50,
+    init: str = "random",
+    random_state: Seed = None,
+    progress: Progress = no_progress,
+) -> tuple[LocalOptimum, ...]:
+    """Run k-means from many starts ("random" or "k-means++"); give the distinct partitions, best first."""
+    points, k = check_points(X), check_count("n_clusters", n_clusters)
+    check_enough_points(points, k)
+    starts = _draw_starts(points, k, init, check_count("n_starts", n_starts), random_state)
+    found: dict[bytes, LocalOptimum] = {}
+    counts: Counter[bytes] = Counter()
+    for history in _runs(points, starts, _MAX_ITER, progress):
+        last = history[-1]
+        labels = frozen(last.labels.astype(label_dtype(k)))
+        partition = renumber(labels).astype(labels.dtype).tobytes()
+        counts[partition] += 1
+        if partition not in found:
+            found[partition] = LocalOptimum(
+                _final_sse(history), 1, history[0].centers, last.centers, labels, last.n_changed == 0
+            )
+    optima = (replace(optimum, count=counts[partition]) for partition, optimum in found.items())
+    return tuple(sorted(optima, key=lambda optimum: optimum.sse))
+
+
+def _final_sse(history: tuple[KMeansStep, ...]) -> float:
+    sse = history[-1].sse
+    assert sse is not None
+    return sse
+
+
+def _runs(
+    X: Floats, starts: list[Floats], max_iter: int, progress: Progress
+) -> Iterator[tuple[KMeansStep, ...]]:
+    report_every = max(1, 20_000_000 // (X.size * len(starts[0])))
+    for number, start in enumerate(starts):
+        history = []
+        for step in lloyd_steps(X, start, max_iter):
+            history.append(step)
+            if step.kind != "assign" and step.iteration % report_every == 0:
+                done = (number + step.iteration / max_iter) / len(starts)
+                progress(done, f"k-means, start {number + 1} of {len(starts)}")
+        yield tuple(history)
+
+
+def _draw_starts(X: Floats, k: int, init: str, count: int, seed: Seed) -> list[Floats]:
+    check_choice("init", init, _INITS)
+    random = np.random.RandomState() if seed is None else check_random_state(seed)
+    if init == "random":
+        return [_distinct_points(X, k, random) for _ in range(count)]
+    # scikit-learn expands the square, which needs data near the origin.
+    centred = X - X.mean(axis=0)
+    return [X[kmeans_plusplus(centred, k, random_state=random)[1]] for _ in range(count)]
+
+
+def _distinct_points(X: Floats, k: int, random: np.random.RandomState) -> Floats:
+    order, size = random.permutation(len(X)), k
+    while True:
+        first = np.unique(X[order[:size]] + 0.0, axis=0, return_index=True)[1]
+        if len(first) >= k:
+            return X[order[np.sort(first)[:k]]]
+        size *= 4
