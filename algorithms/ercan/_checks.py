@@ -1,0 +1,55 @@
+"""Argument checks that the estimator and the sensitivity map share."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from .._common import Floats, Seed, check_count, check_enough_points, check_positive, count_distinct
+from ._units import Units
+
+_MAX_MOVES = 200
+
+
+def check_neighbors(value: Any) -> int | None:
+    """The number of neighbours, or None for "auto"."""
+    if not isinstance(value, str):
+        return check_count("n_neighbors", value)
+    if value != "auto":
+        raise ValueError(f"n_neighbors must be 'auto' or a whole number of at least 1; got {value!r}.")
+    return None
+
+
+def check_eta(value: Any) -> float:
+    eta = check_positive("eta", value)
+    if not 1e-12 <= eta <= 1e12:
+        raise ValueError(f"eta must be between 1e-12 and 1e12; got {value!r}.")
+    return eta
+
+
+def check_moves(value: Any) -> str | None:
+    if value is not None and (not isinstance(value, str) or set(value) - {"D", "H"}):
+        raise ValueError(f"moves must be None or a string of D (double λ) and H (halve λ); got {value!r}.")
+    if value is not None and len(value) > _MAX_MOVES:
+        raise ValueError(f"moves can hold at most {_MAX_MOVES} moves; got {len(value)}.")
+    return value
+
+
+def random_source(seed: Seed) -> np.random.RandomState:
+    """As scikit-learn's, but None leaves NumPy's global generator alone."""
+    return np.random.RandomState() if seed is None else check_random_state(seed)
+
+
+def working_points(X: Floats, n_clusters: int) -> tuple[Units, Floats]:
+    """Check that X can give the clusters, and put it in working coordinates."""
+    if not np.isfinite(X).all():
+        raise ValueError("The data contains NaN or infinity. Leave those rows out, or fill them in.")
+    check_enough_points(X, n_clusters)
+    if count_distinct(X, 2) < 2:
+        raise ValueError(
+            f"A graph needs 2 distinct points, but the data has only one (n_samples={len(X)}). Add points."
+        )
+    units = Units.of(X)
+    points = units.to_working(X)
+    check_enough_points(points, n_clusters)
+    return units, points

@@ -1,0 +1,138 @@
+"""The scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress
+from ..labels import first_row_order
+from ._auto import choose_neighbors
+from ._checks import check_eta, check_moves, check_neighbors, random_source, working_points
+from ._graph import affinity, neighbors_of
+from ._nodes import choose_nodes, nearest_node
+from ._report import departures, diagnose, explain, repair
+from ._run import MAX_ITER, Problem, learn_graph
+
+
+class ERCAN(ClusterMixin, BaseEstimator):
+    """Entropy-regularised clustering with adaptive neighbours.
+
+    Learns a graph with K neighbours a point and exactly `n_clusters` connected components, which are the
+    clusters. Wang, Ma, Nie and Li, *Entropy regularization for unsupervised clustering with adaptive
+    neighbors*, Pattern Recognition 125, 108517, 2022.
+
+    With an integer `n_neighbors` and at most `max_samples` rows this is the paper's algorithm, and the
+    labels are the last graph's components, however many. `beyond_paper_` lists what else a fit did: choose
+    K, use landmarks, merge duplicates, or repair a graph that missed the count.
+
+    On g nodes the start takes O(g²) time and memory, and each step one neighbour search and one sparse
+    eigenproblem. Beyond `max_samples`, time and memory are linear in the number of rows.
+
+    Args:
+        n_clusters: The number of components c.
+        n_neighbors: K, the setting that matters most: about 5 for thin curves, 20 to 30 for overlapping
+            blobs. "auto" tries several, keeps the best by a label-free score, and always gives c clusters.
+        eta: Scales γ, the weight of the entropy. Near 1e-6 a point keeps only its nearest neighbour; near
+            1e6 its K weights are equal.
+        max_iter: The most graphs that one run builds.
+        max_samples: With more rows than this, the graph is built on this many landmarks.
+        moves: Manual mode: a string of "D" (double λ) and "H" (halve λ) that replaces the paper's rule. The
+            run builds 1 + len(moves) graphs and does not stop at c components.
+        random_state: Seeds the landmarks. Nothing else is random.
+
+    Attributes:
+        labels_: (n,) the cluster of every row, numbered by first row.
+        converged_: Whether the last graph has exactly c components.
+        outcome_: "converged", or why not: "disconnected", "duplicates", "underflow", "too_few_points",
+            "swinging", "max_iter", "eigensolver_failed" or "manual".
+        message_: What happened, why, and what to try, in plain sentences.
+        beyond_paper_: A sentence for each thing that this fit did and the paper does not.
+        history_: An `ERCANStep` for each graph of the chosen run.
+        n_iter_: The length of `history_`.
+        gamma_: γ, in the data's squared units.
+        n_neighbors_: The K used.
+        neighbor_scores_: For "auto", the score of each K that gave c clusters (lower is better); else empty.
+        affinity_matrix_: (g, g) sparse S of the last graph; each row sums to 1.
+        graph_points_: (g, m) the graph's nodes.
+        graph_rows_: (g,) the row that each node is, or stands nearest to.
+        graph_labels_: (g,) the cluster of each node, numbered as in `labels_`.
+        plain_neighbors_: (g, K) each node's ordinary nearest neighbours.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 2,
+        *,
+        n_neighbors: int | str = "auto",
+        eta: float = 1.0,
+        max_iter: int = MAX_ITER,
+        max_samples: int = 2000,
+        moves: str | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.n_neighbors = n_neighbors
+        self.eta = eta
+        self.max_iter = max_iter
+        self.max_samples = max_samples
+        self.moves = moves
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: Any = None, *, progress: Progress = no_progress) -> Self:
+        """Cluster the (n, m) array X. `y` is ignored."""
+        wanted = check_count("n_clusters", self.n_clusters)
+        max_iter = check_count("max_iter", self.max_iter)
+        limit = check_count("max_samples", self.max_samples, max(wanted, 2))
+        asked, eta, moves = check_neighbors(self.n_neighbors), check_eta(self.eta), check_moves(self.moves)
+        data = validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=False)
+        units, points = working_points(data, wanted)
+
+        progress(0.0, "Building the first graph")
+        nodes = choose_nodes(points, wanted, limit, asked is None, random_source(self.random_state))
+        problem = Problem(nodes.points, wanted, eta, units.scale)
+        choice = None
+        if asked is None:
+            choice = choose_neighbors(problem, max_iter, lambda done, text: progress(0.9 * done, text))
+            run, labels = choice.run, choice.labels
+        if choice is None or moves is not None:
+            count = min(asked or run.n_neighbors, len(nodes.rows) - 1)
+            begun = 0.0 if choice is None else 0.9
+
+            def on_step(step: int) -> None:
+                # The number of steps is not known ahead; most runs take about ten.
+                progress(max(begun, 0.9 * step / (step + 5)), f"Building graph {step + 1}")
+
+            run = learn_graph(problem, count, max_iter, on_step, moves)
+            labels = run.last.labels
+
+        if nodes.kind == "rows":
+            row_labels = labels
+        else:
+            row_labels = labels[nearest_node(nodes.points, points, lambda f, t: progress(0.9 + f / 10, t))]
+        order = first_row_order(row_labels, int(labels.max()) + 1)
+        self.labels_, self.graph_labels_ = order[row_labels], order[labels]
+        self.history_, self.n_iter_ = run.steps, len(run.steps)
+        self.gamma_ = problem.gamma * units.scale**2
+        self.n_neighbors_ = run.n_neighbors
+        self.neighbor_scores_ = {} if choice is None else choice.scores
+        self.affinity_matrix_ = affinity(run.last.neighbors, run.last.weights).sorted_indices()
+        self.graph_rows_ = nodes.rows
+        self.graph_points_ = units.to_data(nodes.points) if nodes.kind == "landmarks" else data[nodes.rows]
+        self.plain_neighbors_ = frozen(neighbors_of(nodes.points, run.n_neighbors)[0])
+        self.converged_ = run.last.n_components == wanted
+        self.outcome_ = diagnose(problem, run)
+        repairs = [repair(run, wanted)] if labels.max() + 1 != run.last.n_components else []
+        self.message_ = " ".join([explain(self.outcome_, problem, run), *repairs])
+        self.beyond_paper_ = (*departures(nodes, len(data), run, self.n_neighbors, choice), *repairs)
+        self._units, self._node_points = units, nodes.points
+        progress(1.0, "Done")
+        return self
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The cluster of the graph's nearest node to each row. The paper has no rule for new points."""
+        check_is_fitted(self)
+        data: Floats = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        return self.graph_labels_[nearest_node(self._node_points, self._units.to_working(data), no_progress)]

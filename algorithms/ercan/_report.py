@@ -1,0 +1,146 @@
+"""What a fit says about itself: an outcome code, plain sentences, and what it did beyond the paper."""
+
+from typing import Literal
+
+import numpy as np
+
+from ._auto import Choice
+from ._nodes import Nodes, most_copies
+from ._run import Problem, Run
+
+Outcome = Literal[
+    "converged",
+    "disconnected",
+    "duplicates",
+    "underflow",
+    "too_few_points",
+    "swinging",
+    "max_iter",
+    "eigensolver_failed",
+    "manual",
+]
+
+
+def diagnose(problem: Problem, run: Run) -> Outcome:
+    """The cause behind the way that a run ended."""
+    if run.last.n_components == problem.n_clusters:
+        return "converged"
+    if run.ending in ("manual", "eigensolver_failed"):
+        return run.ending
+    if problem.n_clusters * (run.n_neighbors + 1) > len(problem.points):
+        if run.last.n_components < problem.n_clusters:
+            return "too_few_points"
+    if run.ending != "swinging" and run.last.n_components > problem.n_clusters:
+        if _split_by_underflow(run):
+            return "underflow"
+        if most_copies(problem.points) > run.n_neighbors:
+            return "duplicates"
+    return run.ending
+
+
+def explain(outcome: Outcome, problem: Problem, run: Run) -> str:
+    """What happened, why, and what to try."""
+    wanted, count, size = problem.n_clusters, run.n_neighbors, len(problem.points)
+    found, steps = _some(run.last.n_components, "component"), _some(len(run.steps), "step")
+    neighbors, missed = _some(count, "neighbour"), f"The graph has {found}, not {wanted}."
+    match outcome:
+        case "converged":
+            sentences = [f"The graph has exactly {found} after {steps}, with {neighbors} a point."]
+            return " ".join(sentences + _cautions(problem, run))
+        case "disconnected":
+            return (
+                f"{missed} With {neighbors} a point it is in that many pieces before λ cuts anything, so "
+                f"halving λ cannot join them. Use more neighbours, or ask for {run.last.n_components} clusters."
+            )
+        case "duplicates":
+            copies = most_copies(problem.points)
+            return (
+                f"{missed} One point occurs {copies} times, and with {neighbors} a point such duplicates link "
+                f"only to each other. Use at least {copies} neighbours, or remove the duplicate rows."
+            )
+        case "underflow":
+            return (
+                f"{missed} Some neighbours are so far away, compared with γ, that their weights underflow to "
+                "zero and those edges vanish. Raise η, or remove far outliers."
+            )
+        case "too_few_points":
+            most = size // wanted - 1
+            advice = f"Use at most {_some(most, 'neighbour')}, or ask" if most else "Add points, or ask"
+            return (
+                f"{missed} A component holds a point and its {neighbors}, so {wanted} of them need "
+                f"{wanted * (count + 1)} points, and there are {size}. {advice} for fewer clusters."
+            )
+        case "swinging":
+            return (
+                f"{missed} λ kept swinging for {steps}: doubling it gave too many components and halving it "
+                "too few, as happens when several cuts are equally good. Try another number of neighbours or "
+                "of clusters."
+            )
+        case "max_iter":
+            change = "fewer" if run.last.n_components < wanted else "more"
+            return f"{missed} The run reached its limit of {steps}. Try {change} neighbours, or allow more steps."
+        case "eigensolver_failed":
+            return (
+                f"{missed} The eigenvectors could not be computed by either method, so the run stopped after "
+                f"{steps}. Try a larger η or another number of neighbours."
+            )
+        case "manual":
+            move = (
+                "double λ to cut more edges" if run.last.action == "double" else "halve λ to cut fewer edges"
+            )
+            return f"{missed} The paper's rule would now {move}."
+
+
+def departures(nodes: Nodes, n_rows: int, run: Run, asked: int | str, choice: Choice | None) -> list[str]:
+    """A sentence for each thing that the fit did and the paper does not."""
+    notes = []
+    if nodes.kind == "landmarks":
+        notes.append(
+            f"The graph is built on {len(nodes.rows):,} landmarks, and each of the {n_rows:,} rows takes the "
+            "cluster of its nearest landmark."
+        )
+    if nodes.kind == "distinct":
+        notes.append(f"Duplicate rows share a node: {n_rows:,} rows became {len(nodes.rows):,} nodes.")
+    if choice is not None:
+        notes.append(
+            f"The number of neighbours, {run.n_neighbors}, was chosen without labels, by how few links between "
+            "near points each candidate's clusters cut."
+        )
+    elif asked != run.n_neighbors:
+        notes.append(f"Each point has only {run.n_neighbors} others, so {asked} neighbours became that many.")
+    if run.ending == "manual":
+        notes.append("λ was moved by hand, not by the paper's rule.")
+    return notes
+
+
+def repair(run: Run, n_clusters: int) -> str:
+    """How an automatic fit came by its clusters when its graph did not give them."""
+    how = (
+        "the closest components were joined" if run.last.n_components > n_clusters else "it was split further"
+    )
+    return f"To give {_some(n_clusters, 'cluster')} all the same, {how}."
+
+
+def _cautions(problem: Problem, run: Run) -> list[str]:
+    cautions = []
+    if problem.n_clusters == 1:
+        cautions.append("One cluster needs no cut, so λ plays no part.")
+    if _split_by_underflow(run):
+        cautions.append(
+            "Some components are apart only because the weights between them underflowed to zero. If that "
+            "is not wanted, raise η or use fewer neighbours."
+        )
+    labelled = np.column_stack([problem.points, run.last.labels]) + 0.0
+    if len(np.unique(labelled, axis=0)) > len(np.unique(labelled[:, :-1], axis=0)):
+        cautions.append("Copies of one point fell into different clusters: remove the duplicate rows.")
+    return cautions
+
+
+def _split_by_underflow(run: Run) -> bool:
+    """Whether some point's neighbour lies in another component, which takes a weight of zero."""
+    labels = run.last.labels
+    return bool((labels[run.last.neighbors] != labels[:, None]).any())
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,179 @@
+"""The paper's algorithm: one graph after another, until it has c components."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from scipy.special import entr, softmax
+
+from .._common import Floats, Ints, frozen
+from ._graph import affinity, components, neighbors_of, squared_lengths
+from ._spectrum import SOLVER_ERRORS, dense_start, smallest_eigenpairs
+
+MAX_ITER = 50
+
+Action = Literal["double", "halve", "stop"]
+Ending = Literal["converged", "disconnected", "swinging", "max_iter", "eigensolver_failed", "manual"]
+
+
+@dataclass(frozen=True, eq=False)
+class ERCANStep:
+    """One graph, on g nodes with K neighbours each.
+
+    Attributes:
+        lam: The λ that built this graph, in the data's squared units.
+        n_components: The number of its connected components.
+        labels: (g,) the component of each node, numbered by first node.
+        neighbors: (g, K) each node's neighbours, nearest first.
+        weights: (g, K) their weights; each row sums to 1. A weight of exactly 0 is no edge.
+        embedding: (g, c) the F that built this graph.
+        action: What follows. The last step of an automatic run says "stop", whether or not it reached
+            c components. In manual mode, what the paper's rule would do.
+    """
+
+    lam: float
+    n_components: int
+    labels: Ints
+    neighbors: Ints
+    weights: Floats
+    embedding: Floats
+    action: Action
+
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        """The c + 2 smallest eigenvalues of this graph's Laplacian (at most g), ascending.
+
+        One for each component is exactly 0. Computed on first use; if every eigensolver fails, only those
+        zeros are given.
+        """
+        count = min(self.embedding.shape[1] + 2, len(self.labels))
+        try:
+            values, _ = smallest_eigenpairs(affinity(self.neighbors, self.weights), self.labels, count)
+        except SOLVER_ERRORS:
+            values = np.zeros(self.n_components)
+        return frozen(values)
+
+    @property
+    def entropy(self) -> Floats:
+        """(g,) the entropy of each node's weights: 0 for one neighbour only, ln K for uniform weights."""
+        return entr(self.weights).sum(axis=1)
+
+
+@dataclass(frozen=True)
+class Run:
+    steps: tuple[ERCANStep, ...]
+    ending: Ending
+
+    @property
+    def last(self) -> ERCANStep:
+        return self.steps[-1]
+
+    @property
+    def n_neighbors(self) -> int:
+        return int(self.last.neighbors.shape[1])
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What all runs on the same nodes share, whatever their number of neighbours."""
+
+    points: Floats
+    n_clusters: int
+    eta: float
+    scale: float = 1.0
+    """The data's length for one unit of `points`."""
+
+    @cached_property
+    def gamma(self) -> float:
+        """(η/n) √(Σ_ij d_ij²), from sums that need no n×n matrix."""
+        centered = self.points - self.points.mean(axis=0)
+        size, columns = centered.shape
+        norms = (centered**2).sum(axis=1)
+        gram = centered.T @ centered if columns <= size else centered @ centered.T
+        total = 2 * size * (norms**2).sum() + 2 * norms.sum() ** 2 + 4 * (gram**2).sum()
+        return float(self.eta / size * np.sqrt(total))
+
+    @cached_property
+    def start(self) -> Floats | None:
+        """The first F, or None if every eigensolver failed."""
+        try:
+            return frozen(dense_start(self.points, self.gamma, self.n_clusters))
+        except SOLVER_ERRORS:
+            return None
+
+
+def learn_graph(
+    problem: Problem,
+    n_neighbors: int,
+    max_iter: int,
+    on_step: Callable[[int], None],
+    moves: str | None = None,
+    max_overshoots: int | None = None,
+) -> Run:
+    """Steps 3 to 5 of the method. `moves` replaces the rule for λ; `on_step` gets each step's number."""
+    wanted, lam, embedding = problem.n_clusters, problem.gamma, problem.start
+    if embedding is None:
+        no_embedding = frozen(np.zeros((len(problem.points), wanted)))
+        return _stopped([_build(problem, n_neighbors, lam, no_embedding)], "eigensolver_failed")
+    steps: list[ERCANStep] = []
+    while True:
+        on_step(len(steps))
+        step = _build(problem, n_neighbors, lam, embedding)
+        steps.append(step)
+        if moves is None:
+            if ending := _ending(problem, steps, max_iter, max_overshoots):
+                return _stopped(steps, ending)
+            lam *= 2 if step.action == "double" else 0.5
+        elif len(steps) > len(moves):
+            return Run(tuple(steps), "manual")
+        else:
+            lam *= 2 if moves[len(steps) - 1] == "D" else 0.5
+        # With more than c components the c smallest eigenvectors are not unique, so F is kept.
+        if step.n_components <= wanted:
+            try:
+                _, vectors = smallest_eigenpairs(affinity(step.neighbors, step.weights), step.labels, wanted)
+            except SOLVER_ERRORS:
+                return _stopped(steps, "eigensolver_failed")
+            embedding = frozen(vectors)
+
+
+def _build(problem: Problem, n_neighbors: int, lam: float, embedding: Floats) -> ERCANStep:
+    # ‖x_i - x_j‖² + λ‖f_i - f_j‖² is the squared distance between rows of [X, √λ F].
+    neighbors, distances = neighbors_of(problem.points, n_neighbors, np.sqrt(lam) * embedding)
+    weights = softmax(-distances / problem.gamma, axis=1)
+    count, labels = components(affinity(neighbors, weights))
+    wanted = problem.n_clusters
+    action: Action = "double" if count < wanted else "halve" if count > wanted else "stop"
+    return ERCANStep(
+        lam * problem.scale**2, count, frozen(labels), frozen(neighbors), frozen(weights), embedding, action
+    )
+
+
+def _ending(
+    problem: Problem, steps: list[ERCANStep], max_iter: int, max_overshoots: int | None
+) -> Ending | None:
+    actions = [step.action for step in steps]
+    if actions[-1] == "stop":
+        return "converged"
+    if "double" not in actions and _is_plain(problem.points, steps[-1].neighbors):
+        return "disconnected"
+    overshoots = list(pairwise(actions)).count(("double", "halve"))
+    if overshoots == max_overshoots or (len(steps) == max_iter and overshoots >= 3):
+        return "swinging"
+    return "max_iter" if len(steps) == max_iter else None
+
+
+def _is_plain(points: Floats, neighbors: Ints) -> bool:
+    """Whether these are the ordinary nearest neighbours. If so, no smaller λ changes them.
+
+    Each d_ij is linear in λ, so an order that holds both at λ and at 0 holds everywhere between.
+    """
+    reach = neighbors_of(points, neighbors.shape[1])[1][:, -1]
+    return bool((squared_lengths(points, neighbors).max(axis=1) <= reach * (1 + 1e-6)).all())
+
+
+def _stopped(steps: list[ERCANStep], ending: Ending) -> Run:
+    return Run((*steps[:-1], replace(steps[-1], action="stop")), ending)
