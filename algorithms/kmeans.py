@@ -8,8 +8,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.cluster import kmeans_plusplus
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._common import (
@@ -17,7 +15,6 @@ from ._common import (
     Ints,
     Progress,
     Seed,
-    check_choice,
     check_count,
     check_enough_points,
     frozen,
@@ -25,11 +22,11 @@ from ._common import (
 )
 from ._lloyd import KMeansStep, lloyd_steps
 from ._nearest import check_centers, check_magnitude, check_points, label_dtype, nearest
+from ._starts import draw_starts, own_random
 from .labels import renumber
 
 __all__ = ["KMeansStep", "LocalOptimum", "SteppedKMeans", "local_optima"]
 
-_INITS = ("k-means++", "random")
 _MAX_ITER = 300
 
 
@@ -81,7 +78,7 @@ class SteppedKMeans(ClusterMixin, BaseEstimator):
         points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
         check_enough_points(points, k)
         if isinstance(self.init, str):
-            starts = _draw_starts(points, k, self.init, n_init, self.random_state)
+            starts = draw_starts(points, k, self.init, n_init, own_random(self.random_state))
         else:
             starts = [check_centers(self.init, points.shape[1], "init")]
             if len(starts[0]) != k:
@@ -137,7 +134,7 @@ def local_optima(
     """Run k-means from many starts ("random" or "k-means++"); give the distinct partitions, best first."""
     points, k = check_points(X), check_count("n_clusters", n_clusters)
     check_enough_points(points, k)
-    starts = _draw_starts(points, k, init, check_count("n_starts", n_starts), random_state)
+    starts = draw_starts(points, k, init, check_count("n_starts", n_starts), own_random(random_state))
     found: dict[bytes, LocalOptimum] = {}
     counts: Counter[bytes] = Counter()
     for history in _runs(points, starts, _MAX_ITER, progress):
@@ -171,22 +168,3 @@ def _runs(
                 done = (number + step.iteration / max_iter) / len(starts)
                 progress(done, f"k-means, start {number + 1} of {len(starts)}")
         yield tuple(history)
-
-
-def _draw_starts(X: Floats, k: int, init: str, count: int, seed: Seed) -> list[Floats]:
-    check_choice("init", init, _INITS)
-    random = np.random.RandomState() if seed is None else check_random_state(seed)
-    if init == "random":
-        return [_distinct_points(X, k, random) for _ in range(count)]
-    # scikit-learn expands the square, which needs data near the origin.
-    centred = X - X.mean(axis=0)
-    return [X[kmeans_plusplus(centred, k, random_state=random)[1]] for _ in range(count)]
-
-
-def _distinct_points(X: Floats, k: int, random: np.random.RandomState) -> Floats:
-    order, size = random.permutation(len(X)), k
-    while True:
-        first = np.unique(X[order[:size]] + 0.0, axis=0, return_index=True)[1]
-        if len(first) >= k:
-            return X[order[np.sort(first)[:k]]]
-        size *= 4
