@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from ._common import Floats, Ints, frozen
+from ._common import Floats, Ints, Progress, frozen
 from ._lloyd import sum_by_label
 from ._nearest import blocks, label_dtype, nearest, squared_norms
+from ._starts import draw_starts
 
 MAX_BATCHES = 100
 """Mini-batches in an epoch. A constant step has forgotten the first of them long before the last."""
@@ -86,6 +87,34 @@ def revived(directions: Floats, H: Floats) -> tuple[Floats, Ints]:
     return directions, labels
 
 
+def settled(directions: Floats, H: Floats, epochs: int, rate: float) -> tuple[Floats, Ints]:
+    """Units and labels after full-batch training, without a record."""
+    directions, labels = revived(directions, H)
+    for _ in range(epochs):
+        directions, labels = revived(sphere_step(directions, H, labels, rate), H)
+    return directions, labels
+
+
+def best_start(
+    H: Floats,
+    k: int,
+    n_init: int,
+    epochs: int,
+    rate: float,
+    random: np.random.RandomState,
+    progress: Progress,
+) -> Floats:
+    """The k-means++ start from which full-batch training ends with the lowest loss."""
+    starts = draw_starts(H, k, "k-means++", n_init, random)
+    losses = np.empty(n_init)
+    for number, start in enumerate(starts):
+        progress(number / n_init, f"Trying start {number + 1} of {n_init}")
+        directions, labels = settled(start, H, epochs, rate)
+        losses[number] = sphere_losses(directions, H, labels).mean()
+    # Equally good starts differ by rounding, which must not pick the winner.
+    return starts[np.argmax(losses <= losses.min() * (1 + 1e-6))]
+
+
 @dataclass(frozen=True, eq=False)
 class Lift:
     """Stereographic projection onto a small, nearly flat cap of the unit sphere in m + 1 dimensions."""
@@ -94,9 +123,9 @@ class Lift:
     radius: float
 
     @classmethod
-    def around(cls, origin: Floats, *tables: Floats) -> Self:
+    def around(cls, origin: Floats, *tables: Floats, least_radius: float = 0.0) -> Self:
         reach = max(float(squared_norms(table - origin).max()) for table in tables) ** 0.5
-        return cls(frozen(origin), 4 * reach or 1.0)
+        return cls(frozen(origin), max(4 * reach, least_radius) or 1.0)
 
     def up(self, X: Floats) -> Floats:
         # Further out than this, every point lands on the far pole anyway.
@@ -115,6 +144,14 @@ class SphereLayer:
     lift: Lift
     directions: Floats
     revive: bool = False
+
+    def for_stream(self, X: Floats) -> "SphereLayer":
+        """The same centres, under a lift wide enough for a later batch, and no longer re-seeded.
+
+        A unit that wins nothing in one batch is not dead.
+        """
+        wider = Lift.around(self.lift.origin, X, least_radius=self.lift.radius)
+        return SphereLayer(wider, wider.up(self.lift.down(self.directions)))
 
     def inputs(self, X: Floats) -> Floats:
         return self.lift.up(X)
