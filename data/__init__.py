@@ -1,1 +1,33 @@
-"""Tables in and out."""
+"""Tables in and out: read a file, prepare it for clustering, and hand its rows back with their clusters."""
+
+from .columns import ColumnInfo, describe_columns
+from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
+from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from .preparing import MISSING_RULES, SCALINGS, Prepared, prepare
+from .reading import read_table
+from .table import DECIMALS, DELIMITERS, ENCODINGS, ReadOptions, Table, table_from_frame
+
+__all__ = [
+    "DECIMALS",
+    "DELIMITERS",
+    "ENCODINGS",
+    "MAX_BYTES",
+    "MAX_CELLS",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "MISSING_RULES",
+    "SCALINGS",
+    "ColumnInfo",
+    "Prepared",
+    "ReadOptions",
+    "Table",
+    "cluster_profiles",
+    "describe_columns",
+    "frame_csv",
+    "frame_latex",
+    "labelled_csv",
+    "labelled_xlsx",
+    "prepare",
+    "read_table",
+    "table_from_frame",
+]

@@ -1,0 +1,36 @@
+"""Pieces of the sentences that notes and errors are made of."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: object, longest: int = 40) -> str:
+    words = " ".join(str(text)[: 10 * longest].split())
+    return f"“{words if len(words) <= longest else words[: longest - 1] + '…'}”"
+
+
+def listed(items: Sequence[str], most: int = 4) -> str:
+    shown = list(items) if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+
+
+def named(names: Sequence[str]) -> str:
+    return listed([quoted(name) for name in names])
+
+
+class Notes:
+    """Sentences for the user, in order. Every warning is also a note."""
+
+    def __init__(self) -> None:
+        self.all: list[str] = []
+        self.warnings: list[str] = []
+
+    def add(self, sentence: str) -> None:
+        self.all.append(sentence)
+
+    def warn(self, sentence: str) -> None:
+        self.all.append(sentence)
+        self.warnings.append(sentence)

@@ -1,0 +1,143 @@
+"""Results out: the original rows with their clusters, cluster profiles, and small tables for homework."""
+
+import codecs
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from ._writing import Column, join, write_csv
+from ._xlsx import write_xlsx
+from .preparing import Prepared
+from .table import Table, as_text, free_name, is_number_column
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "\r": " "}
+    # pdfLaTeX stops at these in text.
+    | {"τ": r"$\tau$", "β": r"$\beta$", "λ": r"$\lambda$", "γ": r"$\gamma$", "η": r"$\eta$", "ω": r"$\omega$"}
+    | {"Σ": r"$\Sigma$", "−": "$-$", "‖": r"$\|$", "²": "$^2$", "≥": r"$\geq$", "≤": r"$\leq$"}
+)
+
+
+def labelled_csv(
+    table: Table, prepared: Prepared, labels: ArrayLike, memberships: ArrayLike | None = None
+) -> bytes:
+    """Every row and column as typed, then its cluster, memberships and any reason it was left out.
+
+    `labels` is (n,) and `memberships` (n, k), for the n rows of `prepared`. The file keeps its source's
+    comma or semicolon and decimal mark, and is UTF-8, marked as such for Excel unless it is plain ASCII.
+    """
+    decimal = table.options.decimal if table.kind == "text" else None
+    delimiter = table.options.delimiter
+    if delimiter not in (",", ";"):
+        delimiter = ";" if decimal == "," else ","
+    return _marked(write_csv(*_labelled(table, prepared, labels, memberships), delimiter, decimal or "."))
+
+
+def labelled_xlsx(
+    table: Table, prepared: Prepared, labels: ArrayLike, memberships: ArrayLike | None = None
+) -> bytes:
+    """The rows of `labelled_csv` as a workbook, in which codes such as 007 are text cells."""
+    headers, columns = _labelled(table, prepared, labels, memberships)
+    return write_xlsx(headers, columns, dates=table.kind in ("xlsx", "parquet"))
+
+
+def cluster_profiles(prepared: Prepared, labels: ArrayLike) -> pd.DataFrame:
+    """A row per cluster in order, noise (-1) last: its size, share of the rows and means in original units."""
+    clusters, members, sizes = np.unique(_checked(prepared, labels), return_inverse=True, return_counts=True)
+    profiles: dict[str, Any] = {"cluster": clusters, "size": sizes, "share": sizes / sizes.sum()}
+    for name, values, scale, offset in zip(
+        prepared.columns, prepared.X.T, prepared.scale, prepared.offset, strict=True
+    ):
+        header = free_name(name, [*profiles, *prepared.columns]) if name in profiles else name
+        profiles[header] = np.bincount(members, values) / sizes * scale + offset
+    return pd.DataFrame(profiles).iloc[np.argsort(clusters < 0, kind="stable")].reset_index(drop=True)
+
+
+def frame_csv(frame: pd.DataFrame) -> bytes:
+    """A small table as CSV, without its index, with floats to 6 decimals and no live formulas."""
+    columns = [Column(text=pa.array(cells, pa.string())) for cells in _shown(frame)]
+    return _marked(write_csv(list(map(str, frame.columns)), columns, ",", "."))
+
+
+def frame_latex(frame: pd.DataFrame) -> str:
+    """A small table as a plain `tabular` that needs no package, without its index."""
+    numeric = [is_number_column(values) for _, values in frame.items()]
+    header = " & ".join(str(name).translate(_LATEX) for name in frame.columns)
+    columns = [
+        [cell.replace("-", "$-$") if is_number else cell.translate(_LATEX) for cell in cells]
+        for cells, is_number in zip(_shown(frame), numeric, strict=True)
+    ]
+    rows = [rf"{' & '.join(row)} \\" for row in zip(*columns, strict=True)]
+    alignment = "".join("r" if is_number else "l" for is_number in numeric)
+    top = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", rf"{header} \\", r"\hline"]
+    return "\n".join([*top, *rows, r"\hline", r"\end{tabular}", ""])
+
+
+def _shown(frame: pd.DataFrame) -> Iterator[list[str]]:
+    def show(value: Any) -> str:
+        if value is None or value is pd.NA or value != value:
+            return ""
+        return f"{value:z.6f}" if isinstance(value, float | np.floating) else str(value)
+
+    return (list(map(show, values)) for _, values in frame.items())
+
+
+def _marked(text: bytes) -> bytes:
+    return text if text.isascii() else codecs.BOM_UTF8 + text
+
+
+def _checked(prepared: Prepared, labels: ArrayLike) -> NDArray[np.int64]:
+    labels = np.asarray(labels)
+    if labels.shape != (len(prepared.rows),) or labels.dtype.kind not in "iu":
+        raise ValueError(
+            f"labels must be {len(prepared.rows):,} whole numbers, one for each row that was used."
+        )
+    return labels.astype(np.int64)
+
+
+def _labelled(
+    table: Table, prepared: Prepared, labels: ArrayLike, memberships: ArrayLike | None
+) -> tuple[list[str], list[Column]]:
+    n_rows = len(table.frame)
+    if len(prepared.rows) + prepared.n_skipped != n_rows or not set(prepared.columns) <= set(table.frame):
+        raise ValueError("The prepared data comes from another table.")
+    added = {"cluster": Column(numbers=_checked(prepared, labels), rows=prepared.rows)}
+    if memberships is not None:
+        shares = np.asarray(memberships)
+        if shares.ndim != 2 or len(shares) != len(prepared.rows) or shares.dtype.kind not in "biuf":
+            raise ValueError(f"memberships must have {len(prepared.rows):,} rows, and a column per cluster.")
+        added |= {
+            f"membership_{j}": Column(numbers=each, rows=prepared.rows) for j, each in enumerate(shares.T)
+        }
+    if prepared.n_skipped:
+        added["left_out_reason"] = Column(text=_reasons(table, prepared))
+
+    headers = table.text.column_names
+    taken = [*headers, *table.frame.columns]
+    columns = [
+        Column(text, values.to_numpy(np.float64, na_value=np.nan) if is_number_column(values) else None)
+        for text, (_, values) in zip(table.text.columns, table.frame.items(), strict=True)
+    ]
+    return headers + [free_name(name, taken) for name in added], columns + list(added.values())
+
+
+def _reasons(table: Table, prepared: Prepared) -> Any:
+    skipped = np.ones(len(table.frame), dtype=bool)
+    skipped[prepared.rows] = False
+    # Naming the first gap and counting the rest keeps the cell short in a wide table.
+    first, n_gaps = np.zeros((2, prepared.n_skipped), dtype=np.int64)
+    for position, name in reversed(list(enumerate(prepared.columns))):
+        gaps = ~np.isfinite(table.frame[name].to_numpy(np.float64, na_value=np.nan)[skipped])
+        first[gaps] = position
+        n_gaps += gaps
+    openings = pa.array([f"missing or not a number: {name[:100]}" for name in prepared.columns]).take(first)
+    more = pc.if_else(n_gaps > 1, join(" and ", as_text(pa.array(n_gaps - 1)), " more"), "")
+    reasons = pc.if_else(n_gaps > 0, join(openings, more), "row of totals")
+    return pc.replace_with_mask(pa.repeat(pa.scalar(""), len(skipped)), pa.array(skipped), reasons)

@@ -1,0 +1,71 @@
+"""How people write numbers, missing values and comments. The patterns suit both Python and Arrow."""
+
+import re
+from collections.abc import Sequence
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "n/d", "n.d.", "nd", "k.a.", "nan", "-nan", "nat", "<na>", "null"}
+    | {"(null)", "none", "nil", "missing", "unknown", "undefined", "(blank)", "\\n", "?", ".", "..", "..."}
+    | {"-", "--", "---", "–", "—", "#n/a", "#na", "#n/a n/a", "#nv", "#div/0!", "#value!", "#ref!"}
+    | {"#num!", "#name?", "#null!"}
+)
+"""In lower case and without padding."""
+
+SPACES = " \u00a0\u2009\u202f"
+CURRENCY = (
+    "(?:[A-Z]{0,2}[$]|[¢£¤¥฿\u20a0-\u20bf￥￡元円]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL"
+    r"|kr\.?|zł|Kč|Rs\.?)"
+)
+_GAP = f"[{SPACES}]*"
+_EXPONENT = "(?:[eE][-+−]?[0-9]+)?"
+PLAIN = rf"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+){_EXPONENT}"
+"""A number as a program writes it."""
+
+
+def _number(decimal: str, thousands: str) -> str:
+    group = f"[{thousands}'’{SPACES}]"
+    # The second form is the Indian one: 12,34,567.
+    grouped = f"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
+    if decimal == ",":
+        grouped = grouped.partition("|")[0]
+    digits = f"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]+)?|[{decimal}][0-9]+){_EXPONENT}"
+    before, after, sign = f"(?:{CURRENCY}{_GAP})?", f"(?:{_GAP}(?:{CURRENCY}|%))?", "[-+−–]"
+    forms = (
+        f"{sign}?{before}{digits}{after}",
+        f"{CURRENCY}{_GAP}{sign}{digits}",
+        rf"{before}\({before}{digits}{after}\){after}",  # Accountants' negatives.
+        f"{before}{digits}-",
+    )
+    return "|".join(forms)
+
+
+WITH_POINT = f"{PLAIN}|{_number('.', ',')}"
+WITH_COMMA = _number(",", ".")
+_NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
+
+COMMENT_START = r"^\s*(#|//|%|```|:?--|===)"
+"""Only a row whose first cell matches this can be a comment."""
+_COMMENT_START = re.compile(COMMENT_START)
+_SPACED_COMMENT = re.compile(r"\s*(#+|//) +\D")
+_RULE = re.compile(r"[-=:+| ]*(---|===)[-=:+| ]*")
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 400 and _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def is_word(cell: str) -> bool:
+    return cell.strip().lower() not in MISSING and not is_number(cell)
+
+
+def is_comment(row: Sequence[str]) -> bool:
+    """Whether a row is a remark, a code fence or a ruled line, unlike data such as #12 or #N/A."""
+    filled = [cell for cell in row if cell.strip()]
+    if not filled or not _COMMENT_START.match(filled[0]):
+        return False
+    if all(_RULE.fullmatch(cell[:200]) for cell in filled):
+        return any(is_word(cell) for cell in filled) or not row[0].strip()
+    first = row[0]
+    return bool(_COMMENT_START.match(first) and is_word(first)) and (
+        len(filled) == 1 or _SPACED_COMMENT.match(first) is not None
+    )
