@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from ._common import Floats, Ints, Progress, frozen
-from ._layers import batches, best_start, settled, sphere_losses, sphere_step
+from ._layers import batches, best_start, revived, settled, sphere_losses, sphere_step
 from ._nearest import blocks, nearest, squared_norms
 from ._network import Adam, Autoencoder
 from ._starts import sample_rows
@@ -56,7 +56,7 @@ class AutoencoderStep:
     codes: Floats
     """(r, d) unit vectors."""
     diverged: bool
-    """The next update blew up, so training stopped here."""
+    """This epoch blew up: its updates were undone, and training stopped."""
     _network: Autoencoder = field(repr=False)
     _scaling: _Scaling = field(repr=False)
 
@@ -110,7 +110,8 @@ class EndToEndTrainer:
 
     def fit(
         self, X: Floats, shown: Ints, epochs: int, n_init: int, progress: Progress
-    ) -> tuple[AutoencoderStep, ...]:
+    ) -> tuple[tuple[AutoencoderStep, ...], Ints]:
+        """Warm up, place the centres and train both; give the `shown` rows' history and every label."""
         warm_up = int(_WARM_UP_SHARE * epochs)
         recorded = {warm_up, *np.linspace(0, epochs, _HISTORY_STEPS).round().astype(int).tolist()}
         layer_rows, history = X[sample_rows(len(X), max(_LAYER_ROWS, self.n_clusters), self.random)], []
@@ -122,18 +123,17 @@ class EndToEndTrainer:
             if self.epoch in recorded:
                 history.append(self.record(X[shown]))
             if self.epoch == warm_up:
-                self._settle_layer(layer_rows, n_init, placing)
+                self.directions = self._settled_layer(layer_rows, n_init, placing)
             # Slowing down once the centres are placed lets them come to rest.
             rate = self.rate * min(1, (epochs - self.epoch) / (epochs - warm_up))
-            # With the epochs' parity fixed, the last always moves the centres to the final encoder.
-            self._train(X, _EPOCH_BATCHES, rate, move_centers=(epochs - self.epoch) % 2 == 1)
+            self._train(X, _EPOCH_BATCHES, rate)
             progress(self.epoch / epochs, f"Epoch {self.epoch} of {epochs}")
-        self._settle_layer(layer_rows, n_init, placing)
-        return (*history, self.record(X[shown]))
+        self.directions, labels = revived(self._settled_layer(layer_rows, n_init, placing), self.encode(X))
+        return (*history, self.record(X[shown])), labels
 
     def learn_batch(self, X: Floats) -> None:
         """One pass over new rows at a tenth of the rate; passes take turns as epochs do."""
-        self._train(X, None, self.rate / 10, move_centers=self.epoch % 2 == 0)
+        self._train(X, None, self.rate / 10)
 
     def encode(self, X: Floats) -> Floats:
         width = max(self.network.sizes)
@@ -141,7 +141,7 @@ class EndToEndTrainer:
 
     def predict(self, X: Floats) -> Ints:
         assert self.directions is not None
-        return np.concatenate([nearest(self.encode(X[b]), self.directions) for b in blocks(len(X), 8)])
+        return nearest(self.encode(X), self.directions)
 
     def record(self, X: Floats) -> AutoencoderStep:
         codes, network = self.encode(X), self.network.copy()
@@ -168,19 +168,20 @@ class EndToEndTrainer:
     def _reconstruction_loss(self, inputs: Floats, codes: Floats) -> float:
         return float(squared_norms(self.network.decode(codes) - inputs).mean())
 
-    def _settle_layer(self, X: Floats, n_init: int, progress: Progress) -> None:
+    def _settled_layer(self, X: Floats, n_init: int, progress: Progress) -> Floats:
         codes = self.encode(X)
         start = self.directions
         if start is None:
             start = best_start(
                 codes, self.n_clusters, n_init, _LAYER_EPOCHS, _LAYER_RATE, self.random, progress
             )
-        self.directions = settled(start, codes, _LAYER_EPOCHS, _LAYER_RATE)[0]
+        return settled(start, codes, _LAYER_EPOCHS, _LAYER_RATE)[0]
 
-    def _train(self, X: Floats, most_batches: int | None, rate: float, move_centers: bool) -> None:
+    def _train(self, X: Floats, most_batches: int | None, rate: float) -> None:
         """One epoch. If it blows up, the weights go back to where they were and `diverged` is set."""
         network, directions = self.network.copy(), self.directions
         self.epoch += 1
+        move_centers = self.epoch % 2 == 0  # Odd epochs move the codes towards the centres instead.
         try:
             with np.errstate(over="raise", invalid="raise"):
                 for rows in batches(len(X), self.batch_size, most_batches, self.random):

@@ -64,7 +64,7 @@ def sphere_step(directions: Floats, H: Floats, labels: Ints, rate: float, normal
     step = unit(gradient) if normalize else gradient / 2
     # Dividing by 1 + rate keeps the direction, and keeps any rate from overflowing.
     moved = unit(directions / (1 + rate) - step * (rate / (1 + rate)))
-    return np.where((gradient.any(axis=1) & moved.any(axis=1))[:, None], moved, directions)
+    return np.where(gradient.any(axis=1, keepdims=True) & moved.any(axis=1, keepdims=True), moved, directions)
 
 
 def sphere_losses(directions: Floats, H: Floats, labels: Ints) -> Floats:

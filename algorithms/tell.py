@@ -121,8 +121,8 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
                 denoise=self.denoise,
                 random=random,
             )
-            history = network.fit(points, shown, epochs, n_init, progress)
-            return self._publish(network, history, shown, network.predict(points))
+            history, labels = network.fit(points, shown, epochs, n_init, progress)
+            return self._publish(network, history, shown, labels)
 
         lift = Lift.around(points.mean(axis=0), points)
         sample = lift.up(points[sample_rows(len(points), max(_START_ROWS, k), random)])
