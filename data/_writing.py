@@ -32,13 +32,12 @@ class Column:
         if self.numbers is not None and self.rows is not None:
             first, last = np.searchsorted(self.rows, [start, stop])
             numbers[self.rows[first:last] - start] = self.numbers[first:last]
-            numbers = numbers.round(6) + 0.0
+            numbers = numbers.round(9) + 0.0
             text = as_text(pa.array(numbers, from_pandas=True))
             return (text if decimal == "." else pc.replace_substring(text, ".", decimal)), numbers
         if self.numbers is not None:
             numbers = self.numbers[start:stop]
-        text = self.text[start:stop]
-        return (text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text), numbers
+        return as_text(self.text[start:stop]), numbers
 
 
 def spans(columns: list[Column]) -> Iterator[tuple[int, int]]:

@@ -117,7 +117,7 @@ class _NumberColumn:
     def __init__(self, name: str, values: np.ndarray) -> None:
         self.name, self.words = name, _words(name)
         self.values = values = values[np.isfinite(values)]
-        self.low, self.high = (values.min(), values.max()) if len(values) else (0.0, 0.0)
+        self.low, self.high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
         self.whole = bool(len(values)) and all(
             np.all(part == np.rint(part)) for part in (values[:99], values)
         )
@@ -134,10 +134,9 @@ class _NumberColumn:
             return LABEL if _label_rank(self.name) else None
         if not self.whole:
             return None
-        if _label_rank(self.name) and self.distinct <= _MOST_CLASSES:
-            # A sales target is an amount; class numbers are small or few.
-            if self.high <= 2 * _MOST_CLASSES or self.words[-1] != "target":
-                return LABEL
+        is_amount = last == "target" and self.high > _MOST_CLASSES  # As in "sales target".
+        if _label_rank(self.name) and self.distinct <= _MOST_CLASSES and not is_amount:
+            return LABEL
         counts_things = last in _COUNTER_WORDS and bool(before) and before[-1] in _COUNTED_THINGS
         if last in _ID_WORDS or self.words[0] == "id" or counts_things:
             return ID

@@ -49,7 +49,7 @@ def labelled_xlsx(
 
 
 def cluster_profiles(prepared: Prepared, labels: ArrayLike) -> pd.DataFrame:
-    """A row per cluster in order, noise (-1) last: its size, share of the rows and means in original units."""
+    """A row per cluster in order, noise (-1) last: its size, its share and its means in original units."""
     clusters, members, sizes = np.unique(_checked(prepared, labels), return_inverse=True, return_counts=True)
     profiles: dict[str, Any] = {"cluster": clusters, "size": sizes, "share": sizes / sizes.sum()}
     for name, values, scale, offset in zip(

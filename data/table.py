@@ -127,7 +127,7 @@ def text_series(cells: Any) -> pd.Series:
 
 
 def as_text(column: Any) -> Any:
-    """Any Arrow column as strings, with "" for null."""
+    """Any Arrow column as one array of strings, with "" for null."""
     try:
         text = pc.cast(column, pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # Lists, records and raw bytes.
@@ -136,6 +136,8 @@ def as_text(column: Any) -> Any:
         text = pc.replace_substring_regex(text, r"\.0+(Z|[+-]\d+)?$", r"\1")
         if pc.all(pc.ends_with(text, " 00:00:00")).as_py():
             text = pc.replace_substring(text, " 00:00:00", "")
+    if isinstance(text, pa.ChunkedArray):
+        text = text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()
     return text.fill_null("") if text.null_count else text
 
 

@@ -17,13 +17,15 @@ from ..limits import MAX_COLUMNS, check_shape
 from ..table import DELIMITERS, ReadOptions, Table, is_number_column
 from .grid import Batch, Grid, batches, gather, make_table, note_ragged, within_columns
 from .layout import HEAD_ROWS, Row, find_layout, has_content, usual_width
-from .spelling import PLAIN, is_number
+from .spelling import PLAIN, is_number, is_word
 
 _NOT_A_TABLE = "This does not look like a table. It needs a row for each point, with numbers in columns."
 _BLOCK = 2**20
+_JUDGED_CELLS = 2 * MAX_COLUMNS
 _DECLARED = re.compile(rb'"?sep=([,;\t| ])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _POINT = re.compile(rf"\( *({PLAIN}(?: *, *{PLAIN})+) *\)[\s,;]*".encode())
+_REMARK = re.compile(r"(#+|%|//)[^\W\d]*")
 _ONE_COLUMN = "\0"
 """No text has this separator, since NULs are removed."""
 
@@ -39,6 +41,8 @@ def read_delimited(text: bytes, name: str, options: ReadOptions, notes: Notes) -
     delimiter = options.delimiter or (declared[1].decode() if declared else _detect_delimiter(head, notes))
 
     rows, line_counts = _head_rows(head, delimiter)
+    if delimiter == " ":
+        rows = _with_aligned_names(rows, head)
     layout = find_layout([within_columns(row) for row in rows], options, notes, spaced=delimiter == " ")
     grid = _split(_below(text, line_counts[layout.first_data]), delimiter, layout.width, notes)
     if layout.width > 1:
@@ -105,7 +109,8 @@ def _head(text: bytes) -> list[str]:
 def _head_rows(head: list[str], delimiter: str) -> tuple[list[Row], list[int]]:
     """The rows, and the number of lines above each and above the end: a quoted cell may span lines."""
     if delimiter != " ":
-        reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True, strict=True)
+        padded = _has_padded_quotes("".join(head).encode(), delimiter)
+        reader = csv.reader(head, delimiter=delimiter, skipinitialspace=padded, strict=True)
         rows, line_counts = [], [0]
         try:
             for row in reader:
@@ -118,6 +123,21 @@ def _head_rows(head: list[str], delimiter: str) -> tuple[list[Row], list[int]]:
         else:
             return rows, line_counts
     return [_split_line(line, delimiter) for line in head], list(range(len(head) + 1))
+
+
+def _with_aligned_names(rows: list[Row], head: list[str]) -> list[Row]:
+    """In aligned text, a single space may stand inside a column's name."""
+    width = usual_width(rows)
+    aligned = (re.split(r"\s{2,}|\t", line.strip()) for line in head)
+    return [
+        names if len(row) > len(names) == width and all(map(is_word, names)) else row
+        for row, names in zip(rows, aligned, strict=True)
+    ]
+
+
+def _has_padded_quotes(text: bytes, delimiter: str) -> bool:
+    """Whether spaces stand before an opening quote. Only then is padding not kept as typed."""
+    return b' "' in text and re.search(f'[{delimiter}\n] +"(?!"[^{delimiter}])'.encode(), text) is not None
 
 
 def _split_line(line: str, delimiter: str) -> Row:
@@ -133,30 +153,27 @@ def _split_line(line: str, delimiter: str) -> Row:
         cells = [bare or inside.replace('""', '"') for inside, bare in _SPACED_CELL.findall(line)]
     else:
         cells = line.split()
-    is_remark = cells and cells[0][0:1] in ("#", "%", "/") and re.match(r"(#+|%|//)([^\W\d]*$)", cells[0])
-    return [line.strip()] if is_remark else cells
+    return [line.strip()] if cells and cells[0][:1] in "#%/" and _REMARK.fullmatch(cells[0]) else cells
 
 
 def _detect_delimiter(head: list[str], notes: Notes) -> str:
     """The separator that leaves most digits in cells that are numbers, and then the most even rows."""
-    head = [line[:2_000] if len(line) > 2_000 else line for line in head if not line.isspace()]
-    head = head[: max(20, 30_000 * len(head) // max(1, sum(map(len, head))))] if head[:1] < ["#"] else head
+    head = [line for line in head if not line.isspace()]
     splits = {}
     for delimiter in ("\t", ";", "|", ",", " ", _ONE_COLUMN):
-        rows = [row for row in _head_rows(head, delimiter)[0] if has_content(row)]
+        rows = [row[:_JUDGED_CELLS] for row in _head_rows(head, delimiter)[0] if has_content(row)]
         width = usual_width(rows)
         if width > 1 or delimiter == _ONE_COLUMN:
             splits[delimiter] = (rows, [row for row in rows if len(row) == width])
     # Spaces, or no separator at all, must explain any other that splits most rows evenly.
-    for delimiter in splits.keys() - {" ", _ONE_COLUMN}:
+    for delimiter in sorted(splits.keys() - {" ", _ONE_COLUMN}):
         rows, even = splits[delimiter]
-        if 2 * len(even) >= len(rows) and (
-            delimiter != "," or not all(_commas_are_in_numbers(",".join(row)) for row in even)
-        ):
+        split = [row for row in rows if len(row) >= len(even[0])]
+        in_numbers = delimiter == "," and all(_commas_are_in_numbers(",".join(row)) for row in split)
+        if 2 * len(even) >= len(rows) and not in_numbers:
             splits.pop(_ONE_COLUMN, None)
-            if not (
-                delimiter == "\t" and any(len(row) < len(even[0]) and " " in row[-1] for row in rows[1:])
-            ):
+            mixed_with_tabs = delimiter == "\t" and any(map(_has_spaced_numbers, rows))
+            if not (mixed_with_tabs and len(splits.get(" ", ([], []))[1]) >= len(even)):
                 splits.pop(" ", None)
 
     def score(delimiter: str) -> tuple[int, int]:
@@ -177,6 +194,12 @@ def _detect_delimiter(head: list[str], notes: Notes) -> str:
     return min(",;\t|", key=lambda delimiter: sum(delimiter in line for line in head))
 
 
+def _has_spaced_numbers(row: Row) -> bool:
+    return any(
+        not is_number(cell) and " " in cell.strip() and all(map(is_number, cell.split())) for cell in row
+    )
+
+
 def _commas_are_in_numbers(line: str) -> bool:
     return is_number(line) or all(is_number(cell) for cell in line.split() if "," in cell)
 
@@ -187,9 +210,9 @@ def _split(body: bytes, delimiter: str, width: int, notes: Notes) -> Grid:
     if b'"' not in body and width <= MAX_COLUMNS:
         with suppress(pa.ArrowInvalid):  # Uneven rows, which the slower way pads.
             return gather(_even_batches(body, delimiter, width))
-    padded_quotes = f'{delimiter} "'.encode() in body or b'  "' in body[:_BLOCK]
+    padded = _has_padded_quotes(body, delimiter)
     with suppress(csv.Error):
-        rows = csv.reader(_lines(body), delimiter=delimiter, skipinitialspace=padded_quotes, strict=True)
+        rows = csv.reader(_lines(body), delimiter=delimiter, skipinitialspace=padded, strict=True)
         return gather(batches(rows))
     if any(line.count('"') % 2 for line in _lines(body)):
         notes.warn(

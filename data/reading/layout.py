@@ -51,10 +51,7 @@ def find_layout(rows: list[Row], options: ReadOptions, notes: Notes, spaced: boo
         below = " below the skipped rows" if options.skip_rows else ""
         raise ValueError(f"No table was found{below}. It needs at least one row of numbers.")
     body = _Body([rows[position] for position in content], spaced)
-    if options.skip_rows is None:
-        start = _find_start(rows, content, body)
-    else:
-        start = content[0]
+    start = _find_start(rows, content, body) if options.skip_rows is None else content[0]
     below_start = [rows[position] for position in content if position > start]
     numbered = _are_numbered_names(rows[start], below_start)
     header = numbered or body.is_header(rows[start])
@@ -131,9 +128,9 @@ def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
     for rank, position in enumerate(content[: min(30, len(content) // 2)]):
         row = rows[position]
         after_gap = position > first_data and content[rank - 1] < position - 1
-        if after_gap and body.spans(row) and body.is_header(row) and row not in rows[:position]:
-            if not any(body.is_data(above) and not is_word(above[0]) for above in rows[:position]):
-                return position
+        is_new_header = after_gap and body.spans(row) and body.is_header(row) and row not in rows[:position]
+        if is_new_header and all(is_word(other[0]) for other in rows[:position] if body.is_data(other)):
+            return position
 
     above = [position for position in content if position < first_data]
     spanning = [position for position in above if body.spans(rows[position])]
@@ -142,8 +139,11 @@ def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
     start = first_data
     for position in reversed(above):
         row = rows[position]
-        if len(row) != body.width or not (body.spans(row) or not any(map(is_word, row))):
-            # A header may name only some of the columns; a lone title is padded or short.
+        if len(row) != body.width:
+            break
+        if body.is_header(row):  # It names few of the columns; set apart from the data, it is a title.
+            return position if position == start - 1 else start
+        if any(map(is_word, row)) and not body.spans(row):
             break
         start = position
     return start

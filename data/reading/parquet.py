@@ -28,7 +28,7 @@ def read_parquet(content: bytes, name: str, options: ReadOptions) -> Table:
         columns = dict(zip(names, source.columns, strict=True))
         # Numbers and dates keep their types; numbers that were stored as text are read as in any file.
         typed = {name: values for name, column in columns.items() if (values := _typed(column)) is not None}
-        texts = {name: as_text(columns[name]).combine_chunks() for name in names if name not in typed}
+        texts = {name: as_text(columns[name]) for name in names if name not in typed}
     except (pa.ArrowException, OSError, UnicodeError, OverflowError):
         raise ValueError("This Parquet file is damaged or cut short. Export it again.") from None
     from_text, decimal, strays = type_columns(texts, options.decimal, None, notes)
@@ -52,7 +52,7 @@ def _read_within_limits(content: bytes) -> pa.Table:
     check_bytes(
         sum(chunk.total_uncompressed_size for _, chunk in chunks), "Once unpacked, this file", _MAX_UNPACKED
     )
-    fixed = sum(chunk.num_values * (metadata.schema.column(at).length or 0) for at, chunk in chunks)
+    fixed = sum(chunk.num_values * max(metadata.schema.column(at).length, 0) for at, chunk in chunks)
     check_bytes(fixed, "Once unpacked, this file", _MAX_UNPACKED)
 
     # Repeated text is measured while still a dictionary. Delta-encoded text cannot be: it comes in sips.

@@ -79,7 +79,7 @@ def _parse(text: str) -> Any:
             value, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
             raise ValueError(
-                f"This is not valid JSON: line {error.lineno:,}, column {error.colno:,} ({error.msg.lower()})."
+                f"This is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}."
             ) from None
         except ValueError:
             raise ValueError("This JSON holds a number with thousands of digits.") from None
@@ -156,7 +156,8 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 def _as_row(record: Any) -> Row:
     if not isinstance(record, list | tuple):
         return [_as_cell(record)]
-    check_shape(columns=len(record)) if len(record) > MAX_COLUMNS else None
+    if len(record) > MAX_COLUMNS:
+        check_shape(columns=len(record))
     return list(map(_as_cell, record)) or [""]
 
 

@@ -36,6 +36,8 @@ _MAX_SHEET_XML = 12 * MAX_BYTES
 """Markup takes about sixty bytes a cell."""
 _MAX_SHARED_XML = 3 * MAX_BYTES
 _MAX_SMALL_XML = 16 * 2**20
+_LONG_CELL = "A cell in this workbook is larger than a spreadsheet allows. Shorten it."
+_LONGEST_CELL = 2**15
 _LAST_ROW = 2**20
 _BLOCK = 2**18
 _EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59)}
@@ -128,11 +130,11 @@ class Workbook:
                 if b"<!DOCTYPE" in block:  # Only there could entities multiply the text.
                     raise ValueError(DAMAGED)
                 if len(block) == _BLOCK and b"<" not in block:
-                    raise TooLargeError("A cell in this workbook is larger than a spreadsheet allows.")
+                    raise TooLargeError(_LONG_CELL)
                 yield block
 
     def _tree(self, path: str) -> ElementTree.Element:
-        return ElementTree.fromstringlist(self._blocks(path, _MAX_SMALL_XML))
+        return ElementTree.fromstring(b"".join(self._blocks(path, _MAX_SMALL_XML)))
 
     def _parse(self, path: str, limit: int, reader: "_TextReader") -> Iterator[None]:
         parser = expat.ParserCreate()
@@ -193,6 +195,8 @@ class _TextReader:
         if name == "t":
             run = "".join(self.pieces)
             self.size += len(run)
+            if len(self._text) > _LONGEST_CELL:
+                raise TooLargeError(_LONG_CELL)
             self._text += _ESCAPE.sub(lambda match: chr(int(match[1], 16)), run) if "_x" in run else run
         elif name == "rPh":
             self._text = self._before_guide
@@ -232,8 +236,9 @@ class _SheetReader(_TextReader):
             self.pieces.clear()
         elif name == "row":
             number = int(attributes.get("r", self._n_rows + 1))
+            if number > _LAST_ROW:
+                check_shape(rows=number)
             if number > self._n_rows + 1:
-                check_shape(rows=number if number > _LAST_ROW else 0)
                 self.finished += [[]] * (number - self._n_rows - 1)
             self._row, self._column, self._n_rows = [], 0, max(number, self._n_rows + 1)
         else:
@@ -246,8 +251,11 @@ class _SheetReader(_TextReader):
             self._text = self._value("".join(self.pieces))
         elif name == "c":
             if self._text:
-                if self._column > len(self._row) + 1:
-                    check_shape(columns=self._column if self._column > MAX_COLUMNS else 0)
+                if self._column > MAX_COLUMNS:
+                    check_shape(columns=self._column)
+                if self._column != len(self._row) + 1:
+                    if self._column <= len(self._row):
+                        raise ValueError(DAMAGED)
                     self._row += [""] * (self._column - len(self._row) - 1)
                 self._row.append(self._text)
             elif self._has_formula and self._cell.get("t") != "str":

@@ -46,7 +46,7 @@ _NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
 COMMENT_START = r"^\s*(#|//|%|```|:?--|===)"
 """Only a row whose first cell matches this can be a comment."""
 _COMMENT_START = re.compile(COMMENT_START)
-_SPACED_COMMENT = re.compile(r"\s*(#+|//) +\D")
+_SPACED_COMMENT = re.compile(r"\s*(#+|//) +(?!of )[^\d ]")
 _RULE = re.compile(r"[-=:+| ]*(---|===)[-=:+| ]*")
 
 
