@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from ._common import Floats, Ints, Progress, frozen
-from ._layers import batches, best_start, revived, settled, sphere_losses, sphere_step
+from ._layers import batches, best_start, revived, settled, sphere_losses, sphere_step, start_sample
 from ._nearest import blocks, nearest, squared_norms
 from ._network import Adam, Autoencoder
 from ._starts import sample_rows
@@ -16,7 +16,7 @@ HISTORY_ROWS = 2000
 _HISTORY_STEPS = 40
 _EPOCH_BATCHES = 16
 _WARM_UP_SHARE = 0.7
-_LAYER_ROWS, _LAYER_EPOCHS, _LAYER_RATE = 5000, 100, 0.1
+_LAYER_EPOCHS, _LAYER_RATE = 100, 0.1
 _DIVERGED_LOSS = 100
 """A reconstruction loss this many times that of always answering the mean."""
 
@@ -105,6 +105,7 @@ class EndToEndTrainer:
         self.adam = Adam(self.network.parameters)
         sample = self.scaling.inputs(X[sample_rows(n, HISTORY_ROWS, random)])
         self.noise = _noise_level(sample, n_clusters) if denoise else 0.0
+        self.noise_source = np.random.default_rng(random.randint(2**31 - 1))  # It draws float32 directly.
         self.directions: Floats | None = None
         self.epoch, self.diverged = 0, False
 
@@ -114,7 +115,7 @@ class EndToEndTrainer:
         """Warm up, place the centres and train both; give the `shown` rows' history and every label."""
         warm_up = int(_WARM_UP_SHARE * epochs)
         recorded = {warm_up, *np.linspace(0, epochs, _HISTORY_STEPS).round().astype(int).tolist()}
-        layer_rows, history = X[sample_rows(len(X), max(_LAYER_ROWS, self.n_clusters), self.random)], []
+        layer_rows, history = start_sample(X, self.n_clusters, self.random), []
 
         def placing(fraction: float, text: str) -> None:
             progress(self.epoch / epochs, f"Placing the centres: {text.lower()}")
@@ -197,7 +198,7 @@ class EndToEndTrainer:
     def _train_batch(self, targets: Floats, rate: float, move_centers: bool) -> None:
         inputs = targets
         if self.noise:
-            inputs = targets + self.noise * self.random.standard_normal(targets.shape).astype(np.float32)
+            inputs = targets + self.noise * self.noise_source.standard_normal(targets.shape, dtype=np.float32)
         pull = None if move_centers else self.directions
         gradient, codes = self.network.gradient(inputs, targets, pull, self.weight)
         self.adam.step(self.network.parameters, gradient, rate)

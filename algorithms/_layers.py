@@ -9,7 +9,7 @@ import numpy as np
 from ._common import Floats, Ints, Progress, frozen
 from ._lloyd import sum_by_label
 from ._nearest import blocks, label_dtype, nearest, squared_norms
-from ._starts import draw_starts
+from ._starts import draw_starts, sample_rows
 
 MAX_BATCHES = 100
 """Mini-batches in an epoch. A constant step has forgotten the first of them long before the last."""
@@ -85,6 +85,11 @@ def revived(directions: Floats, H: Floats) -> tuple[Floats, Ints]:
         directions[sizes.argmin()] = H[sphere_losses(directions, H, labels).argmax()]
         labels = nearest(H, directions)
     return directions, labels
+
+
+def start_sample(X: Floats, k: int, random: np.random.RandomState) -> Floats:
+    """The rows on which to compare starts: at most 5,000, fewer of a wide table, but 20 for each unit."""
+    return X[sample_rows(len(X), max(min(5000, 500_000 // X.shape[1]), 20 * k), random)]
 
 
 def settled(directions: Floats, H: Floats, epochs: int, rate: float) -> tuple[Floats, Ints]:
@@ -248,8 +253,12 @@ class FreeLayer:
 
 
 def batches(n_rows: int, size: int, most: int | None, random: np.random.RandomState) -> list[Ints]:
-    """Shuffled rows in at most `most` batches of nearly equal size, none above `size`."""
-    rows = random.permutation(n_rows)[: most and most * size]
+    """Random rows in at most `most` batches of nearly equal size, none above `size`."""
+    wanted = n_rows if most is None else most * size
+    # Shuffling a large table for a few of its rows would make an epoch's time grow with n.
+    rows = (
+        random.randint(n_rows, size=wanted) if n_rows > 10 * wanted else random.permutation(n_rows)[:wanted]
+    )
     return np.array_split(rows, -(-len(rows) // size))
 
 

@@ -19,13 +19,11 @@ from ._common import (
     no_progress,
 )
 from ._end_to_end import HISTORY_ROWS, AutoencoderStep, EndToEndTrainer
-from ._layers import LayerStep, LayerTrainer, Lift, SphereLayer, best_start
+from ._layers import LayerStep, LayerTrainer, Lift, SphereLayer, best_start, start_sample
 from ._nearest import check_magnitude
 from ._starts import own_random, sample_rows
 
 __all__ = ["TELL", "AutoencoderStep"]
-
-_START_ROWS = 5000
 
 
 class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
@@ -40,7 +38,7 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
     autoencoder is small, uses tanh and Adam, learns from noisy inputs, and spends the first 70% of the
     epochs on reconstruction alone.
 
-    An epoch of the layer takes O(nkm); its start is chosen on at most 5,000 rows. An epoch of the
+    An epoch of the layer takes O(nkm); its start is chosen on a sample of large data. An epoch of the
     autoencoder is at most 16 batches whatever n is, and one pass at the end labels every row.
 
     Parameters
@@ -125,7 +123,7 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
             return self._publish(network, history, shown, labels)
 
         lift = Lift.around(points.mean(axis=0), points)
-        sample = lift.up(points[sample_rows(len(points), max(_START_ROWS, k), random)])
+        sample = lift.up(start_sample(points, k, random))
         start = best_start(
             sample, k, n_init, epochs, rate, random, lambda done, text: progress(done / 2, text)
         )
