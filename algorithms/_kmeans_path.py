@@ -193,10 +193,11 @@ def summary_size(n_rows: int, k_max: int) -> int:
     return n_rows if n_rows <= 1.5 * cells else cells
 
 
-def summarise(Z: Floats, cells: int, random: RandomState) -> tuple[Floats, Floats]:
+def summarise(Z: Floats, cells: int, random: RandomState, distinct: int) -> tuple[Floats, Floats]:
     """About `cells` weighted points that stand for Z: the means of small cells, with their row counts.
 
     Far rows are drawn more often and weighted down to match, so that a small remote group is not missed.
+    The result has at least `distinct` points if Z has.
     """
     if len(Z) <= cells:
         return Z, np.ones(len(Z))
@@ -207,6 +208,9 @@ def summarise(Z: Floats, cells: int, random: RandomState) -> tuple[Floats, Float
     weights = 1 / np.minimum(1, cells * _ROWS_PER_CELL * share[pool])
     cell = np.unique(nearest_row(Z[pool], Z[luck < cells]), return_inverse=True)[1]
     masses = np.bincount(cell, weights)
+    if len(masses) <= distinct:  # Nearly all the rows are copies of a few.
+        _, first, counts = np.unique(Z + 0.0, axis=0, return_index=True, return_counts=True)
+        return Z[np.sort(first)], counts[np.argsort(first)].astype(float)
     return group_sums(Z[pool], cell, len(masses), weights) / masses[:, None], masses
 
 
@@ -214,10 +218,7 @@ def kmeans_path(
     Z: Floats, k_max: int, random: RandomState, progress: Progress = no_progress
 ) -> Iterator[tuple[int, Ints]]:
     """(k, labels of all rows) for k = 2 … k_max. Z must have at least k_max distinct rows."""
-    points, weights = summarise(Z, summary_size(len(Z), k_max), random)
-    if len(points) <= k_max:  # Nearly all the rows are copies of a few.
-        points, counts = np.unique(Z, axis=0, return_counts=True)
-        weights = counts.astype(float)
+    points, weights = summarise(Z, summary_size(len(Z), k_max), random, k_max)
     # Small data has many local optima for its size, and starts cost little there.
     effort = 8 if len(points) * k_max <= 2000 else 3
     found = search(points, k_max, random, weights, effort, lambda done, text: progress(done / 2, text))

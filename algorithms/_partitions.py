@@ -15,7 +15,7 @@ from sklearn.mixture import GaussianMixture
 from ._common import Floats, Ints, Progress, check_choice, check_count
 from ._kmeans_path import kmeans_path, search, summary_size
 from ._points import sample_rows, stand_ins
-from ._spectrum import graph_rows, spectrum
+from ._spectrum import clearest, graph_rows, spectra
 from .ercan import ERCAN
 
 CLUSTERERS = ("kmeans", "ward", "gmm", "spectral", "ercan")
@@ -101,7 +101,7 @@ def clustered(
     progress(0.0, "Preparing the clusterer")
     if name == "spectral":
         rows = graph_rows(Z, random, k_max + 1)
-        group = spectrum(Z[rows], k_max + 1).partition
+        group = clearest(spectra(Z[rows], k_max + 1, lambda _, text: progress(0.0, text))).partition
     else:
         size = max(_SAMPLE_ROWS[name] if name else _ESTIMATOR_ROWS, 10 * k_max)
         rows = sample_rows(Z, size, random, k_max + 1)

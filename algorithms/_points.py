@@ -53,6 +53,21 @@ def distinct_rows(Z: Floats) -> Ints:
     return np.sort(np.unique(Z + 0.0, axis=0, return_index=True)[1])
 
 
+def unrounded(Z: Floats, random: RandomState) -> tuple[Floats, int]:
+    """Z with each coarsely rounded column spread evenly over its step, and how many columns that was.
+
+    The empty space between the values of a count or a rating is no evidence of clusters.
+    """
+    spread, count = Z.copy(), 0
+    for column in spread.T:
+        steps = np.diff(np.unique(column))
+        # A few values may be categories. Many, mostly one step apart and each much repeated, are a scale.
+        if 3 <= len(steps) < len(Z) / 4 and np.mean(steps < 1.01 * steps.min()) >= 2 / 3:
+            column += steps.min() * random.uniform(-0.5, 0.5, len(Z))
+            count += 1
+    return spread, count
+
+
 def nearest_row(points: Floats, candidates: Floats) -> Ints:
     """For each point, the number of the nearest candidate."""
     if points.shape[1] <= _TREE_COLUMNS:

@@ -1,5 +1,6 @@
 """The low end of a neighbour graph's Laplacian spectrum, and the partitions that it gives for every k."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,52 +8,66 @@ from numpy.random import RandomState
 from scipy import sparse
 from scipy.linalg import eigh, qr
 from scipy.sparse.csgraph import connected_components, laplacian
-from scipy.sparse.linalg import ArpackError, eigsh
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 from sklearn.neighbors import NearestNeighbors
 
-from ._common import Floats, Ints
+from ._common import Floats, Ints, Progress, no_progress
 from ._kmeans_path import lloyd
 from ._points import distinct_rows, nearest_row, sample_rows
 
-_DENSE_ROWS = 250
+NEIGHBOUR_COUNTS = (7, 11, 16, 25)
+_ONE_SIDED = 0.05
+_FLOOR = 0.002
+_SHIFT = 1e-5
+_DENSE_ROWS = 200
 
 
 def graph_rows(Z: Floats, random: RandomState, enough: int) -> Ints:
     """The rows to build a graph on: distinct, since copies would be each other's only neighbours."""
-    # Factorising the Laplacian is nearly linear in a plane or in space, and cubic in many dimensions.
-    rows = sample_rows(Z, max(enough, 6000 if Z.shape[1] <= 3 else 1500), random, enough)
+    rows = sample_rows(Z, max(enough, 4000 if Z.shape[1] <= 3 else 2000), random, enough)
     return rows[distinct_rows(Z[rows])]
 
 
-def neighbour_graph(Z: Floats, n_neighbors: int) -> sparse.csr_array:
-    """Symmetric weights. Each point shares out 1, from most for its nearest to none just past its last.
+def _graph(distances: Floats, neighbours: Ints) -> sparse.csr_array:
+    """Symmetric weights. Each point shares out 1, from most for its nearest neighbour to none for its last.
 
     Weights that fade to 0 make the graph independent of how ties between neighbours are broken.
     """
-    count = min(n_neighbors + 1, len(Z) - 1)
-    distances, neighbours = NearestNeighbors(n_neighbors=count).fit(Z).kneighbors()
+    n, count = distances.shape
     weights = 1 - distances / np.maximum(distances[:, -1:], np.finfo(float).tiny)
     weights[weights < 1e-4] = 0
     weights[~weights.any(axis=1)] = 1
     weights /= weights.sum(axis=1, keepdims=True)
-    starts = np.arange(len(Z) + 1) * count
-    graph = sparse.csr_array((weights.ravel(), neighbours.ravel(), starts), shape=(len(Z), len(Z)))
-    return (graph + graph.T) / 2
+    choices = sparse.csr_array(
+        (weights.ravel(), neighbours.flatten(), np.arange(n + 1) * count), shape=(n, n)
+    )
+    # A stray point chooses neighbours that do not choose it back; such links must not bridge two groups.
+    return sparse.csr_array(choices.multiply(choices.T).sqrt() + _ONE_SIDED * (choices + choices.T) / 2)
 
 
-def _lowest(graph: sparse.csr_array, count: int) -> tuple[Floats, Floats]:
-    """The lowest eigenpairs of a connected graph's random-walk Laplacian, from 0 up."""
-    size = graph.shape[0]
-    count = min(count, size)
-    matrix, root_degrees = laplacian(graph, normed=True, return_diag=True)
-    pairs = None
+def _eigenpairs(matrix: sparse.csr_array, count: int, thin: bool) -> tuple[Floats, Floats]:
+    size = matrix.shape[0]
     if size > max(_DENSE_ROWS, 4 * count):
         start = RandomState(0).uniform(-1, 1, size)
-        try:
-            pairs = eigsh(matrix.tocsc(), count, sigma=-1e-5, v0=start, tol=1e-8)
-        except ArpackError:
-            pairs = None
-    values, vectors = pairs or eigh(matrix.toarray(), subset_by_index=(0, count - 1))
+        # Graphs in many dimensions are costly to factorise, but plain Lanczos usually converges on them.
+        if not thin:
+            with suppress(ArpackError):
+                values, vectors = eigsh(
+                    sparse.eye_array(size) - matrix, count, which="LA", v0=start, tol=1e-9, maxiter=60
+                )
+                return 1 - values, vectors
+        shifted = (matrix + _SHIFT * sparse.eye_array(size)).tocsc()
+        factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+        inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
+        with suppress(ArpackError):
+            return eigsh(matrix, count, sigma=-_SHIFT, OPinv=inverse, v0=start, tol=1e-7, maxiter=200)
+    return eigh(matrix.toarray(), subset_by_index=(0, count - 1))
+
+
+def _lowest(graph: sparse.csr_array, count: int, thin: bool) -> tuple[Floats, Floats]:
+    """The lowest eigenpairs of a connected graph's random-walk Laplacian, from 0 up."""
+    matrix, root_degrees = laplacian(graph, normed=True, return_diag=True)
+    values, vectors = _eigenpairs(sparse.csr_array(matrix), min(count, graph.shape[0]), thin)
     order = np.argsort(values)
     return np.append(0.0, values[order[1:]].clip(1e-15)), vectors[:, order] / root_degrees[:, None]
 
@@ -60,10 +75,16 @@ def _lowest(graph: sparse.csr_array, count: int) -> tuple[Floats, Floats]:
 @dataclass(frozen=True)
 class Spectrum:
     points: Floats
-    graph: sparse.csr_array
     values: Floats
     """Eigenvalues from the lowest up. Each connected piece gives one 0; the largest pieces come first."""
     vectors: Floats
+
+    @property
+    def separation(self) -> dict[int, float]:
+        """By k from 2: log(λ_{k+1}/λ_k), less the 2·log(k/(k − 1)) that one long, even strip reaches."""
+        # Without a floor, any stray piece would give an infinite ratio. It is a sliver of one link's cut.
+        jumps = np.diff(np.log(self.values + _FLOOR / len(self.points)))
+        return {k: float(jumps[k - 1] - 2 * np.log(k / (k - 1))) for k in range(2, len(self.values))}
 
     def partition(self, k: int) -> Ints:
         """k groups by k-means on the first k eigenvectors, started from the most independent rows."""
@@ -78,18 +99,43 @@ class Spectrum:
         return labels
 
 
-def spectrum(Z: Floats, count: int, n_neighbors: int = 9) -> Spectrum:
-    """The lowest `count` eigenpairs for distinct points Z."""
-    graph = neighbour_graph(Z, n_neighbors)
+def _spectrum(Z: Floats, graph: sparse.csr_array, count: int) -> Spectrum:
     piece = connected_components(graph, directed=False)[1]
     # Lanczos can miss copies of a repeated eigenvalue, so each piece is solved alone.
     largest = np.argsort(-np.bincount(piece), kind="stable")[:count]
     pairs = []
     for rows in (np.flatnonzero(piece == j) for j in largest):
-        values, vectors = _lowest(graph[rows][:, rows], count - len(largest) + 1)
+        values, vectors = _lowest(graph[rows][:, rows], count - len(largest) + 1, Z.shape[1] <= 3)
         pairs += [(value, rows, vector) for value, vector in zip(values, vectors.T, strict=True)]
     pairs = sorted(pairs, key=lambda pair: pair[0])[:count]
     embedding = np.zeros((len(Z), len(pairs)))
     for column, (_, rows, vector) in enumerate(pairs):
         embedding[rows, column] = vector
-    return Spectrum(Z, graph, np.array([pair[0] for pair in pairs]), embedding)
+    return Spectrum(Z, np.array([pair[0] for pair in pairs]), embedding)
+
+
+def spectra(Z: Floats, count: int, progress: Progress = no_progress) -> list[Spectrum]:
+    """The lowest `count` eigenpairs of several graphs on the distinct points Z, sparsest first.
+
+    No one number of neighbours suits all data: thin arms need few, and noisy clouds many.
+    """
+    sizes = sorted({min(size, max(2, len(Z) // 4)) for size in NEIGHBOUR_COUNTS})
+    distances, neighbours = NearestNeighbors(n_neighbors=sizes[-1]).fit(Z).kneighbors()
+    found = []
+    for done, size in enumerate(sizes):
+        progress(done / len(sizes), f"Linking each point to {size} neighbours")
+        found.append(_spectrum(Z, _graph(distances[:, :size], neighbours[:, :size]), count))
+    return found
+
+
+def separation(graphs: list[Spectrum]) -> dict[int, float]:
+    """The graphs' mean separation by k. A graph that sees nothing at some k counts as 0, not against."""
+    each = [graph.separation for graph in graphs]
+    return {k: float(np.mean([max(0.0, values[k]) for values in each])) for k in each[0]}
+
+
+def clearest(graphs: list[Spectrum]) -> Spectrum:
+    """The graph that shows best the k on which the graphs agree most."""
+    agreed = separation(graphs)
+    k = max(agreed, key=lambda k: round(agreed[k], 3))
+    return max(graphs, key=lambda graph: round(graph.separation[k], 3))
