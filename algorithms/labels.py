@@ -22,7 +22,7 @@ def matching_order(labels: ArrayLike, reference: ArrayLike, n_clusters: int | No
     Clusters without a partner get the lowest numbers that no partnered cluster took.
     """
     labels, reference = np.asarray(labels), np.asarray(reference)
-    count, others = n_clusters or int(labels.max()) + 1, int(reference.max()) + 1
+    count, others = int(n_clusters or int(labels.max()) + 1), int(reference.max()) + 1
     both = (labels >= 0) & (reference >= 0)
     cells = labels[both].astype(np.int64) * others + reference[both]
     overlap = np.bincount(cells, minlength=count * others).reshape(count, others)

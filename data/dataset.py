@@ -1,0 +1,61 @@
+"""The one dataset that feeds every page: a source, the choices that prepare it, and the result."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from . import Prepared, Table, prepare
+from .examples import EXAMPLES, TRUTH
+from .sources import Drawing, ExampleSource, Source, digest
+from .view import View, make_view
+
+AUTOMATIC = "auto"
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """The user's choices; each default leaves the choice to `prepare`."""
+
+    columns: tuple[str, ...] | None = None
+    scaling: str | None = None
+    missing: str = "skip"
+    truth: str | None = AUTOMATIC
+    view: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    source: Source
+    preparation: Preparation
+    table: Table
+    prepared: Prepared
+    view: View
+    key: str
+    """Of the prepared numbers alone: whatever is computed from them can be shared under it."""
+
+
+def prepare_arguments(source: Source, table: Table, preparation: Preparation) -> dict[str, Any]:
+    """The arguments of `prepare`. Examples and drawings know their columns, so nothing is guessed."""
+    if isinstance(source, Drawing):
+        preparation = replace(preparation, columns=preparation.columns or source.names, truth=None)
+    elif isinstance(source, ExampleSource):
+        known_truth = TRUTH if TRUTH in table.frame else None
+        preparation = replace(
+            preparation,
+            columns=preparation.columns or tuple(name for name in table.frame if name != TRUTH),
+            scaling=preparation.scaling or EXAMPLES[source.name].scaling,
+            truth=known_truth if preparation.truth == AUTOMATIC else preparation.truth,
+        )
+    return {
+        "columns": None if preparation.columns is None else list(preparation.columns),
+        "scaling": preparation.scaling,
+        "missing": preparation.missing,
+        "truth": preparation.truth,
+    }
+
+
+def open_dataset(source: Source, preparation: Preparation, table: Table | None = None) -> Dataset:
+    """Read and prepare a source; pass its `table` if that is at hand. Raises ValueError with the cause."""
+    table = table or source.table()
+    prepared = prepare(table, **prepare_arguments(source, table, preparation))
+    view = make_view(digest(source.key, preparation), prepared, preparation.view)
+    return Dataset(source, preparation, table, prepared, view, digest(prepared.X, prepared.X.shape))

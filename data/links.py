@@ -1,0 +1,223 @@
+"""A visitor's whole state as a link or a saved file. docs/formats.md describes both.
+
+What arrives here is untrusted: unpacking is capped, it is only ever read as JSON, and every value is checked.
+"""
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from . import MAX_BYTES, MAX_COLUMNS, ReadOptions
+from .dataset import Preparation
+from .examples import EXAMPLES
+from .settings import (
+    COORDINATE,
+    MAX_SEED,
+    PAGES,
+    POSITION,
+    Choice,
+    Many,
+    Number,
+    Switch,
+    Text,
+    changed,
+    complete,
+)
+from .sources import Drawing, ExampleSource, Source, Upload
+
+VERSION = 1
+MAX_LINK = 8000
+"""Characters in a whole address; proxies commonly refuse more."""
+MAX_LINK_UNPACKED = 1_000_000
+FILE_MARK = b"CLUSTERLAB "
+FILE_SUFFIX = ".clusterlab"
+EXAMPLE_SIZE = Number(400, 10, 100_000)
+EXAMPLE_NOISE = Number(1.0, 0, 5)
+SCALINGS = {"none": "None (raw units)", "z-score": "z-score", "min-max": "Min-max"}
+MISSING = {"skip": "Skip the row", "impute": "Fill in"}
+
+_NAME = Text(10_000)
+_SEED = Number(0, 0, MAX_SEED)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    page: str = PAGES[0]
+    source: Source | None = field(default_factory=ExampleSource)
+    """None where uploaded rows were left out."""
+    preparation: Preparation = field(default_factory=Preparation)
+    settings: Mapping[str, Any] = field(default_factory=lambda: complete({}))
+    position: float | None = None
+
+
+def to_token(snapshot: Snapshot) -> str:
+    """The value of a link's `s` parameter."""
+    return f"{VERSION}.{base64.urlsafe_b64encode(zlib.compress(_pack(snapshot), 9)).decode().rstrip('=')}"
+
+
+def to_link(snapshot: Snapshot, address: str) -> str | None:
+    """The link to a snapshot on the app at `address`, or None if it does not fit in one."""
+    if isinstance(snapshot.source, Upload) and len(snapshot.source.content) > MAX_LINK_UNPACKED // 2:
+        return None
+    path = "" if snapshot.page == PAGES[0] else snapshot.page
+    link = f"{address.rstrip('/')}/{path}?s={to_token(snapshot)}"
+    return link if len(link) < MAX_LINK and len(_pack(snapshot)) <= MAX_LINK_UNPACKED else None
+
+
+def to_file(snapshot: Snapshot) -> bytes:
+    return FILE_MARK + b"%d\n" % VERSION + zlib.compress(_pack(snapshot), 3)
+
+
+def from_token(token: str, longest: int = MAX_LINK) -> Snapshot:
+    if len(token) > longest:
+        raise ValueError(
+            f"This link is longer than the limit of {longest:,} characters. Ask for a saved file."
+        )
+    version, _, body = token.partition(".")
+    _check_version(version, "link")
+    if not re.fullmatch(r"[\w-]+", body, re.ASCII) or len(body) % 4 == 1:
+        raise _damaged("link")
+    return _unpack(base64.urlsafe_b64decode(body + "=="), MAX_LINK_UNPACKED, "link")
+
+
+def from_file(content: bytes) -> Snapshot:
+    first_line, _, body = content.partition(b"\n")
+    _check_version(first_line[:40].removeprefix(FILE_MARK).decode("latin-1"), "saved file")
+    return _unpack(body, MAX_BYTES + 10 * MAX_LINK_UNPACKED, "saved file")
+
+
+def _damaged(what: str) -> ValueError:
+    return ValueError(f"This {what} is incomplete or has been altered. Ask for it to be sent again, whole.")
+
+
+def _check_version(version: str, what: str) -> None:
+    if not re.fullmatch(r"[1-9][0-9]{0,5}", version):
+        raise _damaged(what)
+    if int(version) > VERSION:
+        raise ValueError(
+            f"This {what} was made by a newer Cluster Lab (format {version}; this one reads format {VERSION}). "
+            "Open it where it was made, or update this app."
+        )
+
+
+def _pack(snapshot: Snapshot) -> bytes:
+    source, rows = snapshot.source, b""
+    described: dict[str, Any] | None = None
+    if isinstance(source, ExampleSource):
+        described = {"kind": "example", **asdict(source)}
+    elif isinstance(source, Drawing):
+        described = {"kind": "drawing", **{name: getattr(source, name) for name in _DRAWING_FIELDS}}
+        x, y = np.array(source.cells, dtype=np.int64).reshape(-1, 2).T
+        rows = np.array([x >> 4, y >> 4, (x & 15) << 4 | y & 15], dtype=np.uint8).tobytes()
+    elif isinstance(source, Upload):
+        described = {"kind": "file", "name": source.name, "options": asdict(source.options)}
+        described |= {"private": source.private, "typed": source.typed}
+        rows = source.content
+    usual = asdict(Preparation())
+    record = {
+        "page": snapshot.page,
+        "source": described,
+        "preparation": {
+            name: value for name, value in asdict(snapshot.preparation).items() if value != usual[name]
+        },
+        "settings": changed(snapshot.settings),
+        "position": snapshot.position,
+    }
+    return json.dumps(record, separators=(",", ":"), allow_nan=False).encode() + b"\0" + rows
+
+
+def _unpack(packed: bytes, limit: int, what: str) -> Snapshot:
+    inflater = zlib.decompressobj()
+    try:
+        payload = inflater.decompress(packed, limit + 1)
+    except zlib.error:
+        raise _damaged(what) from None
+    if len(payload) > limit:
+        raise ValueError(f"This {what} unpacks to more than {limit / 1e6:.0f} MB, so it was not opened.")
+    text, _, rows = payload.partition(b"\0")
+    if not inflater.eof or inflater.unused_data or len(text) > 10 * MAX_LINK_UNPACKED:
+        raise _damaged(what)
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError):
+        raise _damaged(what) from None
+    try:
+        return from_record(record, rows)
+    except ValueError as error:
+        raise ValueError(f"This {what} cannot be opened. {error} Ask for a new one.") from None
+
+
+def from_record(record: Any, rows: bytes = b"") -> Snapshot:
+    """Check the JSON part of a link, or a lesson, and build its snapshot."""
+    record = _entries(record, [entry.name for entry in fields(Snapshot)])
+    position = record.get("position")
+    return Snapshot(
+        _one_of(PAGES).check("The page", record.get("page")),
+        None if record.get("source") is None else _source(record["source"], rows),
+        _preparation(record.get("preparation", {})),
+        complete(record.get("settings", {})),
+        None if position is None else POSITION.check("The step", position),
+    )
+
+
+def _one_of(options: Any) -> Choice:
+    return Choice(dict.fromkeys(options, ""))
+
+
+def _entries(record: Any, allowed: Any) -> dict[str, Any]:
+    if not isinstance(record, dict) or set(record) - set(allowed):
+        raise ValueError("It has an entry that this app does not know.")
+    return record
+
+
+def _checked(record: Any, specs: Mapping[str, Any], optional: tuple[str, ...] = ()) -> dict[str, Any]:
+    return {
+        name: None if value is None and name in optional else specs[name].check(name, value)
+        for name, value in _entries(record, specs).items()
+    }
+
+
+_DRAWING_FIELDS = {
+    "origin": Many(COORDINATE, 2),
+    "step": Many(Number(1.0, 1e-150, 1e150), 2),
+    "names": Many(_NAME, 2),
+    "private": Switch(False),
+}
+
+
+def _source(record: Any, rows: bytes) -> Source:
+    record = dict(record) if isinstance(record, dict) else {}
+    kind = _one_of(("example", "drawing", "file")).check("The kind of data", record.pop("kind", None))
+    if kind == "example":
+        specs = {"name": _one_of(EXAMPLES), "size": EXAMPLE_SIZE, "noise": EXAMPLE_NOISE, "seed": _SEED}
+        return ExampleSource(**_checked(record, specs, optional=("size",)))
+    if kind == "drawing":
+        if len(rows) % 3:
+            raise ValueError("Its drawing is incomplete.")
+        high_x, high_y, low = np.frombuffer(rows, dtype=np.uint8).astype(np.int64).reshape(3, -1)[:, :100_000]
+        cells = np.column_stack([high_x << 4 | low >> 4, high_y << 4 | low & 15])
+        return Drawing(tuple(cells.ravel().tolist()), **_checked(record, _DRAWING_FIELDS))
+    options = _entries(record.pop("options", {}), [entry.name for entry in fields(ReadOptions)])
+    if not all(isinstance(value, str | int | None) for value in options.values()):
+        raise ValueError("A reading option is neither text nor a whole number.")
+    details = _checked(
+        {"name": "Shared rows", **record}, {"name": _NAME, "private": Switch(True), "typed": Switch(False)}
+    )
+    return Upload(rows, options=ReadOptions(**options), **details)
+
+
+def _preparation(record: Any) -> Preparation:
+    specs = {
+        "columns": Many(_NAME, MAX_COLUMNS),
+        "scaling": _one_of(SCALINGS),
+        "missing": _one_of(MISSING),
+        "truth": _NAME,
+        "view": Many(_NAME, 2),
+    }
+    return Preparation(**_checked(record, specs, optional=("columns", "scaling", "truth")))
