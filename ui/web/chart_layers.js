@@ -1,0 +1,140 @@
+// Layers for the charts beside the plane: curves, bars, marks, text and matrices.
+import { clamp } from "./dom.js";
+import { packRgb, raster } from "./raster.js";
+import { clusterRgb, inkColour, setFont } from "./theme.js";
+
+/** @typedef {number | "text" | "muted" | "accent"} Ink */
+
+/**
+ * A curve, faint beyond its first `upto` points, with the last of those marked.
+ * @param {Brush} brush
+ * @param {{xy: Numbers, upto?: number, ink?: Ink, stairs?: boolean, dots?: boolean, dashed?: boolean}} layer
+ */
+export function line({ context, view, theme }, { xy, upto, ink = "text", stairs, dots, dashed }) {
+  const count = xy.length / 2;
+  const reached = Math.min(upto ?? count, count);
+  context.strokeStyle = context.fillStyle = inkColour(theme, ink);
+  context.lineWidth = 1.8 * theme.scale;
+  context.setLineDash(dashed ? [5, 4] : []);
+  for (const [end, alpha] of [[count, 0.2], [reached, 1]]) {
+    context.globalAlpha = alpha;
+    context.beginPath();
+    for (let i = 0; i < end; i++) {
+      if (stairs && i) context.lineTo(view.px(xy[2 * i]), view.py(xy[2 * i - 1]));
+      context.lineTo(view.px(xy[2 * i]), view.py(xy[2 * i + 1]));
+    }
+    context.stroke();
+    for (let i = 0; i < end; i++) {
+      const current = upto !== undefined && i === upto - 1;
+      if (!current && !(dots && count < 60)) continue;
+      context.beginPath();
+      context.arc(view.px(xy[2 * i]), view.py(xy[2 * i + 1]), (current ? 4.5 : 2.3) * theme.scale, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+}
+
+/**
+ * Bars from `base` (0 unless given) to each point; the `current` one is outlined.
+ * @param {Brush} brush @param {{xy: Numbers, base?: Numbers, inks?: Ink[], current?: number, width?: number}} layer
+ */
+export function bars({ context, view, theme }, { xy, base, inks = [-1], current, width = 0.72 }) {
+  const across = clamp(width * view.scaleX, 1, 64 * theme.scale);
+  for (let i = 0; i < xy.length / 2; i++) {
+    const [x, top, foot] = [view.px(xy[2 * i]) - across / 2, view.py(xy[2 * i + 1]), view.py(base?.[i] ?? 0)];
+    const ink = inks[i % inks.length];
+    context.fillStyle = inkColour(theme, ink, ink === -1 ? 0.55 : 1);
+    context.fillRect(x, top - 0.5, across, foot - top + 1);
+    if (i !== current) continue;
+    context.strokeStyle = theme.text;
+    context.lineWidth = 2 * theme.scale;
+    context.strokeRect(x, top, across, foot - top);
+  }
+}
+
+/** Dashed lines right across the chart. @param {Brush} brush @param {{x?: number[], y?: number[], ink?: Ink}} layer */
+export function rules({ context, view, theme }, { x = [], y = [], ink = "muted" }) {
+  context.strokeStyle = inkColour(theme, ink);
+  context.lineWidth = theme.scale;
+  context.setLineDash([4, 4]);
+  context.beginPath();
+  for (const value of x) {
+    context.moveTo(view.px(value), view.top);
+    context.lineTo(view.px(value), view.top + view.height);
+  }
+  for (const value of y) {
+    context.moveTo(view.left, view.py(value));
+    context.lineTo(view.left + view.width, view.py(value));
+  }
+  context.stroke();
+}
+
+/**
+ * Text at points, `rise` pixels above them; with `inks`, each in a box of that colour.
+ * @param {Brush} brush @param {{xy: Numbers, texts: string[], inks?: Ink[], rise?: number, size?: number}} layer
+ */
+export function labels({ context, view, theme }, { xy, texts, inks, rise = 0, size = 11.5 }) {
+  setFont(context, theme, size, 600);
+  context.textAlign = "center";
+  texts.forEach((text, i) => {
+    if (!text) return;
+    const [half, high] = [context.measureText(text).width / 2 + (inks ? 6 : 1), 0.9 * size * theme.scale];
+    const x = clamp(view.px(xy[2 * i]), view.left + half + 1, view.left + view.width - half - 1);
+    const y = view.py(xy[2 * i + 1]) - rise * theme.scale;
+    if (inks) {
+      context.beginPath();
+      context.roundRect(x - half, y - high, 2 * half, 2 * high, 6);
+      context.fillStyle = theme.background;
+      context.fill();
+      context.strokeStyle = inkColour(theme, inks[i]);
+      context.lineWidth = inks[i] === -1 ? 0.6 : 2;
+      context.stroke();
+    }
+    context.fillStyle = theme.text;
+    context.fillText(text, x, y + 0.5);
+  });
+}
+
+/**
+ * Cells of strength 0 to 255, `width` to a row, cell (column, row) centred on those coordinates.
+ * Rows take their cluster's colour where `labels` are given.
+ * @param {Brush} brush @param {{cells: Uint8Array, width: number, labels?: Integers, ink?: number}} layer
+ */
+export function image({ context, view, theme, memo }, { cells, width, labels: rows, ink }) {
+  const height = cells.length / width;
+  const picture = raster(memo, [cells, theme], width, height, (pixels) => {
+    const plain = ink === undefined ? (theme.dark ? 0xffffff : 0) : packRgb(...clusterRgb(theme, ink));
+    cells.forEach((value, i) => {
+      pixels[i] = (value << 24) | (rows ? packRgb(...clusterRgb(theme, rows[Math.floor(i / width)])) : plain);
+    });
+  });
+  fillCells(context, view, picture);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Brush["view"]} view @param {HTMLCanvasElement} picture */
+function fillCells(context, view, picture) {
+  context.imageSmoothingEnabled = false;
+  context.translate(view.px(-0.5), view.py(-0.5));
+  context.scale(view.scaleX, -view.scaleY);
+  context.drawImage(picture, 0, 0);
+}
+
+/** The n×k membership matrix at the player's τ, its rows in the given order.
+ * @param {Brush} brush @param {{order: Integers}} layer */
+export function matrix(brush, { order }) {
+  const { context, view, theme, moment, memo } = brush;
+  const { k, memberships } = /** @type {Soft} */ (moment.soft);
+  const picture = raster(memo, [memberships, theme], k, order.length, (pixels) => {
+    for (let j = 0; j < k; j++) {
+      const rgb = packRgb(...clusterRgb(theme, j));
+      for (let row = 0; row < order.length; row++) pixels[row * k + j] = ((220 * memberships[order[row] * k + j]) << 24) | rgb;
+    }
+  });
+  context.save();
+  fillCells(context, view, picture);
+  context.restore();
+  if (Math.abs(view.scaleY) < 10.5 * theme.scale || view.scaleX < 34 * theme.scale) return;
+  const cells = Array.from(order).flatMap((point, row) => Array.from({ length: k }, (_, j) => [j, row, point * k + j]));
+  const xy = Float64Array.from(cells.flatMap(([j, row]) => [j, row]));
+  labels(brush, { xy, texts: cells.map(([, , at]) => memberships[at].toFixed(3)), size: 10.5 });
+}

@@ -1,0 +1,36 @@
+// Entry points: mounting inside Streamlit, and playing in a saved HTML file.
+import { fromBase64 } from "./dom.js";
+import { softAssign, nearestRegion } from "./maths.js";
+import { Pad } from "./pad.js";
+import { Player } from "./player.js";
+import { Shell } from "./shell.js";
+
+const KINDS = { player: Player, pad: Pad, shell: Shell };
+/** @type {WeakMap<HTMLElement, Player | Pad | Shell>} */
+const mounted = new WeakMap();
+
+/** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS} kind @param {Component} component */
+export function mount(kind, component) {
+  const parent = component.parentElement;
+  /** @type {Emit} */
+  const emit = (type, details = {}) => component.setTriggerValue("event", { type, ...details });
+  const widget = mounted.get(parent) ?? new KINDS[kind](parent, emit, component);
+  mounted.set(parent, widget);
+  // The tests and the browser's console reach a widget through its element.
+  Object.assign(widget.element, { widget });
+  widget.load(component.data);
+  return () => {
+    mounted.delete(parent);
+    widget.close();
+  };
+}
+
+/** @param {HTMLElement} parent @param {string} base64 */
+export function playOffline(parent, base64) {
+  const player = new Player(parent, null);
+  const bytes = fromBase64(base64);
+  player.load(bytes);
+  matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load(bytes);
+}
+
+export const maths = { softAssign, nearestRegion };

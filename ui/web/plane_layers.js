@@ -1,0 +1,201 @@
+// Layers that show data and clusters in the plane.
+import { clamp } from "./dom.js";
+import { nearestRegion, softmaxRow } from "./maths.js";
+import { markerStamps, packRgb, press, raster } from "./raster.js";
+import { clusterRgb, inkColour, setFont } from "./theme.js";
+
+// A layer's `numbers` give the cluster that each centre stands for, where that is not its own place.
+
+/** The colours mixed in the given shares. @param {Rgb[]} colours @param {Numbers} shares @param {number} k */
+function mixColours(colours, shares, k, at = 0) {
+  let red = 0, green = 0, blue = 0;
+  for (let j = 0; j < k; j++) {
+    const rgb = colours[j % colours.length];
+    red += shares[at + j] * rgb[0];
+    green += shares[at + j] * rgb[1];
+    blue += shares[at + j] * rgb[2];
+  }
+  return packRgb(red, green, blue);
+}
+
+/** @param {Brush} brush @param {{xy: Numbers, labels?: Integers | null, soft?: boolean, radius?: number}} layer */
+export function points({ context, view, theme, moment, memo }, { xy, labels, soft, radius }) {
+  const count = xy.length / 2;
+  const room = Math.sqrt((view.width * view.height * view.zoom.factor) / count);
+  const size = (radius ?? clamp(0.75 * room ** 0.47, 0.9, 6)) * theme.scale ** 0.8 * view.ratio;
+  const reach = Math.ceil(size * 1.4);
+  const width = Math.ceil(view.width * view.ratio) + 4 * reach;
+  const height = Math.ceil(view.height * view.ratio) + 4 * reach;
+  const mixed = soft ? moment.soft : null;
+  const clusters = mixed?.labels ?? labels;
+  const picture = raster(memo, [xy, clusters, view.state, theme], width, height, (pixels) => {
+    if (memo.stampsFor !== `${size} ${width}`) memo.stamps = markerStamps(size, reach, width);
+    memo.stampsFor = `${size} ${width}`;
+    const { stamps } = memo;
+    const colours = theme.palette.map((rgb) => packRgb(...rgb));
+    const grey = packRgb(...clusterRgb(theme, -1));
+    for (let i = 0; i < count; i++) {
+      const x = Math.floor((view.px(xy[2 * i]) - view.left) * view.ratio) + 2 * reach;
+      const y = Math.floor((view.py(xy[2 * i + 1]) - view.top) * view.ratio) + 2 * reach;
+      if (!(x >= reach && y >= reach && x < width - reach && y < height - reach)) continue;
+      const cluster = clusters ? clusters[i] : -1;
+      const plain = cluster < 0 ? grey : colours[cluster % colours.length];
+      const rgb = mixed ? mixColours(theme.palette, mixed.memberships, mixed.k, i * mixed.k) : plain;
+      press(pixels, stamps[Math.max(cluster, 0) % stamps.length], y * width + x, rgb);
+    }
+  });
+  const margin = (2 * reach) / view.ratio;
+  context.drawImage(picture, view.left - margin, view.top - margin, width / view.ratio, height / view.ratio);
+}
+
+/**
+ * Lines between pairs of points, coloured by the first one's cluster or in one ink.
+ * @param {Brush} brush
+ * @param {{xy: Numbers, pairs: Integers, labels?: Integers, strength?: Uint8Array, ink?: "text" | "accent",
+ *   dashed?: boolean, width?: number}} layer
+ */
+export function edges({ context, view, theme }, { xy, pairs, labels, strength, ink, dashed, width = 1 }) {
+  /** @type {Map<number, Path2D>} one path for each colour and level of strength */
+  const paths = new Map();
+  for (let e = 0; e < pairs.length / 2; e++) {
+    const [i, j] = [pairs[2 * e], pairs[2 * e + 1]];
+    const colour = labels ? labels[i] % theme.palette.length : -1;
+    const group = 4 * colour + (strength ? strength[e] >> 6 : 3);
+    const path = paths.get(group) ?? new Path2D();
+    path.moveTo(view.px(xy[2 * i]), view.py(xy[2 * i + 1]));
+    path.lineTo(view.px(xy[2 * j]), view.py(xy[2 * j + 1]));
+    paths.set(group, path);
+  }
+  context.lineWidth = width * theme.scale;
+  context.setLineDash(dashed ? [4, 3] : []);
+  for (const [group, path] of paths) {
+    context.globalAlpha = ink ? 0.2 * ((group & 3) + 1) : [0.07, 0.2, 0.34, 0.5][group & 3];
+    context.strokeStyle = inkColour(theme, ink ?? group >> 2);
+    context.stroke(path);
+  }
+}
+
+/** The region nearest to each centre. `offsets` add to the centres' squared distances.
+ * @param {Brush} brush @param {{xy: Numbers, offsets?: Numbers, outline?: boolean}} layer */
+export function regions({ context, view, theme }, { xy, offsets, outline }) {
+  const [left, top, right, bottom] = [view.left - 2, view.top - 2, view.left + view.width + 2, view.top + view.height + 2];
+  const box = [[left, top], [right, top], [right, bottom], [left, bottom]];
+  const sites = Array.from({ length: xy.length / 2 }, (_, j) => [
+    view.px(xy[2 * j]),
+    view.py(xy[2 * j + 1]),
+    (offsets?.[j] ?? 0) * view.scaleX ** 2,
+  ]);
+  context.strokeStyle = inkColour(theme, -1, 0.4);
+  sites.forEach((_, j) => {
+    context.beginPath();
+    for (const [x, y] of nearestRegion(box, sites, j)) context.lineTo(x, y);
+    context.closePath();
+    context.fillStyle = inkColour(theme, j, theme.dark ? 0.15 : 0.11);
+    if (!outline) context.fill();
+    context.stroke();
+  });
+}
+
+/**
+ * Membership over the plane: the softmax of −(curvature·‖p − xy‖² + slope·(p − xy) + offset)/τ.
+ * `show` is "blend", "entropy" or one cluster's number. τ is the player's unless given; 0 is hard.
+ * @param {Brush} brush
+ * @param {{xy: Numbers, offsets: Numbers, curvature?: Numbers, slope?: Numbers, tau?: number,
+ *   show?: string | number, numbers?: Integers}} layer
+ */
+export function field({ context, view, theme, moment, memo }, layer) {
+  const { xy, offsets, curvature, slope, tau = moment.tau, show = "blend", numbers } = layer;
+  const k = offsets.length;
+  const cell = Math.max(tau ? 4 : 2, Math.ceil(Math.sqrt((view.width * view.height * k) / (tau ? 1.2e5 : 6e5))));
+  const [width, height] = [Math.ceil(view.width / cell), Math.ceil(view.height / cell)];
+  const picture = raster(memo, [xy, offsets, curvature, slope, tau, view.state, theme], width, height, (pixels) => {
+    const [costs, shares] = [new Float64Array(k), new Float64Array(k)];
+    const colours = Array.from({ length: k }, (_, j) => clusterRgb(theme, numbers?.[j] ?? j));
+    const single = packRgb(...(typeof show === "number" ? clusterRgb(theme, show) : theme.palette[6]));
+    for (let place = 0; place < pixels.length; place++) {
+      const x = view.dataX(view.left + ((place % width) + 0.5) * cell);
+      const y = view.dataY(view.top + (Math.floor(place / width) + 0.5) * cell);
+      for (let j = 0; j < k; j++) {
+        const dx = x - xy[2 * j], dy = y - xy[2 * j + 1];
+        costs[j] = (curvature ? curvature[j] : 1) * (dx * dx + dy * dy) + offsets[j];
+        if (slope) costs[j] += slope[2 * j] * dx + slope[2 * j + 1] * dy;
+      }
+      const best = softmaxRow(costs, k, tau, shares);
+      if (show === "blend") {
+        const certainty = k > 1 ? (k * shares[best] - 1) / (k - 1) : 1;
+        pixels[place] = ((tau ? 30 + 62 * certainty : 36) << 24) | mixColours(colours, shares, k);
+      } else {
+        const amount = typeof show === "number" ? shares[show] : entropyShare(shares);
+        pixels[place] = ((150 * amount) << 24) | single;
+      }
+    }
+  });
+  context.drawImage(picture, view.left, view.top, width * cell, height * cell);
+}
+
+/** Entropy as a share of its greatest value, log k. @param {Numbers} shares */
+function entropyShare(shares) {
+  let entropy = 0;
+  for (const share of shares) if (share > 0) entropy -= share * Math.log(share);
+  return entropy / Math.log(Math.max(shares.length, 2));
+}
+
+/** Numbered centres, each with the trail of its earlier places.
+ * @param {Brush} brush @param {{xy: Numbers, trail?: Numbers[], numbers?: Integers, radius?: number}} layer */
+export function centres({ context, view, theme, moment }, { xy, trail = [], numbers, radius: usual = 11 }) {
+  const k = xy.length / 2;
+  const radius = Math.min(usual, k > 30 || view.width < 260 ? 8 : 11) * theme.scale;
+  const earlier = trail.slice(0, moment.frame);
+  for (let j = 0; j < k && earlier.length; j++) {
+    context.beginPath();
+    for (const place of [...earlier, xy]) context.lineTo(view.px(place[2 * j]), view.py(place[2 * j + 1]));
+    context.strokeStyle = theme.text;
+    context.lineWidth = 1.5 * theme.scale;
+    context.stroke();
+    context.fillStyle = theme.text;
+    for (const place of earlier) context.fillRect(view.px(place[2 * j]) - 2, view.py(place[2 * j + 1]) - 2, 4, 4);
+  }
+  setFont(context, theme, (1.15 * radius) / theme.scale, 700);
+  context.textAlign = "center";
+  for (let j = 0; j < k; j++) {
+    const [x, y] = [view.px(xy[2 * j]), view.py(xy[2 * j + 1])];
+    context.beginPath();
+    context.arc(x, y, radius, 0, 2 * Math.PI);
+    context.fillStyle = theme.background;
+    context.fill();
+    context.strokeStyle = theme.text;
+    context.lineWidth = 0.42 * radius;
+    context.stroke();
+    context.strokeStyle = inkColour(theme, numbers?.[j] ?? j);
+    context.lineWidth = 0.28 * radius;
+    context.stroke();
+    context.fillStyle = theme.text;
+    context.fillText(String(numbers?.[j] ?? j), x, y + 0.5);
+  }
+}
+
+/** @param {Brush} brush
+ * @param {{shapes: Numbers, ink?: "text" | "accent", dashed?: boolean, numbers?: Integers}} layer
+ *   `shapes` has rows of x, y, both half-axes, angle */
+export function ellipses({ context, view, theme }, { shapes, ink, dashed, numbers }) {
+  context.lineWidth = (dashed ? 1.2 : 2) * theme.scale;
+  context.setLineDash(dashed ? [5, 4] : []);
+  for (let j = 0; j < shapes.length / 5; j++) {
+    const [x, y, long, short, angle] = shapes.subarray(5 * j, 5 * j + 5);
+    context.beginPath();
+    context.ellipse(view.px(x), view.py(y), long * view.scaleX, short * view.scaleX, -angle, 0, 2 * Math.PI);
+    context.strokeStyle = inkColour(theme, ink ?? numbers?.[j] ?? j);
+    context.stroke();
+  }
+}
+
+/** Rings that single points out. @param {Brush} brush @param {{xy: Numbers, radius?: number}} layer */
+export function rings({ context, view, theme }, { xy, radius = 9 }) {
+  context.strokeStyle = theme.accent;
+  context.lineWidth = (radius > 6 ? 2.5 : 1.2) * theme.scale;
+  for (let i = 0; i < xy.length; i += 2) {
+    context.beginPath();
+    context.arc(view.px(xy[i]), view.py(xy[i + 1]), radius * theme.scale, 0, 2 * Math.PI);
+    context.stroke();
+  }
+}

@@ -1,0 +1,205 @@
+// Plays a scene. Stepping, scrubbing and moving τ never talk to the server.
+import { film, snapshot } from "./capture.js";
+import { button, download, make } from "./dom.js";
+import { attachGestures } from "./gestures.js";
+import { Plot } from "./plot.js";
+import { Sheet } from "./sheet.js";
+import { readTheme } from "./theme.js";
+import { Steps, Temperatures } from "./timeline.js";
+import { Transport } from "./transport.js";
+import { resolve, splitText, unpackScene } from "./wire.js";
+
+const GLIDE_MILLISECONDS = 450;
+const LARGE_SCALE = 1.4;
+/** @type {Map<string, number>} where each run was left, for a return to its page */
+const leftAt = new Map();
+
+export class Player {
+  /** @param {HTMLElement} parent @param {Emit | null} emit null where there is no server */
+  constructor(parent, emit) {
+    this.emit = emit;
+    this.caption = make("p", { class: "cl-caption", role: "status" });
+    this.actions = make("div", { class: "cl-actions" });
+    this.stage = make("div", { class: "cl-stage" });
+    this.note = make("p", { class: "cl-note" });
+    this.transport = new Transport(this);
+    this.element = make("div", { class: "cl-root cl-player", tabindex: -1 },
+      make("div", { class: "cl-head" }, this.caption, this.actions),
+      this.stage,
+      make("div", { class: "cl-foot" }, this.transport.element, this.saveMenu()),
+      this.note);
+    parent.append(this.element);
+    /** @type {Panel[]} */
+    this.panels = [];
+    this.position = this.animation = 0;
+    this.playing = false;
+    this.theme = readTheme(this.element, 1);
+    // All three are set by load(), which follows at once.
+    this.cue = /** @type {Cue} */ ({});
+    this.scene = /** @type {Scene} */ ({});
+    this.timeline = /** @type {Steps | Temperatures} */ ({});
+
+    this.listening = new AbortController();
+    document.addEventListener("keydown", (event) => this.transport.onKey(event), { signal: this.listening.signal });
+    // After a click, the space bar should play, not press that button again.
+    this.element.onclick = (event) => {
+      if (event.detail && /** @type {HTMLElement} */ (event.target).closest("button")) this.element.focus({ preventScroll: true });
+    };
+    this.resizing = new ResizeObserver(() => this.redraw());
+    this.resizing.observe(this.stage);
+    document.fonts.ready.then(() => this.redraw());
+  }
+
+  /** @param {Uint8Array} bytes a cue, then a scene */
+  load(bytes) {
+    const [text, packed] = splitText(bytes);
+    const [before, cue] = [this.cue, /** @type {Cue} */ (JSON.parse(text))];
+    const wasAtEnd = this.timeline instanceof Steps && this.position > 0 && this.position === this.timeline.last;
+    this.cue = cue;
+    this.element.classList.toggle("cl-large", cue.large);
+    this.theme = readTheme(this.element, cue.large && innerWidth > 760 ? LARGE_SCALE : 1);
+    if (cue.scene !== before.scene) this.build(unpackScene(packed));
+    if (cue.run !== before.run) {
+      this.pause();
+      const remembered = before.run ? undefined : leftAt.get(cue.run);
+      this.position = remembered ?? (cue.follow && wasAtEnd ? -1 : cue.start);
+    }
+    this.position = this.timeline.valid(this.position);
+    this.element.dataset.scene = cue.scene;
+    this.redraw();
+    if (cue.play && cue.run !== before.run) this.toggle();
+  }
+
+  /** @param {Scene} scene */
+  build(scene) {
+    const earlier = this.panels;
+    this.scene = scene;
+    this.timeline = scene.temperature ? new Temperatures(scene.temperature) : new Steps(scene);
+    this.panels = scene.panels.map((spec, i) => {
+      const panel = spec.layers ? new Plot(spec) : new Sheet(spec);
+      panel.element.style.setProperty("--area", spec.area);
+      panel.element.dataset.area = spec.area;
+      if (!(panel instanceof Plot)) return panel;
+      attachGestures(panel, this);
+      panel.element.classList.toggle("cl-wide", Boolean(spec.wide));
+      const old = earlier[i];
+      if (old instanceof Plot && spec.zoom && String([old.spec.x.range, old.spec.y.range]) === String([spec.x.range, spec.y.range])) {
+        panel.view.zoom = old.view.zoom;
+      }
+      return panel;
+    });
+    this.stage.style.setProperty("--areas", scene.areas.map((row) => `"${row}"`).join(" "));
+    this.stage.style.setProperty("--columns", scene.columns);
+    this.stage.style.setProperty("--rows", scene.rows);
+    this.stage.replaceChildren(...this.panels.map((panel) => panel.element));
+    this.note.textContent = scene.note;
+    const actions = this.emit ? scene.actions : [];
+    this.actions.replaceChildren(...actions.map(({ name }) => button("", () => this.emit?.(name, { position: this.position }))));
+  }
+
+  saveMenu() {
+    const menu = make("details", { class: "cl-menu" }, make("summary", { class: "cl-button" }, "Save"));
+    /** @param {string} label @param {() => void} save */
+    const item = (label, save) => button(label, () => {
+      menu.open = false;
+      this.pause();
+      save();
+    });
+    const picture = () => snapshot(this, Math.min(devicePixelRatio, 2)).toBlob((png) => png && download(png, `${this.cue.name}.png`));
+    const items = [item("This picture (PNG)", picture)];
+    if (this.emit) {
+      items.push(
+        item("The run, for slides (GIF)", async () => this.emit?.("gif", { frames: await film(this) })),
+        item("The run, playable offline (HTML)", () => this.emit?.("html", { position: this.position })),
+      );
+    }
+    menu.append(make("div", {}, ...items));
+    return menu;
+  }
+
+  /** @param {Moment} moment */
+  paint(moment) {
+    for (const panel of this.panels) panel.draw(moment, this.theme);
+    this.say(this.timeline.caption(moment));
+    [...this.actions.children].forEach((action, i) => (action.textContent = resolve(this.scene.actions[i], moment).label));
+  }
+
+  redraw(from = this.position, blend = 1) {
+    if (!this.panels.length) return;
+    this.paint(this.timeline.moment(this.position, from, blend));
+    this.transport.update();
+    this.caption.ariaLive = this.playing ? "off" : "polite";
+    this.element.dataset.position = String(this.position);
+    leftAt.set(this.cue.run, this.position);
+  }
+
+  /** @param {string} text */
+  say(text) {
+    if (this.caption.textContent !== text) this.caption.textContent = text;
+  }
+
+  /** @param {number} position */
+  seek(position) {
+    this.pause();
+    this.position = position;
+    this.redraw();
+  }
+
+  /** @param {number} direction */
+  step(direction) {
+    this.pause();
+    this.advance(direction * this.timeline.stride, GLIDE_MILLISECONDS);
+  }
+
+  /**
+   * Move by some notches, gliding for a while, and call `next` once `wait` has passed.
+   * @param {number} notches @param {number} glide @param {(elapsed: number) => void} [next]
+   */
+  advance(notches, glide, wait = 0, next) {
+    const from = this.position;
+    const began = performance.now();
+    this.position = this.timeline.fromNotch(this.timeline.toNotch(from) + notches);
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches || glide < 40 || Math.abs(notches) > 1;
+    let blend = still ? 1 : 0;
+    this.redraw(from, blend);
+    const tick = () => {
+      const elapsed = performance.now() - began;
+      if (blend < 1) {
+        blend = Math.min(1, elapsed / glide);
+        this.redraw(from, blend * blend * (3 - 2 * blend));
+      }
+      if (blend < 1 || elapsed < wait) this.animation = requestAnimationFrame(tick);
+      else next?.(elapsed);
+    };
+    this.animation = requestAnimationFrame(tick);
+  }
+
+  toggle() {
+    if (this.playing) return this.seek(this.position);
+    const { timeline } = this;
+    const atEnd = () => timeline.toNotch(this.position) >= timeline.notches;
+    const rewind = atEnd();
+    this.seek(rewind ? timeline.fromNotch(0) : this.position);
+    this.playing = true;
+    /** @param {number | null} elapsed null to show the first step for a while */
+    const onwards = (elapsed) => {
+      if (atEnd()) return this.seek(this.position);
+      const wait = timeline.pace / Number(this.transport.speed.value);
+      const notches = elapsed === null ? 0 : Math.max(1, wait < 40 ? Math.round(elapsed / wait) : 1);
+      this.advance(notches, Math.min(GLIDE_MILLISECONDS, 0.7 * wait), wait, onwards);
+    };
+    onwards(rewind ? null : 0);
+  }
+
+  pause() {
+    cancelAnimationFrame(this.animation);
+    this.playing = false;
+  }
+
+  close() {
+    this.pause();
+    this.listening.abort();
+    this.resizing.disconnect();
+    this.element.remove();
+  }
+}

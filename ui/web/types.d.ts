@@ -1,0 +1,53 @@
+// The shapes that the modules share. Scenes are built in ui/scene.py.
+
+type Numbers = Float64Array | Float32Array;
+type Integers = Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array;
+type Rgb = [number, number, number];
+type Emit = (type: string, details?: Record<string, unknown>) => void;
+
+/** Where the player stands: on `frame`, `blend` of the way there from frame `from`. */
+interface Moment { frame: number; from: number; blend: number; tau: number; soft: Soft | null }
+/** Memberships of the drawn points at the current τ. */
+interface Soft { k: number; distances: Numbers; memberships: Float32Array; labels: Int16Array }
+interface Axis { range: [number, number]; label?: string; log?: boolean; whole?: boolean; hidden?: boolean; names?: string[] }
+interface Theme { text: string; muted: string; grid: string; background: string; accent: string; font: string; dark: boolean; palette: Rgb[]; scale: number }
+
+interface Scene {
+  captions: string[];
+  panels: Record<string, any>[];
+  areas: string[];
+  columns: string;
+  rows: string;
+  note: string;
+  pace: number;
+  actions: Record<string, any>[];
+  temperature: { low: number; high: number; k: number; distances: Numbers } | null;
+}
+
+/** What belongs to one visitor, sent beside a scene that many may share. */
+interface Cue { scene: string; run: string; start: number; follow: boolean; play: boolean; large: boolean; name: string }
+
+/** What a layer draws with. `memo` lasts from one frame to the next. */
+interface Brush {
+  context: CanvasRenderingContext2D;
+  view: import("./viewport.js").Viewport;
+  theme: Theme;
+  moment: Moment;
+  memo: Record<string, any>;
+}
+
+interface Panel {
+  element: HTMLElement;
+  draw(moment: Moment, theme: Theme): void;
+}
+
+/** What a panel may ask of its player. */
+interface Host { redraw(): void; seek(position: number): void; say(text: string): void; emit: Emit | null }
+
+/** The part of Streamlit's component API that is used. */
+interface Component {
+  data: any;
+  parentElement: HTMLElement;
+  setStateValue(name: string, value: unknown): void;
+  setTriggerValue(name: string, value: unknown): void;
+}
