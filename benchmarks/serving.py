@@ -1,0 +1,90 @@
+"""A real server on loopback and a real browser, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from playwright.sync_api import Browser, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    port: int
+    pid: int
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_until_up(url: str, process: subprocess.Popen[bytes], seconds: float = 90) -> None:
+    deadline = time.monotonic() + seconds
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            _DIRECT.open(url, timeout=2).close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            return
+    raise RuntimeError(f"Nothing answered at {url}.")
+
+
+@contextmanager
+def serve(
+    command: Sequence[str] = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")),
+    *,
+    prefix: str = "",
+    environment: Mapping[str, str] | None = None,
+    folder: Path = ROOT,
+    log: IO[bytes] | None = None,
+) -> Iterator[Server]:
+    """Run a command that takes Streamlit's flags, on a free port, for the length of the block."""
+    port = free_port()
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    flags += ["--browser.gatherUsageStats=false", f"--server.baseUrlPath={prefix}"]
+    process = subprocess.Popen(
+        [*command, *flags],
+        cwd=folder,
+        env={**os.environ, **(environment or {})},
+        stdout=log or subprocess.DEVNULL,
+        stderr=log,
+    )
+    try:
+        url = f"http://127.0.0.1:{port}/{prefix}".rstrip("/")
+        wait_until_up(f"{url}/_stcore/health", process)
+        yield Server(url, port, process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome", "chrome")
+    return next(filter(None, map(shutil.which, filter(None, names))), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=["--disable-gpu", "--disable-quic"]
+        )
+        try:
+            yield browser
+        finally:
+            browser.close()

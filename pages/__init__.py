@@ -1,0 +1,1 @@
+"""One short script for each view. Streamlit runs them; nothing imports them."""

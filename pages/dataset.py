@@ -1,0 +1,40 @@
+"""Pick an example, upload a table or draw."""
+
+import streamlit as st
+
+from data.examples import EXAMPLES
+from data.sources import ExampleSource
+from ui import choosing, controls, editing, frame, player, preparing
+from ui.scenes.dataset import preview
+
+lab = frame.begin()
+source = lab.dataset.source
+picture, side = frame.layout(controls_width=400)
+
+with picture, st.container(horizontal=True, horizontal_alignment="distribute", key="data_views"):
+    view = controls.views("data_view", width="content")
+    if st.button("Watch k-means", type="primary", icon=":material/play_arrow:", size="small"):
+        lab.move_player(0, "kmeans", play=True)
+        st.rerun()
+
+with picture:
+    if view == "draw":
+        editing.pad(lab)
+    elif view == "table":
+        editing.table(lab)
+    else:
+        about = EXAMPLES[source.name].about if isinstance(source, ExampleSource) else ""
+        player.show(preview, f"{about} Every page uses this data: pick a method at the top and press play.")
+
+with side:
+    if view == "examples":
+        choosing.examples(lab)
+    elif view == "upload":
+        choosing.uploads(lab)
+    elif view == "draw":
+        editing.pad_controls(lab)
+    if view == "table" or (view == "upload" and lab.upload):
+        preparing.preparation(lab)
+    elif view == "examples" and len(lab.dataset.table.frame.columns) > 3:
+        with st.expander("Columns, scaling and view"):
+            preparing.preparation(lab)

@@ -1,0 +1,97 @@
+"""From k-means to a neural network."""
+
+import streamlit as st
+
+from algorithms import TELL, train_layer
+from ui import controls, frame, player, results
+from ui.scenes.autoencoder import end_to_end
+from ui.scenes.layer import one_layer, training
+from ui.starts import kmeans_run, start_controls
+from ui.work import fit
+
+lab = frame.begin()
+picture, side = frame.layout(controls_width=270)
+
+with side:
+    view = controls.views("tell_view")
+    k = controls.cluster_count()
+
+if view == "layer":
+    with side:
+        start_controls(lab, label="Centres: k-means from")
+        selected = controls.selected_point()
+        st.latex(r"\small z_j = w_j^\top x + b_j - \|x\|^2")
+    run = kmeans_run(lab)
+    with picture:
+        player.show(one_layer, run, selected, run=run.key, on={"select": controls.select_row})
+    results.offer(lambda _: run.result("The layer, which is k-means"))
+
+elif view == "training":
+    with side:
+        start_controls(lab)
+        weights = controls.switch(
+            "normalise_weights", "Normalise weights", "Off: w and b are free, and nothing ties b to −‖ω‖²."
+        )
+        gradient = controls.switch(
+            "normalise_gradient", "Normalise gradient", "On: every step has the same length."
+        )
+        batch = controls.stops(
+            "batch",
+            "Mini-batch size",
+            [0, 4, 16, 64, 256],
+            "Small batches learn online, as partial_fit does.",
+            "all rows",
+        )
+        st.caption("Beyond the paper: with normalised weights, the points are first lifted onto a sphere.")
+    trained = fit(
+        lab.dataset,
+        train_layer,
+        centers=kmeans_run(lab).centres(0).tolist(),
+        normalize_weights=weights,
+        normalize_gradient=gradient,
+        batch_size=batch or None,
+        random_state=lab["seed"],
+    )
+    with picture:
+        player.show(training, trained)
+    last = trained.value[-1]
+    summary = f"The layer after {last.epoch} epochs{', diverged' * last.diverged}."
+    results.offer(results.Result(summary, last.labels, f"labels = {trained.code}[-1].labels"))
+
+else:
+    with side:
+        weight = controls.stops(
+            "clustering_weight",
+            "λ, the weight of clustering",
+            [0.0, 0.001, 0.01, 0.1, 1.0, 10.0],
+            "The paper uses 0.01.",
+        )
+        seed = controls.seed()
+        st.latex(r"\small L = L_\text{rebuild} + \lambda\, L_\text{cluster}")
+        st.caption(
+            "Try Digits, under Change data. Do not expect moons or rings to come apart: "
+            "rebuilding a point does not ask the network to untangle it."
+        )
+    fitted = fit(
+        lab.dataset,
+        TELL,
+        slow=True,
+        n_clusters=k,
+        autoencoder=True,
+        clustering_weight=weight,
+        random_state=seed,
+    )
+    with picture:
+        player.show(end_to_end, fitted)
+    results.offer(
+        lambda _: results.numbered(f"TELL with an autoencoder, k = {k}.", fitted, fitted.value.labels_)
+    )
+
+with frame.details(), st.expander("Interpretable, or explained afterwards?"):
+    st.markdown(
+        "A model is **interpretable** when its parts mean something by design. Here each unit *is* a cluster, its "
+        "weights *are* twice its centre, and its score *is* minus a squared distance, so you can check a decision "
+        "by hand.\n\nA model is **explained afterwards** when a second tool, such as a saliency map, guesses why a "
+        "black box answered as it did. The guess can be wrong. In TELL only the cluster layer is interpretable: the "
+        "encoder before it is still a black box, and decoding the centres is a way to look inside."
+    )

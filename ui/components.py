@@ -1,0 +1,57 @@
+"""Mounting the browser widgets.
+
+Streamlit resends a component's code with each change of its data. So the code travels once, in a loader whose
+message never changes, and the widgets are stubs that wait for it.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from . import assets
+
+Handler = Callable[[Mapping[str, Any]], None]
+
+_MEETING_PLACE = """
+globalThis.clusterLab ??= new Promise((resolve) => { globalThis.announceClusterLab = resolve; });
+"""
+
+
+@cache
+def _loader_script() -> str:
+    css = json.dumps(assets.style("player") + assets.style("app"))
+    return f"""{assets.script()}{_MEETING_PLACE}
+document.head.appendChild(document.createElement("style")).textContent = {css};
+globalThis.announceClusterLab($main);
+export default () => {{}};
+"""
+
+
+def load_code() -> None:
+    st.components.v2.component("clusterlab_loader", js=_loader_script())(key="loader")
+
+
+def mount(kind: str, data: Any, handlers: Mapping[str, Handler], on_drawing: Handler | None = None) -> None:
+    """Show the player, pad or shell. `handlers` take its events by type, before the next run begins."""
+
+    def on_event() -> None:
+        event = st.session_state[kind].get("event")
+        if isinstance(event, Mapping) and event.get("type") in handlers:
+            handlers[event["type"]](event)
+
+    def drawing_changed() -> None:
+        if on_drawing:
+            on_drawing(st.session_state[kind].get("drawing") or {})
+
+    stub = f"{_MEETING_PLACE}export default async (it) => (await globalThis.clusterLab).mount('{kind}', it);"
+    component = st.components.v2.component(f"clusterlab_{kind}", js=stub, isolate_styles=False)
+    component(
+        key=kind,
+        data=data,
+        width="content" if kind == "shell" else "stretch",
+        on_event_change=on_event,
+        on_drawing_change=drawing_changed,
+    )

@@ -1,0 +1,65 @@
+"""A run as files: a page that plays offline, and a GIF."""
+
+import base64
+import io
+from html import escape
+from typing import Any
+
+from PIL import Image
+
+from . import assets
+
+MAX_FRAMES = 80
+MAX_PIXELS = 1_500_000
+
+# The policy forbids every request, so the page is the same with or without a network.
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+<main>{before}<div id="player"></div>{after}</main>
+<script type="module">{script}
+$main.playOffline(document.getElementById("player"), "{scene}");
+</script>
+</body>
+</html>
+"""
+
+
+def offline_page(title: str, scene: bytes, before: str = "", after: str = "") -> bytes:
+    """`before` and `after` are HTML to put around the player."""
+    return _PAGE.format(
+        title=escape(title),
+        style=assets.style("player") + assets.style("offline"),
+        script=assets.script(),
+        scene=base64.b64encode(scene).decode(),
+        before=before,
+        after=after,
+    ).encode()
+
+
+def animation(frames: Any) -> bytes:
+    """A looping GIF from the browser's frames, each a base64 `png` and its `milliseconds`."""
+    try:
+        pictures = [_frame(frame["png"]) for frame in frames[:MAX_FRAMES]]
+        times = [min(max(int(frame["milliseconds"]), 20), 5000) for frame in frames[:MAX_FRAMES]]
+        out = io.BytesIO()
+        pictures[0].save(out, "GIF", save_all=True, append_images=pictures[1:], duration=times, loop=0)
+    except (OSError, ValueError, TypeError, LookupError, Image.DecompressionBombError):
+        raise ValueError("The GIF could not be made from this window. Try again in a smaller one.") from None
+    return out.getvalue()
+
+
+def _frame(encoded: str) -> Image.Image:
+    picture = Image.open(io.BytesIO(base64.b64decode(encoded)), formats=["PNG"])
+    if picture.width * picture.height > MAX_PIXELS:
+        raise ValueError("too large")
+    return picture.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)

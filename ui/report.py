@@ -1,0 +1,60 @@
+"""The evidence for a choice of k, as one HTML file."""
+
+from html import escape
+
+import pandas as pd
+
+from algorithms import Persistence, Recommendation, renumber
+from data import cluster_profiles
+from data.dataset import Dataset
+
+from . import files, player
+from .scene import short
+from .scenes.choose_k import evidence
+from .work import Fit
+
+
+def headline(verdict: Recommendation) -> str:
+    if verdict.verdict == "clusters":
+        others = " or ".join(map(str, verdict.alternatives))
+        return f"k = {verdict.k}" + (f" (or else {others})." if others else ".")
+    return f"{verdict.verdict.capitalize()}."
+
+
+def papers_answer(result: Persistence) -> str:
+    runner_up = f", with {result.runner_up} as runner-up" if result.runner_up else ""
+    return f"The paper's own rule says {result.best_k}{runner_up}."
+
+
+def _section(title: str, frame: pd.DataFrame, header: bool = True) -> str:
+    table = frame.to_html(
+        index=False, header=header, border=0, na_rep="", float_format=lambda value: short(value, 6)
+    )
+    return f'<h2>{title}</h2><div class="report-table" tabindex="0">{table}</div>'
+
+
+def report(dataset: Dataset, fitted: Fit[Recommendation]) -> bytes:
+    verdict, prepared = fitted.value, dataset.prepared
+    title = f"How many clusters are in {dataset.table.name}?"
+    settings = {
+        "Rows": f"{len(prepared.X):,} of {len(dataset.table.frame):,} used; {prepared.n_imputed:,} cells filled in",
+        "Columns": ", ".join(prepared.columns),
+        "Left out": "; ".join(f"{name} ({reason})" for name, reason in prepared.left_out.items()) or "none",
+        "Scaling": prepared.scaling,
+        "Computed by": fitted.code,
+        "Notes": " ".join((*dataset.table.warnings, *prepared.warnings, *verdict.notes)) or "none",
+    }
+    choices = [(each.name, str(each.best_k or "none"), each.about) for each in verdict.evidence]
+    values = pd.DataFrame({each.name: dict(each.values) for each in verdict.evidence}).sort_index()
+    sentences = f"<strong>{escape(headline(verdict))}</strong> {escape(verdict.reason)}"
+    before = f"<h1>{escape(title)}</h1><p>{sentences}</p><p>{escape(papers_answer(verdict.persistence))}</p>"
+    after = (
+        _section(
+            "Cluster profiles: means in original units", cluster_profiles(prepared, renumber(verdict.labels))
+        )
+        + _section("Criteria", pd.DataFrame(choices, columns=["Criterion", "Its k", "How to read it"]))
+        + _section("Values", values.rename_axis("k").reset_index())
+        + _section("Settings", pd.DataFrame(settings.items()), header=False)
+    )
+    scene = player.with_cue(player.packed(evidence, dataset.view, fitted), "evidence", start=verdict.k - 1)
+    return files.offline_page(title, scene, before, after)

@@ -1,0 +1,102 @@
+"""The Results dialog: every page hands back its labels through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+from sklearn.metrics import adjusted_rand_score
+
+from algorithms import renumber
+from data import Prepared, cluster_profiles, labelled_csv, labelled_xlsx
+from data.dataset import Dataset
+from data.script import reproducing_script
+
+from .scene import counted
+from .state import current
+from .text import notice, remark
+from .work import Fit
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+@dataclass(frozen=True)
+class Result:
+    summary: str
+    labels: NDArray[Any]
+    code: str
+    """Python that turns `X` into `labels`."""
+    memberships: Callable[[], NDArray[Any]] | None = None
+
+
+def numbered(summary: str, fitted: Fit[Any], labels: NDArray[Any], attribute: str = "labels_") -> Result:
+    """The usual result: a fit's labels, numbered by first row."""
+    return Result(
+        summary, renumber(labels), f"result = {fitted.code}\nlabels = algorithms.renumber(result.{attribute})"
+    )
+
+
+def offer(*makers: Callable[[float | None], Result] | Result) -> None:
+    """Open the dialog if it was asked for. A function is given the player's position."""
+    lab = current()
+    if lab.dialog and lab.dialog[0] == "results":
+        results = [maker(lab.dialog[1]) if callable(maker) else maker for maker in makers]
+        lab.dialog = None
+        _dialog(lab.dataset, results)
+
+
+def truth_ari(prepared: Prepared, labels: NDArray[Any]) -> float | None:
+    """Agreement with the ground truth, over the rows that have one."""
+    if prepared.truth is None or not (known := prepared.truth >= 0).any():
+        return None
+    return float(adjusted_rand_score(prepared.truth[known], labels[known]))
+
+
+def truth_sentence(prepared: Prepared, labels: NDArray[Any]) -> str:
+    score = truth_ari(prepared, labels)
+    return "" if score is None else f"ARI {score:.3f} against {prepared.truth_column}."
+
+
+@st.dialog("Results", width="large")
+def _dialog(dataset: Dataset, results: list[Result]) -> None:
+    table, prepared = dataset.table, dataset.prepared
+    chosen = 0
+    if len(results) > 1:
+        chosen = st.selectbox("Result", range(len(results)), format_func=lambda i: results[i].summary)
+    result = results[chosen]
+    notice(f"{result.summary} {truth_sentence(prepared, result.labels)}")
+    profiles = cluster_profiles(prepared, result.labels)
+    decimals = {
+        name: st.column_config.NumberColumn(format="percent" if place == 2 else "%.6g")
+        for place, name in enumerate(profiles)
+        if place >= 2
+    }
+    st.dataframe(profiles, hide_index=True, column_config=decimals, alt="Each cluster's size and means")
+    remark(
+        "Means are in the original units.",
+        "Cluster -1 is noise." if np.any(result.labels < 0) else "",
+        f"The downloads hold all {counted(len(table.frame), 'row')}, with every original column.",
+        f"{counted(prepared.n_skipped, 'row')} left out, each with its reason." if prepared.n_skipped else "",
+    )
+    memberships = cache(result.memberships or (lambda: None))
+    stem = f"{PurePath(table.name).stem[:60] or 'data'}-clusters"
+    downloads: list[tuple[str, Callable[[], Any], str, str]] = [
+        (
+            "Rows as CSV",
+            lambda: labelled_csv(table, prepared, result.labels, memberships()),
+            ".csv",
+            "text/csv",
+        ),
+        ("Rows as xlsx", lambda: labelled_xlsx(table, prepared, result.labels, memberships()), ".xlsx", XLSX),
+        ("Python script", lambda: reproducing_script(dataset, result.code), ".py", "text/x-python"),
+    ]
+    with st.container(horizontal=True):
+        for label, make, suffix, mime in downloads:
+            st.download_button(
+                label, make, stem + suffix, mime, on_click="ignore", icon=":material/download:"
+            )
+    st.caption("For the picture, use Save beside the play bar.")

@@ -1,0 +1,138 @@
+"""Deterministic annealing: centres splitting as β rises, beside their bifurcation tree."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms import DeterministicAnnealing, first_row_order, squared_distances
+from data.view import View, sample_rows
+
+from ..results import truth_sentence
+from ..scene import (
+    Part,
+    Scene,
+    axis,
+    beside,
+    centres_in,
+    counted,
+    ellipses,
+    layer,
+    pairs,
+    plane,
+    plot,
+    points,
+    short,
+    view_note,
+)
+from ..wire import Track
+from ..work import Fit
+
+MOST_POINTS = 5000
+
+
+def _caption(model: DeterministicAnnealing, index: int) -> str:
+    step = model.history_[index]
+    lead = f"β = {short(step.beta)} (τ = {short(1 / step.beta)}): "
+    if step.split:
+        first, others = step.split[0], len(step.split) - 1
+        more = f", and so {'does' if others == 1 else 'do'} {others} more" if others else ""
+        return f"{lead}a centre splits, as predicted for 1/(2λmax) = {short(first.predicted_beta, 6)}{more}. Now there are {len(step.centers)}."
+    if len(step.centers) == model.n_clusters or not np.isfinite(step.critical_betas.min()):
+        return f"{lead}{counted(len(step.centers), 'centre')} and no more to come; the regions only sharpen."
+    return f"{lead}{counted(len(step.centers), 'centre')}. The widest would split at β = {short(step.critical_betas.min())}."
+
+
+def _tree(model: DeterministicAnnealing, order: NDArray[Any], betas: NDArray[Any]) -> list[Part]:
+    """Each centre's branch stands at the middle of the final centres that it has yet to split into."""
+    leaves = [0]
+    for split in model.splits_:
+        leaves.insert(leaves.index(split.parent) + 1, split.child)
+    heights = np.zeros((len(betas), len(leaves)))
+    for index, step in enumerate(model.history_):
+        ancestor = np.arange(len(leaves))
+        for split in model.splits_:
+            if split.child >= len(step.centers):
+                ancestor[split.child] = ancestor[split.parent]
+        heights[index] = (np.bincount(ancestor, np.argsort(leaves)) / np.bincount(ancestor))[ancestor]
+    counts = np.array([len(step.centers) for step in model.history_])
+    branches = []
+    for j in reversed(range(len(leaves))):
+        born = max(int((counts > j).argmax()) - 1, 0)
+        upto = [index - born + 1 if count > j else 0 for index, count in enumerate(counts)]
+        branches.append(
+            layer("line", xy=pairs(betas[born:], heights[born:, j]), ink=order[j], upto=Track(upto))
+        )
+    return branches
+
+
+def cooling(view: View, fitted: Fit[DeterministicAnnealing]) -> Scene:
+    model = fitted.value
+    history, k = model.history_, len(model.cluster_centers_)
+    order = first_row_order(model.labels_, k)
+    among = sample_rows(len(view.drawn), MOST_POINTS)
+    X = view.prepared.X[view.drawn[among]]
+    betas = np.array([step.beta for step in history])
+    xy, off_plane = centres_in(view, [step.centers for step in history])
+    # A centre's mass acts as a head start: mass·exp(−βd²) = exp(−β(d² − log(mass)/β)).
+    handicaps = [-np.log(np.maximum(step.masses, 1e-300)) / step.beta for step in history]
+    labels = [
+        order[(squared_distances(X, step.centers) + extra).argmin(axis=1)]
+        for step, extra in zip(history, handicaps, strict=True)
+    ]
+    offsets = [away + extra for away, extra in zip(off_plane.values, handicaps, strict=True)]
+    spreads = [ellipses(view, step.centers, step.covariances) for step in history]
+    circles = [
+        np.column_stack([places, np.tile([(2 * beta) ** -0.5, (2 * beta) ** -0.5, 0], (len(places), 1))])
+        for places, beta in zip(xy.values, betas, strict=True)
+    ]
+    picture = plane(
+        view,
+        "Soft regions, spreads (solid) and resolution (dashed)",
+        layer(
+            "field",
+            xy=xy,
+            offsets=Track(offsets, glides=True),
+            tau=Track((1 / betas).tolist()),
+            numbers=order,
+        ),
+        points(view, Track(labels), among),
+        layer("ellipses", shapes=Track(circles), ink="text", dashed=True),
+        layer("ellipses", shapes=Track(spreads), numbers=order),
+        layer("centres", xy=xy, numbers=order, radius=7),
+    )
+    beta_axis, predicted = (
+        axis(betas, "β (log scale)", 0.03, log=True),
+        layer("rules", x=list(model.critical_betas_)),
+    )
+    tree = plot(
+        "tree",
+        "Splits, and each predicted β (dashed)",
+        beta_axis,
+        axis([-0.5, k - 0.5], hidden=True),
+        predicted,
+        *_tree(model, order, betas),
+        seek=betas,
+    )
+    counts = pairs(betas, [len(step.centers) for step in history])
+    staircase = layer("line", xy=counts, stairs=True, upto=Track(range(1, len(betas) + 1)))
+    rests = plot(
+        "count",
+        "Centres: a long rest is a persistent k",
+        beta_axis,
+        axis([0, k], whole=True),
+        staircase,
+        seek=betas,
+    )
+    captions = [_caption(model, index) for index in range(len(history))]
+    captions[-1] += f" {truth_sentence(view.prepared, model.labels_)}"
+    fitted_on = f"Fitted on {model.sample_size_:,} rows." if model.sample_size_ < len(view.prepared.X) else ""
+    rule = "A centre splits when its circle, of radius 1/√(2β), shrinks to the long axis of its ellipse."
+    return Scene(
+        captions,
+        [picture, tree, rests],
+        note=view_note(view, rule, fitted_on, regions=True, drawn=len(among)),
+        pace=max(60, 14_000 // len(history)),
+        actions=[{"name": "to_softmax", "label": "Softmax at this τ"}],
+        **beside("tree", "count", rows="1.6fr 1fr"),
+    )

@@ -1,0 +1,176 @@
+"""TELL end to end: input, latent space and reconstruction over the epochs."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms import TELL, first_row_order, renumber
+from data.view import View, principal_axes
+
+from ..results import truth_sentence
+from ..scene import (
+    Part,
+    Scene,
+    axis,
+    cells_axis,
+    centres_in,
+    layer,
+    pairs,
+    plane,
+    plot,
+    sheet,
+    short,
+    view_note,
+)
+from ..wire import Track
+from ..work import Fit
+
+SMALLEST_IMAGE = 64
+_TINY = 1e-12
+
+
+def _decoded_centres(view: View, centres: list[NDArray[Any] | None]) -> Part:
+    """In original units: as images where the columns make a square of pixels, else as a table."""
+    prepared = view.prepared
+    originals = [None if each is None else each * prepared.scale + prepared.offset for each in centres]
+    m = len(prepared.columns)
+    side = math.isqrt(m)
+    if m < SMALLEST_IMAGE or side * side != m:
+        rows = [
+            [[str(j), *map(short, centre[:3])] for j, centre in enumerate([] if each is None else each)]
+            for each in originals
+        ]
+        header = ["cluster", *(name[:10] for name in prepared.columns[:3])]
+        return sheet("centres", "Decoded centres", header=header, rows=Track(rows))
+    k = max((len(each) for each in originals if each is not None), default=1)
+    across, cell = math.ceil(math.sqrt(2 * k)), side + 3
+    down = math.ceil(k / across)
+    data = prepared.X[view.drawn[:2000]] * prepared.scale + prepared.offset
+    sheets = []
+    for each in originals:
+        pixels = np.zeros((down * cell, across * cell), dtype=np.uint8)
+        for j, centre in enumerate([] if each is None else each):
+            top, left = (j // across) * cell + 3, (j % across) * cell + 1
+            shades = np.clip((centre - data.min()) / (np.ptp(data) or 1), 0, 1)
+            pixels[top : top + side, left : left + side] = 255 * shades.reshape(side, side)
+        sheets.append(pixels)
+    corners = pairs(np.arange(k) % across * cell + 0.5, np.arange(k) // across * cell + 1.5)
+    return plot(
+        "centres",
+        "Decoded centres",
+        cells_axis(across * cell, hidden=True),
+        cells_axis(down * cell, downwards=True, hidden=True),
+        layer("image", cells=Track(sheets), width=across * cell),
+        layer(
+            "labels",
+            xy=corners,
+            texts=list(map(str, range(k))),
+            inks=list(range(k)),
+            size=8,
+            hidden=Track([each is None for each in centres]),
+        ),
+        equal=True,
+    )
+
+
+def _loss_charts(model: TELL) -> list[Part]:
+    history = model.history_
+    epochs = np.array([step.epoch for step in history])
+    rebuilding = pairs(epochs, [max(step.reconstruction_loss, _TINY) for step in history])
+    late = [
+        (step.epoch, max(step.clustering_loss, _TINY)) for step in history if step.clustering_loss is not None
+    ]
+    clustering, warm = np.array(late).reshape(-1, 2), len(history) - len(late)
+    ratio = pairs(clustering[:, 0], 100 * model.clustering_weight * clustering[:, 1] / rebuilding[warm:, 1])
+    upto, upto_late = (
+        Track(np.maximum(np.arange(len(history)) + 1 - skip, 0).tolist()) for skip in (0, warm)
+    )
+    epoch_axis = axis(epochs, "epoch", 0.03, whole=True)
+    return [
+        plot(
+            "losses",
+            "Reconstruction loss, and clustering (dashed)",
+            epoch_axis,
+            axis([*rebuilding[:, 1], *clustering[:, 1]], log=True),
+            layer("line", xy=rebuilding, upto=upto),
+            layer("line", xy=clustering, upto=upto_late, ink="accent", dashed=True),
+            seek=epochs,
+        ),
+        plot(
+            "ratio",
+            "λ·clustering, in % of reconstruction",
+            epoch_axis,
+            axis([0, *ratio[:, 1]]),
+            layer("line", xy=ratio, upto=upto_late),
+            seek=epochs,
+        ),
+    ]
+
+
+def end_to_end(view: View, fitted: Fit[TELL]) -> Scene:
+    model = fitted.value
+    history, shown = model.history_, model.history_rows_
+    order = first_row_order(model.labels_, model.n_clusters)
+    by_number = np.argsort(order)
+    labels = Track([None if step.labels is None else renumber(step.labels, order) for step in history])
+    decoded = [None if step.centers is None else step.centers[by_number] for step in history]
+    warming = Track([each is None for each in decoded])
+
+    def dots(xy: Any) -> Part:
+        return layer("points", xy=xy, labels=labels, rows=view.prepared.rows[shown])
+
+    axes = principal_axes(history[-1].codes.astype(float))[0].T.astype(np.float32)
+    codes = [step.codes @ axes for step in history]
+    code_centres = [
+        None if step.code_centers is None else step.code_centers[by_number] @ axes for step in history
+    ]
+    x, y = (axis(values, hidden=True) for values in np.concatenate(codes).T)
+    rebuilt = Track([view.project(step.reconstruction) for step in history], glides=True)
+    panels = [
+        plane(view, "Input x", dots(view.project(view.prepared.X[shown])), bare=True),
+        plot(
+            "latent",
+            f"Latent h(x), PCA of {len(axes)} dimensions",
+            x,
+            y,
+            dots(Track(codes, glides=True)),
+            layer("centres", xy=Track(code_centres, glides=True), hidden=warming, radius=8),
+            equal=True,
+            zoom=True,
+            wide=True,
+        ),
+        plane(
+            view,
+            "Reconstruction g(h(x))",
+            dots(rebuilt),
+            layer("centres", xy=centres_in(view, decoded)[0], hidden=warming, radius=8),
+            area="output",
+            bare=True,
+        ),
+        *_loss_charts(model),
+        _decoded_centres(view, decoded),
+    ]
+    captions = []
+    for step in history:
+        text = f"Epoch {step.epoch}, {step.phase}: reconstruction loss {short(step.reconstruction_loss)}"
+        if step.clustering_loss is not None:
+            share = model.clustering_weight * step.clustering_loss / max(step.reconstruction_loss, _TINY)
+            text += f", clustering loss {short(step.clustering_loss)}; times λ, that is {short(100 * share, 2)}% of the first"
+        captions.append(f"{text}.")
+    ending = (
+        "Training diverged here; lower λ."
+        if model.diverged_
+        else truth_sentence(view.prepared, model.labels_)
+    )
+    captions[-1] += f" {ending}"
+    return Scene(
+        captions,
+        panels,
+        areas=["main latent output", "losses ratio centres"],
+        columns="1fr 1fr 1fr",
+        rows="minmax(0, 1.35fr) minmax(0, 1fr)",
+        note=view_note(view, drawn=len(shown)),
+        pace=300,
+    )

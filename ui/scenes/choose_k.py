@@ -1,0 +1,179 @@
+"""Choosing k: one frame for each k, with the persistence or with all the evidence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms import Criterion, Persistence, Recommendation, matching_order, renumber
+from data.view import View
+
+from ..scene import (
+    Part,
+    Scene,
+    axis,
+    beside,
+    ellipses,
+    layer,
+    legend,
+    pairs,
+    plane,
+    plot,
+    points,
+    short,
+    view_note,
+)
+from ..wire import Track
+from ..work import Fit
+
+
+def _curve(values: Mapping[int, float]) -> NDArray[Any]:
+    return pairs(list(values), list(values.values()))
+
+
+def _colourings(view: View, labels: Mapping[int, NDArray[Any]], anchor: int) -> dict[int, NDArray[Any]]:
+    """For each k, the number shown for each cluster: outwards from `anchor`, clusters keep their colours."""
+    orders = {anchor: np.arange(labels[anchor].max() + 1)}
+    for k in sorted(labels, key=lambda k: abs(k - anchor))[1:]:
+        near = min(orders, key=lambda done: abs(done - k))
+        order = matching_order(
+            labels[k][view.drawn], renumber(labels[near][view.drawn], orders[near]), labels[k].max() + 1
+        )
+        orders[k] = np.argsort(np.argsort(order))
+    return orders
+
+
+def shown_labels(view: View, result: Persistence, k: int) -> tuple[NDArray[Any], list[int]]:
+    """The labels at k as the scene numbers them, and the order that does so."""
+    order = _colourings(view, result.labels, result.best_k)[k]
+    return renumber(result.labels[k], order), order.tolist()
+
+
+def _picture(view: View, result: Persistence, mark_critical: bool) -> tuple[Part, list[int]]:
+    orders = _colourings(view, result.labels, result.best_k)
+    labels, critical, shapes, tags = [], [], [], []
+    for k in result.log_beta:
+        labels.append(renumber(result.labels[k][view.drawn], orders[k]).astype(np.int16))
+        critical.append(int(orders[k][result.critical_cluster[k]]))
+        members = view.prepared.X[np.flatnonzero(result.labels[k] == result.critical_cluster[k])[:50_000]]
+        centred = members - members.mean(axis=0)
+        shapes.append(
+            ellipses(view, members.mean(axis=0)[None], 4 * (centred.T @ centred)[None] / len(members))
+        )
+        xy = view.project(members)
+        tags.append(xy[xy[:, 1].argmax()])
+    texts = [[f"{cluster} sets β"] for cluster in critical]
+    marks = [
+        layer("ellipses", shapes=Track(shapes), ink="accent", hidden=result.bandwidth is not None),
+        layer("labels", xy=Track(tags), texts=Track(texts), inks=["accent"], rise=-4),
+    ]
+    return plane(
+        view,
+        Track([f"k = {k}" for k in result.log_beta]),
+        points(view, Track(labels)),
+        *(marks if mark_critical else []),
+        legend=Track([legend(k) if mark_critical else [] for k in result.log_beta]),
+    ), critical
+
+
+def _actions(ks: list[int]) -> list[Part]:
+    return [{"name": "use_k", "label": Track([f"Use k = {k} everywhere" for k in ks])}]
+
+
+def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
+    result = fitted.value
+    ks, places = list(result.log_beta), {result.best_k: "winner", result.runner_up: "runner-up"}
+    picture, critical = _picture(view, result, mark_critical=True)
+    captions = []
+    for k, cluster in zip(ks, critical, strict=True):
+        place = f", the {places[k]}" if k in places else ""
+        lasts = (
+            f"persists for v = {short(result.values[k])}{place}"
+            if k in result.values
+            else "is where it begins"
+        )
+        captions.append(
+            f"k = {k} {lasts}. Its widest cluster, number {cluster}, would split at log β = {short(result.log_beta[k])}."
+        )
+    k_axis = axis([ks[0] - 0.5, ks[-1] + 0.5], "k", 0, whole=True)
+    tops = _curve(result.values)
+    staircase = plot(
+        "stairs",
+        "log β at which k clusters split",
+        k_axis,
+        axis(list(result.log_beta.values())),
+        layer("line", xy=_curve(result.log_beta), stairs=True, dots=True, upto=Track(range(1, len(ks) + 1))),
+        seek=np.array(ks),
+    )
+    bars = plot(
+        "bars",
+        f"Persistence v(k): {result.best_k} wins"
+        + (f", then {result.runner_up}" if result.runner_up else ""),
+        k_axis,
+        axis([0, *tops[:, 1], 1.12 * tops[:, 1].max()], margin=0.02),
+        layer(
+            "bars",
+            xy=tops,
+            inks=[{result.best_k: 0, result.runner_up: 4}.get(k, -1) for k in result.values],
+            current=Track(range(-1, len(tops))),
+            tips=[f"v({k}) = {short(value, 7)}" for k, value in result.values.items()],
+        ),
+        layer(
+            "labels",
+            xy=tops,
+            texts=[{result.best_k: "1st", result.runner_up: "2nd"}.get(k, "") for k in result.values],
+            rise=9,
+        ),
+        seek=np.array(ks),
+    )
+    note = view_note(view, "Click a bar to see its clustering.", *result.notes)
+    return Scene(
+        captions, [picture, staircase, bars], note=note, actions=_actions(ks), **beside("stairs", "bars")
+    )
+
+
+def _criterion(area: str, criterion: Criterion, ks: list[int]) -> Part:
+    curve, highs, lows = _curve(criterion.values), _curve(criterion.high), _curve(criterion.low)[:, 1]
+    best = [] if criterion.best_k is None else [criterion.best_k]
+    return plot(
+        area,
+        criterion.name + "".join(f": {k}" for k in best),
+        axis([ks[0] - 0.5, ks[-1] + 0.5], margin=0, whole=True),
+        axis([*curve[:, 1], *highs[:, 1], *lows] or [0]),
+        layer("rules", x=best, ink="accent"),
+        layer("bars", xy=highs, base=lows, width=0.3, tips=[criterion.about] * len(lows)),
+        layer("line", xy=curve, dots=True, upto=Track([int((curve[:, 0] <= k).sum()) for k in ks])),
+        seek=np.array(ks),
+    )
+
+
+def evidence(view: View, fitted: Fit[Recommendation]) -> Scene:
+    verdict = fitted.value
+    ks = list(verdict.persistence.log_beta)
+    areas = [f"chart{i}" for i in range(len(verdict.evidence))]
+    captions = [
+        f"At k = {k}: "
+        + (
+            "; ".join(
+                f"{each.name} {short(each.values[k], 3)}" for each in verdict.evidence if k in each.values
+            )
+        )
+        + "."
+        for k in ks
+    ]
+    charts = [_criterion(area, each, ks) for area, each in zip(areas, verdict.evidence, strict=True)]
+    picture, _ = _picture(view, verdict.persistence, mark_critical=False)
+    picture["title"] = Track([f"k-means with k = {k}" for k in ks])
+    cells = [*areas, "."]
+    return Scene(
+        captions,
+        [picture, *charts],
+        areas=[f"main {cells[i]} {cells[i + 1]}" for i in range(0, len(areas), 2)],
+        columns="1.35fr 1fr 1fr",
+        rows=f"repeat({(len(areas) + 1) // 2}, minmax(0, 1fr))",
+        note=view_note(
+            view, "Dashed: each criterion's own choice of k. Grey: its spread over seeds.", *verdict.notes
+        ),
+        actions=_actions(ks),
+    )

@@ -1,0 +1,212 @@
+"""k-means as one layer: a point flowing through it, and the layer being trained."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms import LayerStep, kmeans_layer, layer_scores, soft_membership
+from data.view import View
+
+from ..results import truth_sentence
+from ..scene import (
+    Part,
+    Scene,
+    axis,
+    beside,
+    centres_in,
+    layer,
+    pairs,
+    plane,
+    plot,
+    points,
+    sheet,
+    short,
+    view_note,
+)
+from ..starts import Run
+from ..wire import Track
+from ..work import Fit
+
+Array = NDArray[Any]
+MOST_INPUTS = 4
+MOST_UNITS = 6
+
+
+def _diagram(x: Array, W: Array, stages: list[list[str]], winner: int) -> Part:
+    """Inputs, units and outputs as boxes. `stages` holds each frame's text for every unit."""
+    inputs = range(min(len(x), MOST_INPUTS))
+    units = sorted(
+        {*range(min(len(W), MOST_UNITS) - 1), winner if winner >= MOST_UNITS else min(len(W), MOST_UNITS) - 1}
+    )
+    left = pairs(0, -(np.arange(len(inputs)) + 0.5) / len(inputs))
+    middle = pairs(0.66, -(np.arange(len(units)) + 0.5) / len(units))
+    right, last = pairs(1, middle[:, 1]), len(stages) - 1
+    nodes = np.concatenate([left, middle, right])
+    wires = np.array([(i, len(left) + u) for i in inputs for u in range(len(units))])
+    weights = W[np.ix_(units, inputs)].T.ravel()
+    outputs = np.column_stack([np.arange(len(units)), np.arange(len(units)) + len(units)]) + len(left)
+    along = np.where(wires[:, :1] % 2, 0.58, 0.36) if len(left) > 2 else 0.76
+    cut = (
+        " (the first inputs and units; the table has them all)"
+        if len(x) > len(left) or len(W) > len(units)
+        else ""
+    )
+    return plot(
+        "network",
+        f"The layer, with w = 2ω on its wires{cut}",
+        {"range": [-0.1, 1.08], "hidden": True},
+        {"range": [-1, 0], "hidden": True},
+        layer(
+            "edges",
+            xy=nodes,
+            pairs=wires,
+            ink="muted",
+            strength=(255 * abs(weights) / (abs(weights).max() or 1)).astype(np.uint8),
+            width=1.5,
+        ),
+        layer("edges", xy=nodes, pairs=outputs, ink="muted", dashed=True),
+        layer(
+            "labels",
+            xy=nodes[wires[:, 0]] * (1 - along) + nodes[wires[:, 1]] * along,
+            texts=[short(weight, 3) if len(wires) <= 12 else "" for weight in weights],
+            inks=[-1] * len(wires),
+            size=9.5,
+        ),
+        layer(
+            "labels",
+            xy=left,
+            texts=[f"x{i + 1} = {short(x[i], 3)}" for i in inputs],
+            inks=["accent"] * len(left),
+        ),
+        layer(
+            "labels",
+            xy=middle,
+            texts=Track([[stage[j] for j in units] for stage in stages[:last]]),
+            inks=units,
+        ),
+        layer(
+            "labels",
+            xy=right,
+            texts=Track([["?"] * len(units)] * last + [[stages[last][j] for j in units]]),
+            inks=Track([[-1] * len(units)] * last + [[j if j == winner else -1 for j in units]]),
+        ),
+    )
+
+
+def one_layer(view: View, run: Run, selected: int) -> Scene:
+    centres, x = run.centres(), view.prepared.X[selected]
+    W, b = kmeans_layer(centres)
+    sums, z, shares = W @ x, layer_scores([x], W, b)[0], soft_membership([x], centres, 1.0)[0]
+    winner, row = int(z.argmax()), view.prepared.rows[selected]
+    stages = [
+        [f"b = {short(bias)}" for bias in b],
+        [f"w·x = {short(value)}" for value in sums],
+        [f"+ b = {short(value)}" for value in sums + b],
+        [f"z = {short(value)}" for value in z],
+        [f"{share:.3f}" for share in shares],
+    ]
+    captions = [
+        f"Row {row} enters a layer whose unit j is centre ω: w = 2ω and b = −‖ω‖². Press play or →.",
+        f"Each unit weighs the inputs. Unit {winner} gets w·x = {short(sums[winner])}.",
+        f"Each adds its bias, which handicaps far-out centres: {short(sums[winner])} {short(b[winner])} = {short(sums[winner] + b[winner])}.",
+        f"Subtracting ‖x‖² = {short(x @ x)}, the same for all, leaves z = −‖x − ω‖²: minus the squared distance.",
+        f"Softmax of z (τ = 1) gives unit {winner} the most, {shares[winner]:.3f}. That is k-means' own label, {run.labels[selected]}.",
+    ]
+    columns = [[short(value) for value in values] for values in (sums, z, shares.round(4))]
+    tables = [
+        [
+            [
+                str(j),
+                ", ".join(short(w, 3) for w in W[j, :MOST_INPUTS]) + ", …" * (len(x) > MOST_INPUTS),
+                short(b[j]),
+            ]
+            + [column[j] if frame >= due else "" for column, due in zip(columns, (1, 3, 4), strict=True)]
+            for j in range(len(W))
+        ]
+        for frame in range(len(stages))
+    ]
+    xy, place = view.project(centres), view.project(x)
+    spokes = np.column_stack([np.full(len(xy), len(xy)), range(len(xy))])
+    picture = plane(
+        view,
+        "Where each unit wins",
+        layer("regions", xy=xy, offsets=view.off_plane(centres)),
+        points(view, run.labels[view.drawn], pick="select"),
+        layer(
+            "edges",
+            xy=np.vstack([xy, place]),
+            pairs=spokes,
+            ink="accent",
+            dashed=True,
+            hidden=Track([True] * 3 + [False]),
+        ),
+        layer("rings", xy=place),
+        layer("centres", xy=xy),
+    )
+    header = ["unit", "w", "b", "w·x", "z", "softmax"]
+    table = sheet(
+        "numbers", f"Row {row}", header=header, rows=Track(tables), active=Track([None] * 4 + [winner])
+    )
+    return Scene(
+        captions,
+        [picture, _diagram(x, W, stages, winner), table],
+        note=view_note(view, "Click a point to send it through.", regions=True),
+        pace=2200,
+        **beside("network", "numbers", rows="minmax(0, 1fr) fit-content(40%)") | {"columns": "1fr 1.15fr"},
+    )
+
+
+def _regions(view: View, history: tuple[LayerStep, ...]) -> Part:
+    """The layer's own decision regions on the plane, which need not be those of its centres."""
+    origin = history[0].origin
+    foot = view.project(origin)
+    away = view.lift(foot) - origin
+    return layer(
+        "field",
+        tau=0,
+        xy=np.tile(foot, (len(history[0].centers), 1)),
+        curvature=Track([-step.quadratic for step in history]),
+        slope=Track([-step.linear @ view.axes.T for step in history]),
+        offsets=Track([-step.scores((origin + away)[None])[0] for step in history]),
+    )
+
+
+def training(view: View, fitted: Fit[tuple[LayerStep, ...]]) -> Scene:
+    history = fitted.value
+    k, epochs = len(history[0].centers), np.array([step.epoch for step in history])
+    norms, losses = np.array([step.weight_norms for step in history]), [step.loss for step in history]
+    captions = [
+        f"Epoch {step.epoch}: {'diverging. L' if step.diverged else 'l'}oss {short(step.loss)}, longest ‖w‖ "
+        f"{short(step.weight_norms.max())}, and {step.n_alive} of {k} units win a point."
+        for step in history
+    ]
+    captions[-1] += (
+        " With w and b free, the loss has no minimum."
+        if history[-1].diverged
+        else f" {truth_sentence(view.prepared, history[-1].labels)}"
+    )
+    xy, _ = centres_in(view, [step.centers for step in history])
+    labels = Track([step.labels[view.drawn] for step in history])
+    picture = plane(
+        view,
+        "Where each unit wins",
+        _regions(view, history),
+        points(view, labels),
+        layer("centres", xy=xy, trail=xy.values),
+    )
+    upto, epoch_axis = Track(range(1, len(history) + 1)), axis(epochs, "epoch", 0.03, whole=True)
+    lines = [layer("line", xy=pairs(epochs, norms[:, j]), ink=j, upto=upto) for j in range(k)]
+    panels = [
+        picture,
+        plot("norms", "‖w‖ of each unit", epoch_axis, axis([0, 1.1 * norms.max()]), *lines, seek=epochs),
+        plot(
+            "loss",
+            "Loss",
+            epoch_axis,
+            axis([0, *losses]),
+            layer("line", xy=pairs(epochs, losses), upto=upto),
+            seek=epochs,
+        ),
+    ]
+    return Scene(captions, panels, note=view_note(view, regions=True), pace=110, **beside("norms", "loss"))

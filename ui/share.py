@@ -1,0 +1,36 @@
+"""The Share dialog."""
+
+import os
+
+import streamlit as st
+
+from data.links import FILE_SUFFIX, MAX_LINK, Snapshot, to_file, to_link
+
+from .text import notice
+
+ADDRESS_VARIABLE = "CLUSTERLAB_PUBLIC_URL"
+
+
+def public_address(page: str) -> str:
+    """As the host set it, or else as the browser sees it, which is right behind most proxies."""
+    return os.environ.get(ADDRESS_VARIABLE) or (st.context.url or "").rstrip("/").removesuffix(f"/{page}")
+
+
+@st.dialog("Share", width="medium")
+def share_dialog(snapshot: Snapshot) -> None:
+    link = to_link(snapshot, public_address(snapshot.page))
+    private = snapshot.source is not None and snapshot.source.private
+    if link is None:
+        notice(f"This data does not fit in a link of {MAX_LINK:,} characters. Send the saved file instead.")
+    elif not private or st.checkbox("Put my rows in the link. Anyone who gets it can read every column."):
+        st.markdown("This link opens the same page, data, settings and step.")
+        st.code(link, language=None)
+    st.download_button(
+        "Save as a file",
+        lambda: to_file(snapshot),
+        f"{snapshot.page}{FILE_SUFFIX}",
+        "application/octet-stream",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    st.caption("The file holds everything, rows included. Upload it like a table to get it all back.")

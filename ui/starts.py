@@ -1,0 +1,125 @@
+"""The visitor's k-means runs and their starts. The softmax and TELL pages use the first run's centres."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms import SteppedKMeans, first_row_order, matching_order, renumber
+from data.sources import digest
+from data.view import sample_rows
+
+from . import controls
+from .results import Result
+from .scene import short
+from .state import Lab
+from .work import Fit, fit
+
+_DRAWN = {"best": ("k-means++", 10), "plus": ("k-means++", 1), "random": ("random", 1)}
+
+
+@dataclass(frozen=True)
+class Run:
+    """A fit, and the number under which each of its clusters is shown."""
+
+    fitted: Fit[SteppedKMeans]
+    order: NDArray[Any]
+    by_hand: bool
+
+    @property
+    def key(self) -> str:
+        return digest(self.fitted.key, self.order, self.by_hand)
+
+    @property
+    def model(self) -> SteppedKMeans:
+        return self.fitted.value
+
+    @property
+    def labels(self) -> NDArray[Any]:
+        return renumber(self.model.labels_, self.order)
+
+    def centres(self, step: int = -1) -> NDArray[Any]:
+        return self.model.history_[step].centers[np.argsort(self.order)]
+
+    def result(self, name: str = "k-means") -> Result:
+        summary = f"{name} with k = {len(self.order)} ends at SSE {short(self.model.inertia_, 7)}."
+        code = f"result = {self.fitted.code}\nlabels = algorithms.renumber(result.labels_, {self.order.tolist()})"
+        return Result(summary, self.labels, code)
+
+
+def _spare_points(lab: Lab, taken: NDArray[Any], count: int) -> list[int]:
+    """Positions of some points that differ from each other and from those taken."""
+    X = lab.dataset.prepared.X
+    seen, spare = {tuple(point) for point in taken}, list[int]()
+    for position in np.random.RandomState(lab["seed"]).permutation(sample_rows(len(X), 20_000)):
+        if len(spare) < count and tuple(X[position]) not in seen:
+            seen.add(tuple(X[position]))
+            spare.append(int(position))
+    # With too few distinct points, any will do: the fit then says what is wrong.
+    return spare + [0] * (count - len(spare))
+
+
+def _given_centres(lab: Lab, which: str) -> NDArray[Any]:
+    """The chosen rows or placed centres, cut or filled up to k."""
+    prepared, k = lab.dataset.prepared, lab["k"]
+    X, rows = prepared.X, prepared.rows
+    if lab[f"start{which}"] == "hand":
+        placed = [centre for centre in lab[f"centres{which}"] if len(centre) == X.shape[1]][:k]
+        centres = np.array(placed + X[_spare_points(lab, np.array(placed), k - len(placed))].tolist())
+        lab.set(**{f"centres{which}": centres.tolist()})
+        return centres
+    chosen = list(lab[f"rows{which}"][:k])
+    if unused := np.setdiff1d(chosen, rows).tolist():
+        raise ValueError(
+            f"Row {unused[0]} cannot be a start: it is not among the rows in use ({rows[0]} to {rows[-1]}, "
+            "less any that were skipped). Choose another."
+        )
+    positions = rows.searchsorted(chosen).tolist()
+    positions += _spare_points(lab, X[positions], k - len(positions))
+    lab.set(**{f"rows{which}": rows[positions].tolist()})
+    return X[positions]
+
+
+def kmeans_run(lab: Lab, which: str = "", match: Run | None = None) -> Run:
+    """The first run, or with `which="_b"` the second, numbered to `match` the first."""
+    start, k = lab[f"start{which}"], lab["k"]
+    if start in _DRAWN:
+        init, tries = _DRAWN[start]
+        seed = lab[f"seed{which}"]
+        fitted = fit(lab.dataset, SteppedKMeans, n_clusters=k, init=init, n_init=tries, random_state=seed)
+        order = first_row_order(fitted.value.labels_, k)
+    else:
+        fitted = fit(lab.dataset, SteppedKMeans, n_clusters=k, init=_given_centres(lab, which).tolist())
+        order = np.arange(k)
+    if match:
+        order = matching_order(fitted.value.labels_, match.labels, k)
+    return Run(fitted, order, start == "hand")
+
+
+def start_controls(lab: Lab, which: str = "", label: str = "Start") -> None:
+    start = controls.choice(f"start{which}", label)
+    if start == "rows":
+        # Filling the list up first lets the box show the rows that will be used.
+        if (
+            len(lab[f"rows{which}"]) != lab["k"]
+            and np.isin(lab[f"rows{which}"], lab.dataset.prepared.rows).all()
+        ):
+            _given_centres(lab, which)
+        controls.numbers(f"rows{which}", "Starting rows", True, "Rows count from 0.", count="k")
+    elif start != "hand":
+        controls.number(f"seed{which}", "Seed", "The same seed always gives the same run.")
+
+
+def place_centres(lab: Lab, which: str, event: Mapping[str, Any]) -> None:
+    """Take the centres as they now stand on the plot. One that was not touched keeps its other coordinates."""
+    view = lab.dataset.view
+    before = np.array(lab[f"centres{which}"]).reshape(-1, len(view.origin))
+    untouched = {tuple(xy): centre for xy, centre in zip(view.project(before), before, strict=True)}
+    try:
+        places = np.array(event.get("xy"), dtype=float).reshape(-1, 2)
+    except (TypeError, ValueError):
+        return
+    centres = [untouched.get(tuple(xy), view.lift(xy)).tolist() for xy in places]
+    lab.set(**{f"centres{which}": centres}, k=len(centres))

@@ -1,0 +1,73 @@
+"""Packing a scene for the browser: JSON, with its arrays in one binary block. web/wire.js unpacks it."""
+
+import json
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Track:
+    """A property with one value for each frame. Arrays that `glide` move smoothly between frames."""
+
+    values: Sequence[Any]
+    glides: bool = False
+
+
+def with_length(record: Any, **options: Any) -> bytes:
+    text = json.dumps(record, separators=(",", ":"), allow_nan=False, **options).encode()
+    return struct.pack("<I", len(text)) + text
+
+
+def _narrow(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    """Whole numbers in the smallest type that holds them."""
+    if array.dtype.kind == "f":
+        return array
+    low, high = (int(array.min()), int(array.max())) if array.size else (0, 0)
+    types = (np.uint8, np.int8, np.int16, np.uint16, np.int32)
+    return array.astype(
+        next(kind for kind in types if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max)
+    )
+
+
+def _change(before: Any, after: Any) -> Any:
+    """`after`, or its difference from `before` where that is shorter."""
+    if not isinstance(before, np.ndarray) or not isinstance(after, np.ndarray) or before.shape != after.shape:
+        return after
+    changed = np.flatnonzero(before != after)
+    if not len(changed):
+        return {"$same": True}
+    # The browser patches a copy of `before`, whose type must therefore hold the new values.
+    if (
+        after.dtype.kind != "f"
+        and 8 * len(changed) < after.size
+        and _narrow(before).dtype == _narrow(after).dtype
+    ):
+        return {"$changed": changed, "to": after.ravel()[changed]}
+    return after
+
+
+def pack(record: Any) -> bytes:
+    """An array that is used in several places is sent once."""
+    block = bytearray()
+    places: dict[int, tuple[Any, dict[str, Any]]] = {}
+
+    def encode(value: Any) -> Any:
+        if isinstance(value, Track):
+            changes = [_change(before, after) for before, after in pairwise(value.values)]
+            return {"$track": [value.values[0], *changes], "glides": value.glides}
+        if isinstance(value, np.generic):
+            return value.item()
+        if id(value) not in places:
+            array = _narrow(value)
+            block.extend(bytes(-len(block) % 8))
+            # Holding the array keeps its id from being reused.
+            places[id(value)] = value, {"$array": array.dtype.name, "at": len(block), "length": array.size}
+            block.extend(array.tobytes())
+        return places[id(value)][1]
+
+    return with_length(record, default=encode) + block
