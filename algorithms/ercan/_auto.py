@@ -3,46 +3,97 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering
 
 from .._common import Floats, Ints, Progress
-from ._graph import affinity, neighbors_of
+from ._graph import affinity, components, neighbors_of
+from ._nodes import Nodes
 from ._run import Problem, Run, learn_graph
 
-_CANDIDATES = (5, 7, 10, 15, 20, 30)
+_CANDIDATES = (5, 7, 10, 14, 20, 28, 40)
+_LAST_RESORTS = (80, 160, 4, 3, 2)
+_USUAL = 10
+_MAX_OVERSHOOTS = 3
+_CLEAN_CUT = 1e-3
+_NEGLIGIBLE_CUT = 1e-5
 
 
 @dataclass(frozen=True)
 class Choice:
     run: Run
     labels: Ints
+    """Exactly c clusters of the nodes: the run's components, if it converged."""
     scores: dict[int, float]
 
 
-def choose_neighbors(problem: Problem, max_iter: int, progress: Progress) -> Choice:
-    size, wanted = len(problem.points), problem.n_clusters
-    most = max(1, size // wanted - 1)
-    counts = [k for k in _CANDIDATES if k <= most] if most > 10 else list(range(1, most + 1))
-    neighbors, _ = neighbors_of(problem.points, min(10, max(1, most // 2)))
-    graph = affinity(neighbors, np.ones(neighbors.shape))
-    runs = {}
-    for done, k in enumerate(counts):
-        runs[k] = learn_graph(
-            problem, k, max_iter, lambda step: progress(done / len(counts), "Trying"), max_overshoots=3
-        )
-    scores = {
-        k: _cut(graph + graph.T, run.last.labels) for k, run in runs.items() if run.ending == "converged"
-    }
+class CutScore:
+    """How much a partition cuts the links from each row to its nearest rows. 0 is best.
+
+    It is the geometric mean of two normalised cuts. One counts every link alike, so it sees necks whatever
+    the density; the other discounts long links, so it sees sparse valleys. Every candidate is judged on
+    these same links, since its own graph has no cut edge at all.
+    """
+
+    def __init__(self, rows: Floats, count: int) -> None:
+        self._neighbors, squared = neighbors_of(rows, count)
+        lengths = squared[:, : (count + 1) // 2][:, -1]
+        typical = np.median(lengths[lengths > 0]) if lengths.any() else 1.0
+        # The floor keeps a cluster of far outliers from having no weight at all.
+        self._weightings = (np.ones(squared.shape), np.exp(-squared / typical) + 1e-9)
+
+    def __call__(self, labels: Ints) -> float:
+        near, far = np.repeat(labels, self._neighbors.shape[1]), labels[self._neighbors].ravel()
+        ends = np.concatenate([near, far])
+        product = 1.0
+        for weighting in self._weightings:
+            weights = np.tile(weighting.ravel(), 2)
+            volumes, cuts = np.bincount(ends, weights), np.bincount(ends, weights * np.tile(near != far, 2))
+            product *= (cuts[volumes > 0] / volumes[volumes > 0]).sum() + _NEGLIGIBLE_CUT
+        return max(float(np.sqrt(product)) - _NEGLIGIBLE_CUT, 0.0)
+
+
+def choose_neighbors(problem: Problem, nodes: Nodes, max_iter: int, progress: Progress) -> Choice:
+    """Run the paper's algorithm for several K, and keep the converged run with the lowest score."""
+    wanted = problem.n_clusters
+    # A component holds a node and its K neighbours, so no larger K can give c of them.
+    most = max(len(problem.points) // wanted - 1, 1)
+    usual = [count for count in _CANDIDATES if count <= most] if most > _USUAL else list(range(1, most + 1))
+    score = CutScore(nodes.sample, min(_USUAL, max(len(nodes.sample) // wanted // 2, 1)))
+    runs: list[Run] = []
+    scores: dict[int, float] = {}
+
+    def attempt(count: int) -> None:
+        done, text = min(len(runs) / len(usual), 1.0), f"Trying {count} neighbours"
+        run = learn_graph(problem, count, max_iter, lambda _: progress(done, text), None, _MAX_OVERSHOOTS)
+        runs.append(run)
+        if run.ending == "converged":
+            scores[count] = round(score(run.last.labels[nodes.sample_nodes]), 12)
+
+    for count in usual:
+        attempt(count)
+        # More neighbours cost more, and have next to nothing to gain on a cut this clean.
+        if count >= _USUAL and min(scores.values(), default=np.inf) < _CLEAN_CUT:
+            break
+    for count in _LAST_RESORTS:
+        if not scores and count <= most and count not in usual and _pieces(problem.points, count) <= wanted:
+            attempt(count)
     if scores:
-        run = runs[min(scores, key=lambda k: (scores[k], -k))]
+        best = min(scores, key=lambda count: (scores[count], abs(count - _USUAL)))
+        run = next(run for run in runs if run.n_neighbors == best)
         return Choice(run, run.last.labels, scores)
-    return Choice(runs[counts[-1]], AgglomerativeClustering(wanted).fit_predict(problem.points), scores)
+    run = min(runs, key=lambda run: (abs(run.last.n_components - wanted), abs(run.n_neighbors - _USUAL)))
+    return Choice(run, _regroup(problem.points, run.last.labels, wanted), scores)
 
 
-def _cut(graph: sparse.csr_matrix, labels: Ints) -> float:
-    edges = graph.tocoo()
-    crossing = edges.data * (labels[edges.row] != labels[edges.col])
-    return float(
-        (np.bincount(labels[edges.row], crossing) / np.bincount(labels[edges.row], edges.data)).sum()
-    )
+def _pieces(points: Floats, count: int) -> int:
+    """The number of components of the ordinary nearest-neighbour graph, which λ can only cut further."""
+    neighbors, _ = neighbors_of(points, count)
+    return components(affinity(neighbors, np.ones(neighbors.shape)))[0]
+
+
+def _regroup(points: Floats, labels: Ints, n_clusters: int) -> Ints:
+    """Join the closest components, or split at the widest gaps, until there are `n_clusters`."""
+    gaps = cdist(points, points)
+    gaps[labels[:, None] != labels] += gaps.max()
+    return AgglomerativeClustering(n_clusters, metric="precomputed", linkage="single").fit_predict(gaps)

@@ -6,9 +6,8 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from .._common import Floats, Seed, check_count, check_enough_points, check_positive, count_distinct
+from ._run import MAX_MOVES
 from ._units import Units
-
-_MAX_MOVES = 200
 
 
 def check_neighbors(value: Any) -> int | None:
@@ -30,8 +29,8 @@ def check_eta(value: Any) -> float:
 def check_moves(value: Any) -> str | None:
     if value is not None and (not isinstance(value, str) or set(value) - {"D", "H"}):
         raise ValueError(f"moves must be None or a string of D (double λ) and H (halve λ); got {value!r}.")
-    if value is not None and len(value) > _MAX_MOVES:
-        raise ValueError(f"moves can hold at most {_MAX_MOVES} moves; got {len(value)}.")
+    if value is not None and len(value) > MAX_MOVES:
+        raise ValueError(f"moves can hold at most {MAX_MOVES} moves; got {len(value)}.")
     return value
 
 

@@ -95,7 +95,7 @@ class ERCAN(ClusterMixin, BaseEstimator):
         problem = Problem(nodes.points, wanted, eta, units.scale)
         choice = None
         if asked is None:
-            choice = choose_neighbors(problem, max_iter, lambda done, text: progress(0.9 * done, text))
+            choice = choose_neighbors(problem, nodes, max_iter, lambda done, text: progress(0.9 * done, text))
             run, labels = choice.run, choice.labels
         if choice is None or moves is not None:
             count = min(asked or run.n_neighbors, len(nodes.rows) - 1)

@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from .._common import Floats, Ints
 
-_TREE_COLUMNS = 12
+_TREE_COLUMNS = 8
 
 
 def nearest(points: Floats, queries: Floats, count: int) -> Ints:

@@ -22,6 +22,10 @@ class Nodes:
     rows: Ints
     """The row of the data that each node is, or stands nearest to."""
     kind: Literal["rows", "distinct", "landmarks"]
+    sample: Floats
+    """The rows on which partitions are scored: more of the data than the landmarks alone."""
+    sample_nodes: Ints
+    """The node that stands for each of those."""
 
 
 def most_copies(points: Floats) -> int:
@@ -32,22 +36,25 @@ def choose_nodes(
     points: Floats, n_clusters: int, limit: int, merge_copies: bool, random: np.random.RandomState
 ) -> Nodes:
     """At most `limit` nodes. Up to that size they are the rows, unless `merge_copies` finds many copies."""
-    if len(points) <= limit:
-        if merge_copies and most_copies(points) > MAX_COPIES:
-            rows = _first_copies(points)
-            return Nodes(points[rows], rows, "distinct")
-        return Nodes(points, np.arange(len(points)), "rows")
-    order = random.permutation(len(points))
-    pool = order[: _ROWS_PER_LANDMARK * limit]
-    if count_distinct(points[pool], max(n_clusters, 2)) < max(n_clusters, 2):
-        pool = order
-    rows = np.sort(pool[_first_copies(points[pool])[:limit]])
+    if len(points) > limit:
+        return _landmarks(points, max(n_clusters, 2), limit, random)
+    if merge_copies and most_copies(points) > MAX_COPIES:
+        rows = _first_copies(points)
+        return Nodes(points[rows], rows, "distinct", points[rows], np.arange(len(rows)))
+    return Nodes(points, np.arange(len(points)), "rows", points, np.arange(len(points)))
+
+
+def _landmarks(points: Floats, at_least: int, limit: int, random: np.random.RandomState) -> Nodes:
+    order, most = random.permutation(len(points)), _ROWS_PER_LANDMARK * limit
+    rows = order[:most] if count_distinct(points[order[:most]], at_least) == at_least else order
+    rows = rows[_first_copies(points[rows])[:most]]
+    sample, size = points[rows], min(limit, len(rows))
     # One k-means update evens out the gaps that chance leaves in a sample, and keeps its density.
-    cells = nearest(points[rows], points[pool], 1)[:, 0]
-    members = sparse.csr_matrix((np.ones(len(pool)), (cells, np.arange(len(pool)))), (len(rows), len(pool)))
-    sizes = np.bincount(cells, minlength=len(rows))[:, None]
-    landmarks = np.where(sizes > 0, members @ points[pool] / np.maximum(sizes, 1), points[rows])
-    return Nodes(landmarks, pool[nearest(points[pool], landmarks, 1)[:, 0]], "landmarks")
+    cells = np.append(np.arange(size), nearest(sample[:size], sample, 1)[size:, 0])
+    members = sparse.csr_matrix((np.ones(len(rows)), (cells, np.arange(len(rows)))))
+    landmarks = members @ sample / np.bincount(cells)[:, None]
+    closest_rows = rows[nearest(sample, landmarks, 1)[:, 0]]
+    return Nodes(landmarks, closest_rows, "landmarks", sample, nearest(landmarks, sample, 1)[:, 0])
 
 
 def nearest_node(nodes: Floats, points: Floats, progress: Progress) -> Ints:

@@ -8,6 +8,8 @@ from ._auto import Choice
 from ._nodes import Nodes, most_copies
 from ._run import Problem, Run
 
+_OUTLIER_REACH = 20
+
 Outcome = Literal[
     "converged",
     "disconnected",
@@ -27,9 +29,9 @@ def diagnose(problem: Problem, run: Run) -> Outcome:
         return "converged"
     if run.ending in ("manual", "eigensolver_failed"):
         return run.ending
-    if problem.n_clusters * (run.n_neighbors + 1) > len(problem.points):
-        if run.last.n_components < problem.n_clusters:
-            return "too_few_points"
+    crowded = problem.n_clusters * (run.n_neighbors + 1) > len(problem.points)
+    if crowded and run.last.n_components < problem.n_clusters:
+        return "too_few_points"
     if run.ending != "swinging" and run.last.n_components > problem.n_clusters:
         if _split_by_underflow(run):
             return "underflow"
@@ -40,13 +42,16 @@ def diagnose(problem: Problem, run: Run) -> Outcome:
 
 def explain(outcome: Outcome, problem: Problem, run: Run) -> str:
     """What happened, why, and what to try."""
+    return " ".join([_account(outcome, problem, run), *_cautions(outcome, problem, run)])
+
+
+def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
     wanted, count, size = problem.n_clusters, run.n_neighbors, len(problem.points)
     found, steps = _some(run.last.n_components, "component"), _some(len(run.steps), "step")
     neighbors, missed = _some(count, "neighbour"), f"The graph has {found}, not {wanted}."
     match outcome:
         case "converged":
-            sentences = [f"The graph has exactly {found} after {steps}, with {neighbors} a point."]
-            return " ".join(sentences + _cautions(problem, run))
+            return f"The graph has exactly {found} after {steps}, with {neighbors} a point."
         case "disconnected":
             return (
                 f"{missed} With {neighbors} a point it is in that many pieces before λ cuts anything, so "
@@ -65,10 +70,12 @@ def explain(outcome: Outcome, problem: Problem, run: Run) -> str:
             )
         case "too_few_points":
             most = size // wanted - 1
-            advice = f"Use at most {_some(most, 'neighbour')}, or ask" if most else "Add points, or ask"
+            advice = (
+                f"Use at most {_some(most, 'neighbour')}, or ask" if most else "Add distinct points, or ask"
+            )
             return (
                 f"{missed} A component holds a point and its {neighbors}, so {wanted} of them need "
-                f"{wanted * (count + 1)} points, and there are {size}. {advice} for fewer clusters."
+                f"{wanted * (count + 1)} points, and the graph has {size}. {advice} for fewer clusters."
             )
         case "swinging":
             return (
@@ -121,14 +128,26 @@ def repair(run: Run, n_clusters: int) -> str:
     return f"To give {_some(n_clusters, 'cluster')} all the same, {how}."
 
 
-def _cautions(problem: Problem, run: Run) -> list[str]:
+def _cautions(outcome: Outcome, problem: Problem, run: Run) -> list[str]:
     cautions = []
     if problem.n_clusters == 1:
         cautions.append("One cluster needs no cut, so λ plays no part.")
+    reach = np.linalg.norm(problem.points - np.median(problem.points, axis=0), axis=1)
+    if reach.max() > _OUTLIER_REACH * np.quantile(reach, 0.9, method="lower") > 0:
+        cautions.append(
+            "Far outliers set γ and the first λ here, and a lone one must join the cluster of its nearest "
+            "points. Remove them if they are mistakes."
+        )
+    if outcome != "converged":
+        return cautions
     if _split_by_underflow(run):
         cautions.append(
             "Some components are apart only because the weights between them underflowed to zero. If that "
             "is not wanted, raise η or use fewer neighbours."
+        )
+    elif np.mean(run.last.weights.min(axis=1) < np.finfo(float).eps) > 0.1:
+        cautions.append(
+            "Many weights are too small to steer the eigenvectors, so the cut may be arbitrary. Raise η."
         )
     labelled = np.column_stack([problem.points, run.last.labels]) + 0.0
     if len(np.unique(labelled, axis=0)) > len(np.unique(labelled[:, :-1], axis=0)):

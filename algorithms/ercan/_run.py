@@ -14,6 +14,8 @@ from ._graph import affinity, components, neighbors_of, squared_lengths
 from ._spectrum import SOLVER_ERRORS, dense_start, smallest_eigenpairs
 
 MAX_ITER = 50
+MAX_MOVES = 200
+"""λ stays within this many doublings or halvings of γ, which keeps it finite."""
 
 Action = Literal["double", "halve", "stop"]
 Ending = Literal["converged", "disconnected", "swinging", "max_iter", "eigensolver_failed", "manual"]
@@ -163,7 +165,8 @@ def _ending(
     overshoots = list(pairwise(actions)).count(("double", "halve"))
     if overshoots == max_overshoots or (len(steps) == max_iter and overshoots >= 3):
         return "swinging"
-    return "max_iter" if len(steps) == max_iter else None
+    out_of_range = abs(actions.count("double") - actions.count("halve")) > MAX_MOVES
+    return "max_iter" if len(steps) == max_iter or out_of_range else None
 
 
 def _is_plain(points: Floats, neighbors: Ints) -> bool:

@@ -8,6 +8,11 @@ from .._common import Floats
 
 _QUANTUM = 2.0**-32
 _SMALLEST, _LARGEST = 1e-100, 1e100
+_WIDEST = 1e60
+_OUT_OF_RANGE = (
+    "The values are too large, too close together or too far apart for their squared distances to be "
+    "computed. Remove extreme outliers, or scale the data first."
+)
 
 
 @dataclass(frozen=True)
@@ -21,24 +26,24 @@ class Units:
     center: Floats
     scale: float
     precision: Floats
-    """The gap between floating-point numbers at each column's magnitude."""
+    """The gap between floating-point numbers at each column's centre."""
 
     @classmethod
     def of(cls, X: Floats) -> "Units":
-        if np.abs(X).max() > _LARGEST or np.ptp(X, axis=0).max() < _SMALLEST:
-            raise ValueError(
-                "The values are too large, or too close together, for their squared distances to be "
-                "computed. Scale the data first."
-            )
+        if np.abs(X).max() > _LARGEST:
+            raise ValueError(_OUT_OF_RANGE)
         # Medians that are values of the data: no outlier moves them, and they stay on its grid.
         center = np.quantile(X, 0.5, axis=0, method="lower")
-        precision = np.spacing(np.abs(X).max(axis=0))
+        precision = np.spacing(np.abs(center))
         reach = np.abs(_restore_decimals(X - center, precision)).max(axis=1)
-        typical = np.quantile(reach[reach > 0], 0.5, method="lower")
-        return cls(center, float(max(typical, 1e-30 * reach.max())), precision)
+        typical = float(np.quantile(reach[reach > 0], 0.5, method="lower")) if reach.any() else 0.0
+        if typical < _SMALLEST or reach.max() > _WIDEST * typical:
+            raise ValueError(_OUT_OF_RANGE)
+        return cls(center, typical, precision)
 
     def to_working(self, X: Floats) -> Floats:
-        offsets = _restore_decimals(X - self.center, self.precision)
+        bound = _WIDEST * self.scale
+        offsets = _restore_decimals(np.clip(X - self.center, -bound, bound), self.precision)
         return np.round(offsets / (self.scale * _QUANTUM)) * _QUANTUM
 
     def to_data(self, points: Floats) -> Floats:
@@ -48,8 +53,9 @@ class Units:
 def _restore_decimals(offsets: Floats, precision: Floats) -> Floats:
     """Give back the decimals that a large shift blurred: (1e9 + 0.3) - 1e9 is 0.3 again.
 
-    A column changes only if none of its values moves by more than the input's own precision.
+    A column changes only if none of its values moves by more than its own rounding error.
     """
-    per_unit = 10.0 ** np.floor(-np.log10(4 * np.maximum(precision, _SMALLEST**2)))
+    per_unit = 10.0 ** np.floor(-np.log10(4 * np.maximum(precision, _SMALLEST * _QUANTUM)))
     rounded = np.round(offsets * per_unit) / per_unit
-    return np.where((np.abs(rounded - offsets) <= precision).all(axis=0), rounded, offsets)
+    harmless = np.abs(rounded - offsets) <= 1.5 * precision + np.spacing(np.abs(offsets))
+    return np.where(harmless.all(axis=0), rounded, offsets)
