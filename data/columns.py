@@ -179,7 +179,8 @@ class _NumberColumn:
             return False
         if words & {"year", "yr", "jahr", "année", "año", "年份"} and self.low >= 1500 and self.high <= 2200:
             return True
-        return self.words in (["month"], ["day"]) and self.low >= 1 and self.high <= 31
+        is_serial = self.low > 20_000  # A spreadsheet's count of days.
+        return self.words in (["month"], ["day"]) and (is_serial or 1 <= self.low <= self.high <= 31)
 
 
 def _unnamed_label(table: Table, candidates: list[str], infos: dict[str, ColumnInfo]) -> str | None:

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from ._wording import Notes, counted, listed, named, quoted
 from .columns import ColumnInfo, describe_columns, likely_truth
-from .table import Table, is_number_column
+from .table import Table, as_text, is_number_column
 
 Floats = NDArray[np.float64]
 SCALINGS = ("none", "z-score", "min-max")
 MISSING_RULES = ("skip", "impute")
 _LARGEST = 1e150
 """Sums of squared distances stay finite below this, and above zero beyond its inverse."""
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
+_SUMMARY = re.compile(r"((grand )?totals?|sum|average|summe|gesamt|合计|总计):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,9 +152,7 @@ def _usable_rows(
             f"{quoted(columns[column])} holds {X[row, column]:.3g} in row {row + 1:,}, which is too large to "
             "measure distances with. Correct the value, change the unit or leave the column out."
         )
-    if _ends_in_totals(table.frame, X):
-        X = X[:-1]
-        notes.warn("The last row holds the totals of the others and is left out.")
+    X = _without_totals(table, X, notes)
     rows, gaps = np.arange(len(X)), np.isnan(X)
     incomplete = gaps.any(axis=1)
     if not incomplete.any():
@@ -178,14 +176,17 @@ def _usable_rows(
     return X[~incomplete], rows[~incomplete], 0
 
 
-def _ends_in_totals(frame: pd.DataFrame, X: Floats) -> bool:
-    """Whether the last row is called a total and is one; it would otherwise be a cluster of its own."""
-    if len(X) < 3 or np.isnan(X[:-1]).all(axis=0).any():
-        return False
-    words = (str(values.iloc[-1]) for _, values in frame.items() if not is_number_column(values))
-    return any(map(_TOTAL.fullmatch, words)) and bool(
-        np.isclose(np.nansum(X[:-1], axis=0), X[-1], 1e-3).any()
-    )
+def _without_totals(table: Table, X: Floats, notes: Notes) -> Floats:
+    """Leave out a last row that is called a total and is one; it would be a cluster of its own."""
+    if table.source is None or len(X) < 3 or np.isnan(X[:-1]).all(axis=0).any():
+        return X
+    cells = (as_text(column[-1:])[0].as_py().strip() for column in table.source.columns[:5])
+    if word := next(filter(_SUMMARY.fullmatch, cells), None):
+        if np.isclose(np.nansum(X[:-1], axis=0), X[-1], rtol=1e-3, atol=0)[X[-1] != 0].any():
+            notes.warn("The last row holds the totals of the others and is left out.")
+            return X[:-1]
+        notes.warn(f"The last row says {quoted(word)}. If it sums up the others, remove it from the file.")
+    return X
 
 
 def _rescale(X: Floats, columns: tuple[str, ...], scaling: str, notes: Notes) -> tuple[Floats, Floats]:

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import pyarrow as pa
+
 from .._wording import Notes
 from ..limits import check_bytes
 from ..table import ReadOptions, Table
@@ -38,8 +40,15 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     The content decides the format, and `options` overrides whatever else is detected. Anything that is
     not a table, or is past the limits, raises ValueError with a message meant for the user.
     """
-    options = options or ReadOptions()
     check_bytes(len(content), "The file")
+    try:
+        return _read(content, name, options or ReadOptions())
+    finally:
+        # Arrow would keep its working memory, which the clustering that follows cannot use.
+        pa.default_memory_pool().release_unused()
+
+
+def _read(content: bytes, name: str, options: ReadOptions) -> Table:
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return read_workbook(content, name, options)
     if content.startswith((b"PAR1\x15", b"PAR1\x00")) or content[:4] == content[-4:] == b"PAR1":

@@ -1,6 +1,6 @@
 """Collecting rows of text into compact columns, within the limits, and making the table of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
@@ -31,6 +31,8 @@ class Batch:
 class Grid(Batch):
     n_blank: int = 0
     n_comments: int = 0
+    exact: Container[int] = ()
+    """The positions of columns that the format stored as numbers."""
 
 
 def batches(rows: Iterable[Row]) -> Iterator[Batch]:
@@ -122,9 +124,8 @@ def _comment_rows(columns: list[Any]) -> NDArray[np.bool_]:
 def note_ragged(grid: Grid, layout: Layout, notes: Notes) -> None:
     """Warn of rows whose cells may have slipped into the wrong columns."""
     headers = layout.headers
-    named = max((at + 1 for at, header in enumerate(headers or []) if header.strip()), default=0)
     expected = layout.width if headers is None else len(headers)
-    needed = named or min(expected, len(grid.columns))
+    needed = _named_width(headers or []) or min(expected, len(grid.columns))
     long = np.zeros(len(grid.lengths), dtype=bool)
     for column in grid.columns[expected:]:
         long |= _filled(column)
@@ -143,22 +144,11 @@ def note_ragged(grid: Grid, layout: Layout, notes: Notes) -> None:
 def make_table(
     grid: Grid, headers: Row | None, name: str, kind: str, used: ReadOptions, notes: Notes
 ) -> Table:
-    n_rows = len(grid.lengths)
-    if not n_rows or not (grid.columns or headers):
+    if not grid.columns:
         raise ValueError(
             "The table has no rows of data. It needs at least one row of numbers below the header."
         )
-    pairs = [
-        (header or "", _blanks(n_rows) if column is None else column)
-        for header, column in zip_longest(headers or [], grid.columns)
-        if column is not None or header.strip() or any(map(str.strip, (headers or [])[len(grid.columns) :]))
-    ]
-    # Leading and trailing separators, and the margins of a sheet, make columns of nothing.
-    for edge in (0, -1):
-        while len(pairs) > 1 and not pairs[edge][0].strip() and _is_empty(pairs[edge][1]):
-            del pairs[edge]
-    check_shape(n_rows, len(pairs))
-    typed_headers, columns = zip(*pairs, strict=True)
+    positions, typed_headers, columns = zip(*_columns(grid, headers or []), strict=True)
     names = unique_names(typed_headers)
     if headers is not None:
         note_renamed(list(typed_headers), names, notes)
@@ -167,12 +157,25 @@ def make_table(
     ]
     if dropped:
         notes.add(f"Ignored {listed(dropped)}.")
-    frame, decimal, strays = type_columns(
-        dict(zip(names, columns, strict=True)), used.decimal, used.delimiter, notes
-    )
+    exact = {name for name, position in zip(names, positions, strict=True) if position in grid.exact}
+    frame, decimal, strays = type_columns(dict(zip(names, columns, strict=True)), used, notes, exact)
     source = pa.table(list(columns), names=names if headers is None else list(typed_headers))
     options = replace(used, decimal=decimal)
     return Table(frame, name, kind, tuple(notes.all), tuple(notes.warnings), options, (), strays, source)
+
+
+def _columns(grid: Grid, headers: Row) -> list[tuple[int, str, Any]]:
+    """The position, header and cells of each column, less the nameless, empty ones at either side."""
+    width = max(len(grid.columns), _named_width(headers))
+    check_shape(len(grid.lengths), width)
+    headers = headers + [""] * (width - len(headers))
+    cells = grid.columns + [_blanks(len(grid.lengths))] * (width - len(grid.columns))
+    first = next((at for at in range(width) if headers[at].strip() or not _is_empty(cells[at])), 0)
+    return [(at, headers[at], cells[at]) for at in range(first, width)]
+
+
+def _named_width(headers: Row) -> int:
+    return max((position for position, header in enumerate(headers, 1) if header.strip()), default=0)
 
 
 def note_renamed(headers: Row, names: list[str], notes: Notes) -> None:

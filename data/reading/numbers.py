@@ -1,5 +1,7 @@
 """Typing columns of text: which hold numbers, and what those numbers are."""
 
+import string
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +12,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .._wording import Notes, counted, listed, named, quoted
-from ..table import text_series
-from .spelling import CURRENCY, MISSING, PLAIN, WITH_COMMA, WITH_POINT
+from ..table import ReadOptions, text_series
+from .spelling import CURRENCY, CURRENCY_SIGNS, MISSING, PLAIN, SPACES, WITH_COMMA, WITH_POINT
 
 Mask = NDArray[np.bool_]
 _MISSING = pa.array(sorted(MISSING))
 _NULL = pa.scalar(None, pa.string())
 _MARK_NAMES = {".": "point", ",": "comma"}
 _OTHER_MARK = {".": ",", ",": "."}
-_EITHER_WAY = "[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9]*"
+_EITHER_WAY = r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}"
+_AROUND_DIGITS = f"-−–+()%{SPACES}{CURRENCY_SIGNS}${string.ascii_letters}łč"
 _MOST_COLUMN_WARNINGS = 5
 
 
@@ -33,6 +36,11 @@ class _Spelling:
     either_way: Mask
     """Cells such as 1,234, whose value depends on the mark."""
     plain: bool
+    exact: bool
+
+    def votes(self, mark: str) -> int:
+        """A stored number says nothing about how the file's author writes."""
+        return 0 if self.exact and mark == "." else int(self.needs[mark].sum())
 
     def mark(self, of_file: str) -> str:
         """The file's decimal mark, unless most of this column can only have the other."""
@@ -41,18 +49,18 @@ class _Spelling:
 
 
 def type_columns(
-    columns: dict[str, Any], decimal: str | None, delimiter: str | None, notes: Notes
+    columns: dict[str, Any], options: ReadOptions, notes: Notes, exact: Container[str] = ()
 ) -> tuple[pd.DataFrame, str, dict[str, int]]:
     """The frame, the decimal mark used, and the count of stray cells in each number column.
 
-    Without a delimiter the cells come from a typed format, where 1.234 is never a thousand.
+    The `exact` columns were stored as numbers, so that 1.234 in them is never a thousand.
     """
     frame: dict[str, Any] = {}
     spellings, codes = {}, []
     for name, typed in columns.items():
         trimmed = pc.utf8_trim_whitespace(typed)
         cells = _without(trimmed, pc.is_in(pc.ascii_lower(trimmed), _MISSING))
-        spelling = _spell(cells, exact_points=delimiter is None)
+        spelling = _spell(cells, exact_points=name in exact)
         if spelling is None:
             # Words such as "None" and "Unknown" are values in a text column.
             worded = pc.is_in(pc.ascii_lower(trimmed), pa.array(["none", "nil", "unknown", "nd"]))
@@ -62,7 +70,7 @@ def type_columns(
             codes.append(name)
         else:
             frame[name], spellings[name] = None, spelling
-    decimal = decimal or _detect_decimal(spellings, delimiter, notes)
+    decimal = options.decimal or _detect_decimal(spellings, options.delimiter, notes)
 
     strays, problems = {}, []
     for name, spelling in spellings.items():
@@ -87,7 +95,7 @@ def type_columns(
     _note_spellings(spellings, decimal, notes)
     if codes:
         notes.add(f"Kept as text because of leading zeros: {named(codes)}.")
-    _note_part_numbers({name: columns[name] for name in frame.keys() - spellings.keys() - set(codes)}, notes)
+    _note_part_numbers({name: columns[name] for name in frame.keys() - {*spellings, *codes}}, notes)
     return pd.DataFrame(frame, copy=False), decimal, strays
 
 
@@ -95,8 +103,17 @@ def _mask(flags: Any) -> Mask:
     return flags.fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def _matches(cells: Any, pattern: str) -> Mask:
-    return _mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+def _matches(cells: Any, pattern: str, among: Mask | None = None) -> Mask:
+    if among is None:
+        return _mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+    found = among.copy()
+    if among.any():
+        found[among] = _matches(cells.filter(among), pattern)
+    return found
+
+
+def _three_decimals(cells: Any) -> Mask:
+    return _mask(pc.equal(pc.subtract(pc.binary_length(cells), pc.find_substring(cells, ".")), 4))
 
 
 def _without(cells: Any, unwanted: Any) -> Any:
@@ -130,8 +147,10 @@ def _spell(cells: Any, exact_points: bool) -> _Spelling | None:
     sample = _sample(cells)
     if _matches(sample, PLAIN).all() and _casts(cells, pa.float64()):
         pointed = _mask(pc.match_substring(cells, "."))
-        either_way = nowhere if exact_points or not pointed.any() else _matches(cells, _EITHER_WAY)
-        return _Spelling(cells, present, {".": pointed & ~either_way, ",": nowhere}, either_way, plain=True)
+        either_way = nowhere if exact_points else _matches(cells, _EITHER_WAY, among=_three_decimals(cells))
+        return _Spelling(
+            cells, present, {".": pointed & ~either_way, ",": nowhere}, either_way, True, exact_points
+        )
     if _number_share(sample) < 0.4:
         return None
     cells = _narrowed(cells)
@@ -144,7 +163,7 @@ def _spell(cells: Any, exact_points: bool) -> _Spelling | None:
     either_way = point & comma & _mask(pc.match_substring_regex(cells, "[0-9][.,]"))
     needs = {".": point & ~comma, ",": comma & ~point}
     only_plain = bool((plain == (point | comma)).all()) and pc.all(pc.string_is_ascii(cells)).as_py()
-    return _Spelling(cells, point | comma, needs, either_way, only_plain)
+    return _Spelling(cells, point | comma, needs, either_way, only_plain, exact_points)
 
 
 def _casts(cells: Any, to: Any) -> bool:
@@ -167,17 +186,19 @@ def _are_codes(spelling: _Spelling) -> bool:
 
 
 def _detect_decimal(spellings: dict[str, _Spelling], delimiter: str | None, notes: Notes) -> str:
-    votes = {mark: sum(int(each.needs[mark].sum()) for each in spellings.values()) for mark in ".,"}
+    votes = {mark: sum(each.votes(mark) for each in spellings.values()) for mark in ".,"}
     doubtful = {name: each for name, each in spellings.items() if each.either_way.any()}
     examples = {name: each.cells[int(each.either_way.argmax())].as_py() for name, each in doubtful.items()}
     with_comma = [name for name, example in examples.items() if "," in example]
     if votes["."] != votes[","]:
         decimal = max(votes, key=votes.__getitem__)
-        # Thousands are a large step to take on the word of other columns alone.
+        # Reading thousands is a large step to take on the word of a cell or two in other columns.
+        settled = votes[decimal] > 2 and not votes[_OTHER_MARK[decimal]]
         unsure = [
             name
             for name, each in doubtful.items()
-            if decimal not in examples[name]
+            if not settled
+            and decimal not in examples[name]
             and not each.needs[decimal].any()
             and each.mark(decimal) == decimal
         ]
@@ -209,10 +230,8 @@ def _values(spelling: _Spelling, mark: str) -> NDArray[Any]:
     if with_comma.any():
         swapped = pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")
         cells = pc.if_else(with_comma, swapped, cells)
-    if not spelling.plain and not _matches(cells, "[-0-9.]+")[spelling.numbers].all():
+    if not spelling.plain and not _matches(cells, "-?[0-9.]+")[spelling.numbers].all():
         cells = _undecorated(cells)
-    elif not spelling.plain:
-        cells = pc.replace_substring_regex(cells, "^(.*)-$", r"-\1")
     whole = not cells.null_count and _casts(cells[:100], pa.int64()) and _casts(cells, pa.int64())
     values = pc.cast(cells, pa.int64() if whole else pa.float64()).to_numpy(zero_copy_only=False)
     return values if whole else np.where(np.isfinite(values), values, np.nan)
@@ -220,10 +239,13 @@ def _values(spelling: _Spelling, mark: str) -> NDArray[Any]:
 
 def _undecorated(cells: Any) -> Any:
     """Valid numbers with a decimal point, stripped to what a program reads."""
-    cells = pc.replace_substring_regex(cells, "[−–]", "-")
-    negative = pc.match_substring_regex(cells, r"^[^0-9]*[-(]|-$")
-    digits = pc.replace_substring_regex(cells, f"{CURRENCY}|[^-0-9.eE]", "")
-    digits = pc.utf8_trim(digits, "-")
+    negative = pc.match_substring_regex(cells, r"^[^0-9]*[-−–(]|-$")
+    if pc.any(pc.match_substring_regex(cells, r"(kr|Rs)\.")).as_py():
+        cells = pc.replace_substring_regex(cells, r"(kr|Rs)\.", "")
+    digits = pc.utf8_trim(cells, _AROUND_DIGITS)
+    for inside, plain in (*((mark, "") for mark in f",'’{SPACES}"), ("−", "-")):
+        if pc.any(pc.match_substring(digits, inside)).as_py():
+            digits = pc.replace_substring(digits, inside, plain)
     return pc.if_else(negative, pc.binary_join_element_wise("-", digits, ""), digits)
 
 
@@ -238,7 +260,7 @@ def _note_spellings(spellings: dict[str, _Spelling], decimal: str, notes: Notes)
     found: dict[str, list[str]] = {}
     for name, spelling in spellings.items():
         mark = spelling.mark(decimal)
-        if mark != decimal:
+        if mark != decimal and not spelling.exact:
             found.setdefault(f"Read with a decimal {_MARK_NAMES[mark]}", []).append(name)
         if spelling.plain and mark == ".":
             continue

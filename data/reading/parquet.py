@@ -31,7 +31,7 @@ def read_parquet(content: bytes, name: str, options: ReadOptions) -> Table:
         texts = {name: as_text(columns[name]) for name in names if name not in typed}
     except (pa.ArrowException, OSError, UnicodeError, OverflowError):
         raise ValueError("This Parquet file is damaged or cut short. Export it again.") from None
-    from_text, decimal, strays = type_columns(texts, options.decimal, None, notes)
+    from_text, decimal, strays = type_columns(texts, ReadOptions(decimal=options.decimal), notes)
     frame = pd.DataFrame(
         {name: typed[name] if name in typed else from_text[name] for name in names}, copy=False
     )

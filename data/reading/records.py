@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from .._wording import Notes
 from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
 from ..table import ReadOptions, Table
@@ -15,16 +17,25 @@ from .layout import HEAD_ROWS, Row, find_layout
 
 _NOT_A_TABLE = 'This JSON is not a table. It needs a list of records, such as [{"x": 1, "y": 2}, …].'
 _START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?[0-9][0-9.eE+-]*\s*,)')
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},'))
+_TOP = re.compile(rb"(?:\s*+(?:```|//).*\n){1,50}")
 _GAP = re.compile(r"[\s,]*")
 
 
 def looks_like_json(text: bytes, name: str) -> bool:
+    text = _unwrapped(text)
     named_json = name.lower().endswith((".json", ".jsonl", ".ndjson"))
     return bool(_START.match(text)) or (named_json and text.lstrip()[:1] in (b"[", b"{"))
 
 
+def _unwrapped(text: bytes) -> bytes:
+    """Without a code fence or comments at the top, whose lines stay so that errors name the right one."""
+    top = _TOP.match(text)
+    return b"\n" * top[0].count(b"\n") + text[top.end() :].rstrip().removesuffix(b"```") if top else text
+
+
 def read_json(text: bytes, name: str, options: ReadOptions, notes: Notes) -> Table:
+    text = _unwrapped(text)
     _check_counts(text)
     used = ReadOptions(encoding=options.encoding, decimal=options.decimal)
     try:
@@ -40,7 +51,7 @@ def read_json(text: bytes, name: str, options: ReadOptions, notes: Notes) -> Tab
                 layout = find_layout(head, ReadOptions(header=options.header, skip_rows=0), notes)
                 headers, rows = layout.headers, map(_as_row, records[layout.first_data :])
                 used = replace(used, header=headers is not None)
-        grid = gather(batches(rows), tidy=False)
+        grid = replace(gather(batches(rows), tidy=False), exact=range(MAX_COLUMNS))
         notes.add("Read as JSON.")
         return make_table(grid, headers, name, "json", used, notes)
     except RecursionError:
@@ -51,23 +62,22 @@ def read_json(text: bytes, name: str, options: ReadOptions, notes: Notes) -> Tab
 
 def _check_counts(text: bytes) -> None:
     """Parsed JSON takes up to thirty times the file's size, so refuse on the punctuation first."""
-    for in_strings_too in (True, False):
-        bare = text if in_strings_too else b"".join(_between_strings(text))
-        containers, values = bare.count(b"[") + bare.count(b"{"), bare.count(b",")
-        if containers <= 2.5 * MAX_ROWS and values <= MAX_CELLS + MAX_COLUMNS:
-            return
-    check_shape(cells=values)
-    check_shape(rows=containers)
-
-
-def _between_strings(text: bytes) -> Iterator[bytes]:
-    # A few at a time: substituting them all at once would hold millions of pieces.
-    while text:
-        *pieces, text = _STRING.split(text, maxsplit=500_000)
-        yield b"".join(pieces)
-        if not pieces:
-            yield text
-            return
+    unescaped = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(unescaped.translate(None, _NOT_PUNCTUATION), np.uint8)
+    quotes = marks == ord('"')
+    marks = marks[~(np.logical_xor.accumulate(quotes) | quotes)]
+    commas, opens = marks == ord(","), (marks == ord("[")) | (marks == ord("{"))
+    # Each row may hold a list or record or two of its own.
+    check_shape(rows=np.count_nonzero(opens) // 3, cells=np.count_nonzero(commas) - MAX_COLUMNS)
+    if len(marks) > 2 * MAX_CELLS:
+        raise ValueError(_NOT_A_TABLE)
+    depths = np.cumsum(2 * opens.view(np.int8) - ~commas, dtype=np.int32)
+    for depth in (1, 2, 3):
+        if len(starts := np.flatnonzero(opens & (depths == depth))):
+            lengths = np.add.reduceat(commas & (depths == depth), starts, dtype=np.int32)
+            if (longest := int(lengths.max())) > MAX_ROWS:
+                is_list = marks[starts[lengths.argmax()]] == ord("[")
+                check_shape(rows=longest, columns=0 if is_list else longest)
 
 
 def _parse(text: str) -> Any:

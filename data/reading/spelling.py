@@ -12,8 +12,9 @@ MISSING = frozenset(
 """In lower case and without padding."""
 
 SPACES = " \u00a0\u2009\u202f"
+CURRENCY_SIGNS = "¢£¤¥฿￥￡元円" + "".join(map(chr, range(0x20A0, 0x20C0)))
 CURRENCY = (
-    "(?:[A-Z]{0,2}[$]|[¢£¤¥฿\u20a0-\u20bf￥￡元円]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL"
+    f"(?:[A-Z]{{0,2}}[$]|[{CURRENCY_SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL"
     r"|kr\.?|zł|Kč|Rs\.?)"
 )
 _GAP = f"[{SPACES}]*"

@@ -10,9 +10,10 @@ from zipfile import BadZipFile
 from .._wording import Notes, named, quoted
 from ..limits import check_shape
 from ..table import ReadOptions, Table
+from .cells import DAMAGED
 from .grid import batches, gather, make_table
 from .layout import HEAD_ROWS, Row, find_layout
-from .sheets import DAMAGED, Workbook
+from .sheets import Workbook
 from .spelling import is_number
 
 _ENOUGH_NUMBERS = 6
@@ -35,7 +36,8 @@ def _read(book: Workbook, name: str, options: ReadOptions) -> Table:
     notes.add(f"Read the sheet {quoted(sheet)}{others}.")
 
     n_rows, n_cells = book.measure(sheet)
-    rows = book.rows(sheet)
+    reader = book.reader()
+    rows = book.rows(sheet, reader)
     above = options.skip_rows or 0
     cells_above = sum(map(_count_filled, islice(rows, above)))
     head = list(islice(rows, HEAD_ROWS))
@@ -46,8 +48,8 @@ def _read(book: Workbook, name: str, options: ReadOptions) -> Table:
         rows=n_rows - above - sum(map(any, titles)),
         cells=n_cells - cells_above - sum(map(_count_filled, titles)),
     )
-    grid = gather(batches(chain(head[layout.first_data :], rows)))
-    if book.n_unsaved_formulas:
+    grid = replace(gather(batches(chain(head[layout.first_data :], rows))), exact=reader.number_columns)
+    if reader.has_unsaved_formulas:
         notes.warn(
             "Some formulas have no saved result and were read as missing. "
             "Open the workbook in a spreadsheet and save it again."
@@ -72,7 +74,8 @@ def _choose_sheet(book: Workbook) -> str:
         return sheets[0]
     counts = {}
     for sheet in sheets[:20]:
-        counts[sheet] = sum(is_number(cell) for row in islice(book.rows(sheet), 100) for cell in row[:100])
+        top = islice(book.rows(sheet, book.reader()), 100)
+        counts[sheet] = sum(is_number(cell) for row in top for cell in row[:100])
         if counts[sheet] >= _ENOUGH_NUMBERS:
             break
     return max(counts, key=counts.__getitem__)

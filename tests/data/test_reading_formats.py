@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from data import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions, limits, prepare, read_table
+from data.reading.sheets import Workbook
 
 ROWS = [["name", "x", "y"], ["Ann", 1.234, 1200], ["Bob", -2.125, 30], ["Cy", 3.125, 7]]
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0])
@@ -72,6 +73,7 @@ FORMS = {
     "json records": FRAME.to_json(orient="records", indent=2).encode(),
     "json in utf-16": FRAME.to_json(orient="records").encode("utf-16"),
     "json lines": FRAME.to_json(orient="records", lines=True).encode(),
+    "json in a code fence": f"```json\n// data\n{FRAME.to_json(orient='records')}\n```\n".encode(),
     "json by column": FRAME.to_json().encode(),
     "json split": FRAME.to_json(orient="split").encode(),
     "json with a schema": FRAME.to_json(orient="table", index=False).encode(),
@@ -132,6 +134,11 @@ def test_cells_of_a_sheet_read_as_they_show():
     first = ["007", "007", "2024-01-31", "2024-01-31 09:30:00", "TRUE", "#DIV/0!", "1,5"]
     assert list(table.text.to_pylist()[0].values()) == first
     assert table.frame["comma"].tolist() == [1.5, 2.125]
+
+
+def test_only_text_cells_of_a_sheet_can_have_thousands_points():
+    table = read(workbook(Data=[["a", "b", "c"], *[["1.234,5", "82.749", 82.749]] * 3]))
+    assert table.frame.iloc[0].tolist() == [1234.5, 82749, 82.749]
 
 
 def test_formulas_without_a_result_are_reported():
@@ -222,6 +229,18 @@ def test_the_row_limit_is_exact():
         read_table(content + b"1,2\n", "a.csv")
 
 
+def test_punctuation_inside_json_text_is_not_counted():
+    content = json.dumps([{"x": 1, "note": '\\"' + "[," * 3_100_000}]).encode()
+    assert read_table(content, "a.json").frame.shape == (1, 2)
+
+
+def test_a_sheet_is_measured_exactly_before_it_is_parsed():
+    assert Workbook(handmade("<row><c><v>1</v></c><c><v>22</v></c></row>" * 99_999)).measure("S") == (
+        99_999,
+        199_998,
+    )
+
+
 def test_the_size_limit():
     with pytest.raises(ValueError, match="50 MB"):
         read_table(bytes(MAX_BYTES + 1), "a.csv")
@@ -264,6 +283,7 @@ SWOLLEN = {
     "one long line": (lambda: b"1," * 2_000_000, "columns"),
     "sparse json": (lambda: json.dumps([{f"k{n % 999}": 1} for n in range(11_000)]).encode(), "cells"),
     "json of empty lists": (lambda: b"[" + b"[]," * 3_000_000 + b"[]]", "rows"),
+    "long json list": (lambda: b'{"x": [' + b"1," * 1_000_001 + b"1] broken", "rows"),
     "far cell": (lambda: handmade('<row><c><v>1</v></c><c r="XFD1"><v>1</v></c></row>'), "columns"),
     "far row": (lambda: handmade('<row r="2000000000"><c><v>1</v></c></row>'), "rows"),
     "repeated xlsx text": (

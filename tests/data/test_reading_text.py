@@ -210,6 +210,10 @@ def test_a_row_of_units_is_not_the_header():
         ("EUR 12", 12),
         ("12.5 kr.", 12.5),
         ("¥300", 300),
+        ("Rs. 1,200.5", 1200.5),
+        ("US$ -1 200.5", -1200.5),
+        ("3,5 zł", 3.5),
+        ("−1e−2", -0.01),
         ("12.5%", 12.5),
         ("-12,5 %", -12.5),
         ("−3.5", -3.5),
@@ -281,6 +285,7 @@ def test_the_rest_of_a_column_settles_an_ambiguous_number():
     assert column("1,234", "2,5").frame["v"].tolist() == [1.234, 2.5]
     assert column("1,234", "2.5").frame["v"].tolist() == [1234, 2.5]
     assert column("1,234", "0,123").warnings == ()
+    assert read("x\ty\n" + "1,234\t2.5\n" * 3).warnings == ()
     assert read("x,y\n1.234,5.678\n").warnings == ()
 
 
