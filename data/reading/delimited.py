@@ -33,6 +33,8 @@ _ONE_COLUMN = "\0"
 def read_delimited(text: bytes, name: str, options: ReadOptions, notes: Notes) -> Table:
     if text.lstrip()[:1] == b"(" and len(text) < _BLOCK and not _POINT.sub(b"", text).strip():
         text = _POINT.sub(rb"\1\n", text)  # Points as a textbook prints them: (1, 2) (3, 4).
+    if b"\n" not in text and b"\r" not in text:
+        text = text.replace("\u2028".encode(), b"\n").replace("\x85".encode(), b"\n")
     _check_line_lengths(text)
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
@@ -191,7 +193,7 @@ def _detect_delimiter(head: list[str], notes: Notes) -> str:
             "Each line was read as one number with a comma in it. "
             "If the commas separate columns, set the separator to a comma."
         )
-    return min(",;\t|", key=lambda delimiter: sum(delimiter in line for line in head))
+    return min(",\t;|", key=lambda delimiter: sum(delimiter in line for line in head))
 
 
 def _has_spaced_numbers(row: Row) -> bool:

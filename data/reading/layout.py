@@ -7,14 +7,14 @@ from itertools import pairwise
 
 from .._wording import Notes, counted, quoted
 from ..table import ReadOptions
-from .spelling import is_comment, is_number, is_word
+from .spelling import CURRENCY, UNIT, is_comment, is_number, is_word
 
 Row = list[str]
 HEAD_ROWS = 300
 """How many rows from the top are looked at."""
 
 _HEADER_MARK = re.compile(r"^\s*(?:#+|//|%(?= \w+ \w))\s*(?!of\b)(?=[^\W\d])")
-_UNIT = re.compile(r"[(\[].*[)\]]|[kcmµμn]?(?:m|g|s|l|Hz|V|A|W|Pa)|°?[CFK]|%|h|min|USD|EUR|[$€£]")
+_UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|{CURRENCY}|[%VAWCFK]")
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ def find_layout(rows: list[Row], options: ReadOptions, notes: Notes, spaced: boo
         notes.warn(
             "The first row holds numbers that look like column names. If it is data, turn the header off."
         )
-    elif not header and below_start and [cell.strip() for cell in rows[start]] == ["0", "1"]:
-        notes.add("The first row, 0 and 1, was read as data. If it names the columns, turn the header on.")
+    elif rows[start] == ["0", "1"] and _are_fractions(below_start):
+        notes.warn("The first row, 0 and 1, was read as data. If it names the columns, turn the header on.")
     _note_skipped(rows[:start], options.skip_rows or 0, body, notes)
     notes.add("The first row names the columns." if header else "There is no header: the first row is data.")
     if not header:
@@ -135,7 +135,11 @@ def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
     above = [position for position in content if position < first_data]
     spanning = [position for position in above if body.spans(rows[position])]
     if headers := [position for position in spanning if body.is_header(rows[position])]:
-        return max(headers, key=lambda position: (*_header_rank(rows[position], body), position))
+        # Above a lone number column, the second of two such rows is likelier a stray word than the header.
+        lone = len(body.number_columns) == 1 and headers == [content[0], content[0] + 1]
+        return max(
+            headers if lone else headers[::-1], key=lambda position: _header_rank(rows[position], body)
+        )
     start = first_data
     for position in reversed(above):
         row = rows[position]
@@ -157,7 +161,7 @@ def _header_rank(row: Row, body: _Body) -> tuple[bool, bool, int]:
 
 
 def _are_numbered_names(row: Row, below: list[Row]) -> bool:
-    """Headers such as 2019, 2020, 2021, or the 0, 1, 2 that pandas writes, above numbers unlike them."""
+    """Years, wavelengths or the 0, 1, 2 that pandas writes, above numbers that are unlike them."""
     named_first = not is_number(row[0])
     positions = [position for position, cell in enumerate(row) if is_number(cell)]
     cells = [row[position].strip() for position in positions]
@@ -165,14 +169,19 @@ def _are_numbered_names(row: Row, below: list[Row]) -> bool:
         return False
     numbers = list(map(int, cells))
     steps = {after - before for before, after in pairwise(numbers)}
-    under = [other[at].strip() for other in below[:20] for at in positions if at < len(other)]
+    under = [below[0][position].strip() for position in positions if position < len(below[0])]
     if min(steps) > 0 and numbers[0] >= 1900 and numbers[-1] <= 2100 and (named_first or len(numbers) > 2):
-        return not any(re.fullmatch("(19|20)[0-9]{2}", cell) for cell in under[: len(numbers)])
-    if steps != {1} or numbers[0] > 1:
-        return False
-    if not row[0].strip():
+        return not any(re.fullmatch("(19|20)[0-9]{2}", cell) for cell in under)
+    counts_up = steps == {1} and numbers[0] <= 1
+    if counts_up and not row[0].strip():
         return all(other[0].strip() for other in below)
-    return len(numbers) > 2 and len(below) > 4 and sum(map(str.isdigit, under)) < len(under) / 4
+    evenly_spaced = len(steps) == 1 and min(steps) > 0 and len(numbers) > (2 if counts_up else 3)
+    return evenly_spaced and _are_fractions(below)
+
+
+def _are_fractions(rows: list[Row]) -> bool:
+    numbers = [cell.strip().lstrip("-") for row in rows[:20] for cell in row[:50] if is_number(cell)]
+    return len(rows) > 4 and sum(map(str.isdigit, numbers)) < len(numbers) / 4
 
 
 def _header_cells(row: Row, spaced: bool) -> Row:

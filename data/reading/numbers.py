@@ -1,7 +1,8 @@
 """Typing columns of text: which hold numbers, and what those numbers are."""
 
 import string
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from .._wording import Notes, counted, listed, named, quoted
 from ..table import ReadOptions, text_series
-from .spelling import CURRENCY, CURRENCY_SIGNS, MISSING, PLAIN, SPACES, WITH_COMMA, WITH_POINT
+from .spelling import CURRENCY, CURRENCY_SIGNS, MISSING, PLAIN, SPACES, UNIT, WITH_COMMA, WITH_POINT
 
 Mask = NDArray[np.bool_]
 _MISSING = pa.array(sorted(MISSING))
@@ -56,11 +57,14 @@ def type_columns(
     The `exact` columns were stored as numbers, so that 1.234 in them is never a thousand.
     """
     frame: dict[str, Any] = {}
-    spellings, codes = {}, []
+    spellings, codes, units = {}, [], {}
     for name, typed in columns.items():
         trimmed = pc.utf8_trim_whitespace(typed)
         cells = _without(trimmed, pc.is_in(pc.ascii_lower(trimmed), _MISSING))
         spelling = _spell(cells, exact_points=name in exact)
+        if spelling is None and (unit := _shared_unit(cells)):
+            spelling = _spell(pc.replace_substring_regex(cells, f"([0-9])[{SPACES}]*{unit}$", r"\1"), False)
+            units[name] = unit
         if spelling is None:
             # Words such as "None" and "Unknown" are values in a text column.
             worded = pc.is_in(pc.ascii_lower(trimmed), pa.array(["none", "nil", "unknown", "nd"]))
@@ -72,27 +76,20 @@ def type_columns(
             frame[name], spellings[name] = None, spelling
     decimal = options.decimal or _detect_decimal(spellings, options.delimiter, notes)
 
-    strays, problems = {}, []
+    strays, problems = {}, list[str]()
     for name, spelling in spellings.items():
         frame[name] = _values(spelling, spelling.mark(decimal))
-        rows = np.flatnonzero(_mask(spelling.cells.is_valid()) & np.isnan(frame[name]))
-        if len(rows):
-            strays[name] = len(rows)
-            problems.append(
-                f"The number column {quoted(name)} has {counted(len(rows), 'other value')}, "
-                f"read as missing: {_examples(spelling.cells, rows)}."
-            )
-        mark = _OTHER_MARK[spelling.mark(decimal)]
-        if len(rows := np.flatnonzero(spelling.needs[mark])):
-            problems.append(
-                f"{quoted(name)} mixes decimal marks. Read with a decimal {_MARK_NAMES[mark]}, "
-                f"unlike the rest: {_examples(spelling.cells, rows)}."
-            )
+        stray = _mask(spelling.cells.is_valid()) & np.isnan(frame[name])
+        if stray.any():
+            strays[name] = int(stray.sum())
+        problems += _problems(name, spelling, stray, decimal)
     for problem in problems[:_MOST_COLUMN_WARNINGS]:
         notes.warn(problem)
     if len(problems) > _MOST_COLUMN_WARNINGS:
         notes.warn(f"Other columns have {counted(len(problems) - _MOST_COLUMN_WARNINGS, 'such problem')}.")
     _note_spellings(spellings, decimal, notes)
+    if measured := [f"{quoted(name)} ({unit})" for name, unit in units.items() if name in spellings]:
+        notes.add(f"Units were removed: {listed(measured)}.")
     if codes:
         notes.add(f"Kept as text because of leading zeros: {named(codes)}.")
     _note_part_numbers({name: columns[name] for name in frame.keys() - {*spellings, *codes}}, notes)
@@ -131,6 +128,13 @@ def _sample(cells: Any, size: int = 2_000) -> Any:
 def _number_share(cells: Any) -> float:
     sample = _sample(cells)
     return float(_matches(_narrowed(sample), f"{WITH_POINT}|{WITH_COMMA}").mean()) if len(sample) else 0.0
+
+
+def _shared_unit(cells: Any) -> str | None:
+    """The unit that nearly every cell ends in, as in 5 kg."""
+    parts = pc.extract_regex(_sample(cells, 200), f"^[-+]?[0-9.,]+[{SPACES}]*(?P<unit>{UNIT})$")
+    units = Counter(part["unit"] for part in parts.to_pylist() if part)
+    return next((unit for unit, count in units.items() if count >= 0.8 * len(parts)), None)
 
 
 def _narrowed(cells: Any) -> Any:
@@ -249,9 +253,18 @@ def _undecorated(cells: Any) -> Any:
     return pc.if_else(negative, pc.binary_join_element_wise("-", digits, ""), digits)
 
 
-def _examples(cells: Any, rows: NDArray[np.intp]) -> str:
-    shown = [f"{quoted(cells[int(row)].as_py())} in row {row + 1:,}" for row in rows[:3]]
-    return listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
+def _problems(name: str, spelling: _Spelling, stray: Mask, decimal: str) -> Iterator[str]:
+    def examples(found: Mask) -> str:
+        rows = np.flatnonzero(found)
+        shown = [f"{quoted(spelling.cells[int(row)].as_py())} in row {row + 1:,}" for row in rows[:3]]
+        return listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
+
+    if stray.any():
+        others = counted(int(stray.sum()), "other value")
+        yield f"The number column {quoted(name)} has {others}, read as missing: {examples(stray)}."
+    mark = _OTHER_MARK[spelling.mark(decimal)]
+    if (odd := spelling.needs[mark]).any():
+        yield f"{quoted(name)} mixes decimal marks. Read with a decimal {_MARK_NAMES[mark]}: {examples(odd)}."
 
 
 def _note_spellings(spellings: dict[str, _Spelling], decimal: str, notes: Notes) -> None:

@@ -17,6 +17,7 @@ CURRENCY = (
     f"(?:[A-Z]{{0,2}}[$]|[{CURRENCY_SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL"
     r"|kr\.?|zł|Kč|Rs\.?)"
 )
+UNIT = "[kcmµμn]?(?:m|g|s|l|Hz|Pa)|[km][VAW]|m?L|kWh|km/h|m/s|m²|°[CF]?|℃|h|min|lbs?|oz|ft|mi|mph|[KMGT]B"
 _GAP = f"[{SPACES}]*"
 _EXPONENT = "(?:[eE][-+−]?[0-9]+)?"
 PLAIN = rf"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+){_EXPONENT}"
@@ -24,11 +25,9 @@ PLAIN = rf"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+){_EXPONENT}"
 
 
 def _number(decimal: str, thousands: str) -> str:
-    group = f"[{thousands}'’{SPACES}]"
-    # The second form is the Indian one: 12,34,567.
-    grouped = f"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
-    if decimal == ",":
-        grouped = grouped.partition("|")[0]
+    grouped = f"[1-9][0-9]{{0,2}}(?:(?:[{thousands}][0-9]{{3}})+|(?:['’{SPACES}][0-9]{{3}})+)"
+    if thousands == ",":
+        grouped += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # As in India: 12,34,567.
     digits = f"(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]+)?|[{decimal}][0-9]+){_EXPONENT}"
     before, after, sign = f"(?:{CURRENCY}{_GAP})?", f"(?:{_GAP}(?:{CURRENCY}|%))?", "[-+−–]"
     forms = (

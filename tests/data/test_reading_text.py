@@ -59,6 +59,7 @@ FORMS = {
     "old mac line ends": CLEAN.replace("\n", "\r"),
     "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
     "mixed line ends": CLEAN.replace("\n", "\r\n", 2).replace("30\n", "30\r"),
+    "unicode line ends": CLEAN.replace("\n", "\u2028"),
     "no last line end": CLEAN.strip(),
     "end-of-file mark": CLEAN + "\x1a",
     "title": "Sales report\n\n" + CLEAN,
@@ -169,6 +170,8 @@ def test_headerless_rows_with_text():
         ("x,,,\n1,2,3,4\n5,6,7,8\n", ["x", "column 2", "column 3", "column 4"]),
         (",0,1\n0,1.5,2\n1,2.5,3\n", ["column 1", "0", "1"]),
         ("0,1,2\n" + "0.5,1.5,2.5\n" * 6, ["0", "1", "2"]),
+        ("nm,400,410,420,430\n" + "A,0.1,0.2,0.3,0.4\n" * 6, ["nm", "400", "410", "420", "430"]),
+        ("name,x\nAnn,tbd\nBob,2\nCy,3\n", ["name", "x"]),
         ("country,2019,2020\nPeru,1.5,2\nChad,2.5,3\n", ["country", "2019", "2020"]),
         ('"x" "y z"\n"1" 1.5 2\n"2" 2.5 3\n', ["column 1", "x", "y z"]),
         ("#,x,y\n1,1.5,2\n2,2.5,3\n", ["#", "x", "y"]),
@@ -210,6 +213,7 @@ def test_a_row_of_units_is_not_the_header():
         ("EUR 12", 12),
         ("12.5 kr.", 12.5),
         ("¥300", 300),
+        ("1 234,567", 1234.567),
         ("Rs. 1,200.5", 1200.5),
         ("US$ -1 200.5", -1200.5),
         ("3,5 zł", 3.5),
@@ -257,6 +261,18 @@ def test_a_stray_word_is_found_anywhere_in_a_long_column():
     table = column(*["1.5"] * 9000, "oops")
     assert table.frame["v"].sum() == 13_500
     assert said(table.warnings, "row 9,001")
+
+
+def test_a_shared_unit_is_removed_and_mixed_units_are_not():
+    table = column("5 kg", "6,5kg", "NA")
+    np.testing.assert_array_equal(table.frame["v"], [5, 6.5, np.nan])
+    assert said(table.notes, "Units were removed", "kg")
+    assert column("5 kg", "600 g").frame["v"].tolist() == ["5 kg", "600 g"]
+
+
+def test_a_first_row_that_may_be_either_is_flagged():
+    assert said(read("0,1\n" + "0.5,1.5\n" * 6).warnings, "turn the header on")
+    assert said(read("0,1,2\n" + "0.5,1.5,2.5\n" * 6).warnings, "turn the header off")
 
 
 def test_a_column_that_is_partly_numbers_says_so():
