@@ -68,7 +68,7 @@ def _check_counts(text: bytes) -> None:
     marks = marks[~(np.logical_xor.accumulate(quotes) | quotes)]
     commas, opens = marks == ord(","), (marks == ord("[")) | (marks == ord("{"))
     # Each row may hold a list or record or two of its own.
-    check_shape(rows=np.count_nonzero(opens) // 3, cells=np.count_nonzero(commas) - MAX_COLUMNS)
+    check_shape(rows=int(opens.sum()) // 3, cells=int(commas.sum()) - MAX_COLUMNS)
     if len(marks) > 2 * MAX_CELLS:
         raise ValueError(_NOT_A_TABLE)
     depths = np.cumsum(2 * opens.view(np.int8) - ~commas, dtype=np.int32)
