@@ -11,12 +11,15 @@ from ._layers import batches, best_start, revived, settled, sphere_losses, spher
 from ._nearest import blocks, nearest, squared_norms
 from ._network import Adam, Autoencoder
 from ._starts import sample_rows
+from .labels import matching_order
 
 HISTORY_ROWS = 2000
 _HISTORY_STEPS = 40
 _EPOCH_BATCHES = 16
 _WARM_UP_SHARE = 0.7
-_LAYER_EPOCHS, _LAYER_RATE = 100, 0.1
+_LAYER_RATE = 0.1
+_SETTLE_EPOCHS, _SETTLE_RATE = 30, 4.0
+"""While the encoder stands still, long steps are safe: each goes most of the way to the mean."""
 _DIVERGED_LOSS = 100
 """A reconstruction loss this many times that of always answering the mean."""
 
@@ -170,13 +173,16 @@ class EndToEndTrainer:
         return float(squared_norms(self.network.decode(codes) - inputs).mean())
 
     def _settled_layer(self, X: Floats, n_init: int, progress: Progress) -> Floats:
-        codes = self.encode(X)
-        start = self.directions
-        if start is None:
-            start = best_start(
-                codes, self.n_clusters, n_init, _LAYER_EPOCHS, _LAYER_RATE, self.random, progress
-            )
-        return settled(start, codes, _LAYER_EPOCHS, _LAYER_RATE)[0]
+        """Centres at rest among the present codes: the current ones, unless fresh starts do better."""
+        codes, k = self.encode(X), self.n_clusters
+        start = best_start(codes, k, n_init, _SETTLE_EPOCHS, _SETTLE_RATE, self.random, progress)
+        fresh, fresh_labels = settled(start, codes, _SETTLE_EPOCHS, _SETTLE_RATE)
+        if self.directions is None:
+            return fresh
+        current, labels = settled(self.directions, codes, _SETTLE_EPOCHS, _SETTLE_RATE)
+        gain = sphere_losses(current, codes, labels) - sphere_losses(fresh, codes, fresh_labels)
+        # Renumbered, so that a cluster keeps its number through the history.
+        return fresh[np.argsort(matching_order(fresh_labels, labels, k))] if gain.sum() > 0 else current
 
     def _train(self, X: Floats, most_batches: int | None, rate: float) -> None:
         """One epoch. If it blows up, the weights go back to where they were and `diverged` is set."""
