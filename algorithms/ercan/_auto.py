@@ -11,8 +11,9 @@ from ._graph import affinity, components, neighbors_of
 from ._nodes import Nodes
 from ._run import Problem, Run, learn_graph
 
-_CANDIDATES = (5, 7, 10, 14, 20, 28, 40)
-_LAST_RESORTS = (80, 160, 4, 3, 2)
+# A ladder first. Then its low rungs are filled in, where one more neighbour changes the graph most.
+_CANDIDATES = (5, 7, 10, 14, 20, 28, 40, 8, 6, 4)
+_LAST_RESORTS = (80, 160, 3, 2)
 _USUAL = 10
 _MAX_OVERSHOOTS = 3
 _CLEAN_CUT = 1e-3
@@ -72,8 +73,8 @@ def choose_neighbors(problem: Problem, nodes: Nodes, max_iter: int, progress: Pr
 
     for count in usual:
         attempt(count)
-        # More neighbours cost more, and have next to nothing to gain on a cut this clean.
-        if count >= _USUAL and min(scores.values(), default=np.inf) < _CLEAN_CUT:
+        # Further candidates have next to nothing to gain on a cut this clean.
+        if _USUAL in usual[: len(runs)] and min(scores.values(), default=np.inf) < _CLEAN_CUT:
             break
     for count in _LAST_RESORTS:
         if not scores and count <= most and count not in usual and _pieces(problem.points, count) <= wanted:
@@ -81,7 +82,7 @@ def choose_neighbors(problem: Problem, nodes: Nodes, max_iter: int, progress: Pr
     if scores:
         best = min(scores, key=lambda count: (scores[count], abs(count - _USUAL)))
         run = next(run for run in runs if run.n_neighbors == best)
-        return Choice(run, run.last.labels, scores)
+        return Choice(run, run.last.labels, dict(sorted(scores.items())))
     run = min(runs, key=lambda run: (abs(run.last.n_components - wanted), abs(run.n_neighbors - _USUAL)))
     return Choice(run, _regroup(problem.points, run.last.labels, wanted), scores)
 

@@ -54,14 +54,15 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
             return f"The graph has exactly {found} after {steps}, with {neighbors} a point."
         case "disconnected":
             return (
-                f"{missed} With {neighbors} a point it is in that many pieces before λ cuts anything, so "
-                f"halving λ cannot join them. Use more neighbours, or ask for {run.last.n_components} clusters."
+                f"{missed} With {neighbors} a point it is in that many pieces before λ cuts anything, "
+                "so halving λ cannot join them. "
+                f"Use more neighbours, or ask for {run.last.n_components} clusters."
             )
         case "duplicates":
             copies = most_copies(problem.points)
             return (
-                f"{missed} One point occurs {copies} times, and with {neighbors} a point such duplicates link "
-                f"only to each other. Use at least {copies} neighbours, or remove the duplicate rows."
+                f"{missed} One point occurs {copies} times, and with {neighbors} a point such duplicates "
+                f"link only to each other. Use at least {copies} neighbours, or remove the duplicate rows."
             )
         case "underflow":
             return (
@@ -85,7 +86,7 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
             )
         case "max_iter":
             change = "fewer" if run.last.n_components < wanted else "more"
-            return f"{missed} The run reached its limit of {steps}. Try {change} neighbours, or allow more steps."
+            return f"{missed} The run reached its limit of {steps}. Try {change} neighbours, or another η."
         case "eigensolver_failed":
             return (
                 f"{missed} The eigenvectors could not be computed by either method, so the run stopped after "
@@ -110,8 +111,8 @@ def departures(nodes: Nodes, n_rows: int, run: Run, asked: int | str, choice: Ch
         notes.append(f"Duplicate rows share a node: {n_rows:,} rows became {len(nodes.rows):,} nodes.")
     if choice is not None:
         notes.append(
-            f"The number of neighbours, {run.n_neighbors}, was chosen without labels, by how few links between "
-            "near points each candidate's clusters cut."
+            f"The number of neighbours, {run.n_neighbors}, was chosen without labels, by how few links "
+            "between near points each candidate's clusters cut."
         )
     elif asked != run.n_neighbors:
         notes.append(f"Each point has only {run.n_neighbors} others, so {asked} neighbours became that many.")

@@ -72,7 +72,7 @@ def _shifted_laplacian(affinity: sparse.csr_matrix) -> sparse.csc_matrix:
 
 
 def _smallest_outside(laplacian: sparse.csc_matrix, null: Floats, count: int) -> tuple[Floats, Floats]:
-    """The smallest eigenpairs that are orthogonal to the columns of `null`, by the first method that works."""
+    """The smallest eigenpairs orthogonal to the columns of `null`, by the first method that works."""
     above_all = 2 * laplacian.diagonal().max() + 1
     if _suits_lanczos(len(null), count + null.shape[1]):
         if _is_shallow(laplacian, null):
