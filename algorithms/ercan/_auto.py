@@ -11,10 +11,10 @@ from ._graph import affinity, components, neighbors_of
 from ._nodes import Nodes
 from ._run import Problem, Run, learn_graph
 
-# A ladder first. Then its low rungs are filled in, where one more neighbour changes the graph most.
-_CANDIDATES = (5, 7, 10, 14, 20, 28, 40, 8, 6, 4)
+_CANDIDATES = (10, 14, 7, 20, 5, 28, 40, 8, 6, 4)
 _LAST_RESORTS = (80, 160, 3, 2)
 _USUAL = 10
+_USUAL_FOR_LANDMARKS = 20
 _MAX_OVERSHOOTS = 3
 _CLEAN_CUT = 1e-3
 _NEGLIGIBLE_CUT = 1e-5
@@ -59,7 +59,9 @@ def choose_neighbors(problem: Problem, nodes: Nodes, max_iter: int, progress: Pr
     wanted = problem.n_clusters
     # A component holds a node and its K neighbours, so no larger K can give c of them.
     most = max(len(problem.points) // wanted - 1, 1)
-    usual = [count for count in _CANDIDATES if count <= most] if most > _USUAL else list(range(1, most + 1))
+    usual, required = _candidates(
+        problem, most, _USUAL_FOR_LANDMARKS if nodes.kind == "landmarks" else _USUAL
+    )
     score = CutScore(nodes.sample, min(_USUAL, max(len(nodes.sample) // wanted // 2, 1)))
     runs: list[Run] = []
     scores: dict[int, float] = {}
@@ -72,10 +74,10 @@ def choose_neighbors(problem: Problem, nodes: Nodes, max_iter: int, progress: Pr
             scores[count] = round(score(run.last.labels[nodes.sample_nodes]), 12)
 
     for count in usual:
-        attempt(count)
         # Further candidates have next to nothing to gain on a cut this clean.
-        if _USUAL in usual[: len(runs)] and min(scores.values(), default=np.inf) < _CLEAN_CUT:
+        if len(runs) >= required and min(scores.values(), default=np.inf) < _CLEAN_CUT:
             break
+        attempt(count)
     for count in _LAST_RESORTS:
         if not scores and count <= most and count not in usual and _pieces(problem.points, count) <= wanted:
             attempt(count)
@@ -85,6 +87,21 @@ def choose_neighbors(problem: Problem, nodes: Nodes, max_iter: int, progress: Pr
         return Choice(run, run.last.labels, dict(sorted(scores.items())))
     run = min(runs, key=lambda run: (abs(run.last.n_components - wanted), abs(run.n_neighbors - _USUAL)))
     return Choice(run, _regroup(problem.points, run.last.labels, wanted), scores)
+
+
+def _candidates(problem: Problem, most: int, likeliest: int) -> tuple[list[int], int]:
+    """The values of K in the order to try them, and how many of them must be tried."""
+    if most <= _USUAL:
+        return list(range(1, most + 1)), most
+    counts = [count for count in _CANDIDATES if count <= most]
+    # Cutting across a thin curve looks clean too. So a smaller K that separates the data without any cut
+    # must get its turn, and such a run is short.
+    first = [
+        count
+        for count in counts
+        if count == likeliest or (count < likeliest and _pieces(problem.points, count) >= problem.n_clusters)
+    ]
+    return first + [count for count in counts if count not in first], len(first)
 
 
 def _pieces(points: Floats, count: int) -> int:

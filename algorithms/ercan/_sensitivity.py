@@ -73,8 +73,8 @@ def ercan_sensitivity(
         problem = Problem(nodes.points, wanted, eta)
         for column, count in enumerate(counts):
             done = (row * len(counts) + column) / (len(eta_grid) * len(counts))
-            report = partial(progress, done, f"η = {eta:g}, {count} neighbours")
-            labels[row, column] = learn_graph(problem, count, MAX_ITER, lambda _, r=report: r()).last.labels
+            on_step = partial(_announce, progress, done, f"η = {eta:g}, {count} neighbours")
+            labels[row, column] = learn_graph(problem, count, MAX_ITER, on_step).last.labels
 
     agreement = None
     if reference is not None:
@@ -85,6 +85,10 @@ def ercan_sensitivity(
     return Sensitivity(
         eta_grid, counts, frozen(found == wanted), frozen(found), frozen(_stability(labels)), agreement, size
     )
+
+
+def _announce(progress: Progress, done: float, cell: str, step: int) -> None:
+    progress(done, f"{cell}: graph {step + 1}")
 
 
 def _stability(labels: Ints) -> Floats:

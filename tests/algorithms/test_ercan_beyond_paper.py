@@ -41,6 +41,10 @@ def test_auto_reports_its_choice_and_gives_the_papers_run_for_it():
     assert [step.lam for step in model.history_] == [step.lam for step in plain.history_]
 
 
+def test_a_clean_cut_ends_the_search_only_after_the_smaller_k_that_need_no_cut():
+    assert list(ERCAN(2).fit(example("rings")[0]).neighbor_scores_) == [4, 5, 6, 7, 8, 10]
+
+
 def test_the_score_of_a_small_case():
     # Links 0↔1, 2→1 and 3→2 have squared lengths 1, 1, 4 and 9, whose median is 2.5.
     score = CutScore(np.array([[0.0], [1], [3], [6]]), 1)
