@@ -8,9 +8,10 @@ from numpy.random import RandomState
 from scipy.spatial.distance import pdist, squareform
 from sklearn.utils import check_random_state
 
+from ._batch_lloyd import lloyd
 from ._common import Floats, Ints, Progress, Seed, count_distinct, no_progress
 from ._criteria import calinski_harabasz, reference_log_sse, silhouette, valley
-from ._kmeans_path import lloyd, search, summarise
+from ._kmeans_path import search, summarise
 from ._partitions import as_groups
 from ._points import normalised, sample_rows, stand_ins, unrounded
 from ._scatter import scatter
@@ -51,13 +52,13 @@ class Evidence:
         return graph.partition(k)[stand_ins(self.points, self.graph_rows)]
 
     def inner_valley(self, labels: Ints) -> float:
-        """The depth of most valleys inside the largest patch that neither `labels` nor k-means divides."""
+        """The usual depth of valleys inside the largest patch that neither `labels` nor k-means cuts."""
         finest = self.kmeans_labels[max(self.persistence.labels)]
         patches = labels.astype(np.intp) * (int(finest.max()) + 1) + finest
         patch = self.points[patches == np.bincount(patches).argmax()]
         inside = _look_ahead(patch, 2, _INNER_HORIZON, RandomState(0), no_progress)
-        # The patch's edge cuts through clusters, so not every pair can be expected to pass.
-        return max((valley(patch, groups, quantile=0.25) for groups in inside.values()), default=0.0)
+        # The patch's edge cuts through clusters, so only the median pair is judged.
+        return max((valley(patch, groups, quantile=0.5) for groups in inside.values()), default=0.0)
 
 
 def gather(X: Floats, k_max: int, random_state: Seed, progress: Progress) -> Evidence:

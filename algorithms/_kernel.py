@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import NearestNeighbors
 
-from ._common import Floats, Ints, check_choice
+from ._common import Floats, Ints
 from ._points import check_table, distinct_rows, normalised, sample_rows
 from ._scatter import top_eigenvalue
 
@@ -21,21 +21,17 @@ def kernel_rows(Z: Floats, distinct: int = 3) -> Ints:
     return sample_rows(Z, _KERNEL_ROWS, RandomState(0), distinct)
 
 
-def default_bandwidth(X: ArrayLike, distance: str = "path") -> float:
+def default_bandwidth(X: ArrayLike) -> float:
     """The bandwidth that `persistence(X, kernel=True)` uses, in the data's units.
 
-    For the path distance it is twice the median distance from a point to its 7th neighbour: steps of
-    the usual size then count as near, and real gaps as far. For the Euclidean distance it is half the
-    root-mean-square distance from the mean. Above 2,000 rows it is measured on a fixed sample.
+    It is twice the median distance from a point to its 7th neighbour, so that steps of the usual size count
+    as near and real gaps as far. Above 2,000 rows it is measured on a fixed sample.
     """
-    check_choice("distance", distance, DISTANCES)
     Z, _, unit = normalised(check_table(X))
     points = Z[kernel_rows(Z)]
     points = points[distinct_rows(points)]
     if len(points) < 2:
         raise ValueError("A bandwidth needs at least 2 distinct points. Add some.")
-    if distance == "euclidean":
-        return unit * float(np.sqrt(points.var(axis=0).sum())) / 2
     search = NearestNeighbors(n_neighbors=min(_NEIGHBOUR, len(points) - 1), algorithm="ball_tree")
     return 2 * unit * float(np.median(search.fit(points).kneighbors()[0][:, -1]))
 

@@ -2,101 +2,24 @@
 
 One poor optimum spoils two persistence bars, and plain restarts rarely find the optimum at large k. So
 neighbouring solutions seed each other: k starts from splits of k − 1 and from merges of k + 1, beside fresh
-k-means++ starts. Nothing here is recorded, and all the starts of one k run as one batch.
+k-means++ starts.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import RandomState
 from scipy.spatial.distance import cdist
 
+from ._batch_lloyd import MAX_STEPS, TIE, Solution, lloyd, refined, with_ones
 from ._common import Floats, Ints, Progress, no_progress
 from ._points import nearest_row
 from ._scatter import group_sums
 
-_BLOCK = 2**16  # Distances held at once: few enough to stay in the processor's cache.
 _CELLS = 1500
 _CELLS_PER_CLUSTER = 40
 _ROWS_PER_CELL = 25
-_MAX_STEPS = 100
 _SEARCH_TOLERANCE = 1e-3
-_TIE = 1e-5  # SSEs this close count as equal, so that rounding never chooses between two solutions.
-
-
-@dataclass(frozen=True)
-class Solution:
-    centers: Floats
-    labels: Ints
-    sse: float
-
-
-def _assign(Z: Floats, centers: Floats) -> Ints:
-    """(n, r) nearest centres under each of r sets of centres, given as (r, k, m)."""
-    sets, k, m = centers.shape
-    flat = centers.reshape(-1, m)
-    norms = np.einsum("ij,ij->i", flat, flat)
-    # The matrix product cannot tell apart centres that are very close for their distance from the origin.
-    exact = np.count_nonzero(cdist(centers[0], centers[0], "sqeuclidean") <= 1e-9 * norms[:k]) > k
-    layer = np.vstack([-2 * flat.T, norms])
-    labels = np.empty((len(Z), sets), dtype=np.intp)
-    step = max(64, _BLOCK // len(flat))
-    inputs = np.ones((min(step, len(Z)), m + 1))
-    for start in range(0, len(Z), step):
-        block = Z[start : start + step]
-        inputs[: len(block), :m] = block
-        scores = cdist(block, flat, "sqeuclidean") if exact else inputs[: len(block)] @ layer
-        scores.reshape(-1, sets, k).argmin(axis=2, out=labels[start : start + step])
-    return labels
-
-
-def _errors(Z: Floats, centers: Floats, labels: Ints) -> Floats:
-    offsets = Z - centers.take(labels, axis=0)
-    return np.einsum("ij,ij->i", offsets, offsets)
-
-
-def _means(Z: Floats, weights: Floats | None, centers: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    """New centres and their masses. An emptied cluster takes the worst-served point, changing `labels`."""
-    k = len(centers)
-    masses = np.bincount(labels, weights, k)
-    while not masses.all():
-        errors = np.where(np.bincount(labels, minlength=k)[labels] > 1, _errors(Z, centers, labels), -1)
-        labels[errors.argmax()] = masses.argmin()
-        masses = np.bincount(labels, weights, k)
-    return group_sums(Z, labels, k, weights) / masses[:, None], masses
-
-
-def lloyd(
-    Z: Floats, starts: Floats, weights: Floats | None = None, tolerance: float = 0.0, steps: int = _MAX_STEPS
-) -> Solution:
-    """The best result of Lloyd's algorithm from (r, k, m) starts.
-
-    A run stops when moving its centres gains at most `tolerance` of its SSE.
-    """
-    centers = np.array(starts)
-    labels = np.empty((len(centers), len(Z)), dtype=np.intp)
-
-    def sse_of(run: int) -> float:
-        errors = _errors(Z, centers[run], labels[run])
-        return float(errors.sum() if weights is None else errors @ weights)
-
-    active, enough = list(range(len(centers))), None
-    for _ in range(steps):
-        labels[active] = _assign(Z, centers[active]).T
-        gains = []
-        for run in active:
-            means, masses = _means(Z, weights, centers[run], labels[run])
-            gains.append((masses @ (means - centers[run]) ** 2).sum())
-            centers[run] = means
-        if enough is None:
-            enough = tolerance and tolerance * sse_of(0)
-        active = [run for run, gain in zip(active, gains, strict=True) if gain > enough]
-        if not active:
-            break
-    sse = np.array([sse_of(run) for run in range(len(centers))])
-    best = int(np.argmax(sse <= sse.min() * (1 + _TIE)))
-    return Solution(centers[best], labels[best].copy(), float(sse[best]))
 
 
 def _draw(odds: Floats, count: int, random: RandomState) -> Ints:
@@ -106,12 +29,13 @@ def _draw(odds: Floats, count: int, random: RandomState) -> Ints:
 
 def _seeding(Z: Floats, weights: Floats, k_max: int, random: RandomState) -> Floats:
     """Greedy k-means++. Its first k centres are a k-means++ start for k, so one seeding serves every k."""
-    rows, errors = [], np.full(len(Z), np.inf)
+    rows = []
+    errors: Floats = np.full(len(Z), np.inf)
     for k in range(k_max):
         trials = _draw(weights * errors, 3, random) if k else _draw(weights, 1, random)
         after = np.minimum(errors, cdist(Z[trials], Z, "sqeuclidean"))
         sse = after @ weights
-        best = np.argmax(sse <= sse.min() * (1 + _TIE))
+        best = np.argmax(sse <= sse.min() * (1 + TIE))
         rows.append(trials[best])
         errors = after[best]
     return Z[rows]
@@ -122,7 +46,7 @@ def _splits(Z: Floats, weights: Floats, smaller: Solution, count: int, random: R
     centers, labels, k = smaller.centers, smaller.labels, len(smaller.centers)
     offsets = Z - centers[labels]
     axes = random.standard_normal(centers.shape)
-    for _ in range(6):  # Power iteration, for all the clusters at once.
+    for _ in range(4):  # Power iteration, for all the clusters at once.
         axes = group_sums(offsets, labels, k, weights * np.einsum("ij,ij->i", offsets, axes[labels]))
         widths = np.linalg.norm(axes, axis=1)
         axes /= np.where(widths > 0, widths, 1)[:, None]
@@ -166,7 +90,7 @@ def search(
 
     def improve(k: int, starts: list[Floats]) -> bool:
         found = lloyd(Z, np.array(starts), weights, _SEARCH_TOLERANCE)
-        if k in best and found.sse >= best[k].sse * (1 - _TIE):
+        if k in best and found.sse >= best[k].sse * (1 - TIE):
             return False
         best[k] = found
         return True
@@ -207,7 +131,7 @@ def summarise(Z: Floats, cells: int, random: RandomState, distinct: int) -> tupl
     pool = np.flatnonzero(luck < cells * _ROWS_PER_CELL)
     weights = 1 / np.minimum(1, cells * _ROWS_PER_CELL * share[pool])
     cell = np.unique(nearest_row(Z[pool], Z[luck < cells]), return_inverse=True)[1]
-    masses = np.bincount(cell, weights)
+    masses = np.bincount(cell, weights).astype(float)
     if len(masses) <= distinct:  # Nearly all the rows are copies of a few.
         _, first, counts = np.unique(Z + 0.0, axis=0, return_index=True, return_counts=True)
         return Z[np.sort(first)], counts[np.argsort(first)].astype(float)
@@ -222,9 +146,10 @@ def kmeans_path(
     # Small data has many local optima for its size, and starts cost little there.
     effort = 8 if len(points) * k_max <= 2000 else 3
     found = search(points, k_max, random, weights, effort, lambda done, text: progress(done / 2, text))
+    inputs = with_ones(Z)
     for k in range(2, k_max + 1):
         progress(0.5 + 0.5 * (k - 1) / k_max, f"Labelling every row for k = {k}")
         centers = lloyd(points, found[k].centers[None], weights).centers
         # A pass over many rows is costly and gains little once the cells have settled.
-        steps = int(np.clip(200_000 // len(Z), 1, _MAX_STEPS))
-        yield k, lloyd(Z, centers[None], steps=steps).labels
+        steps = int(np.clip(200_000 // len(Z), 1, MAX_STEPS))
+        yield k, refined(inputs, centers, steps)

@@ -13,8 +13,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from ._common import Floats, Ints, Progress, check_choice, check_count
-from ._kmeans_path import kmeans_path, search, summary_size
+from ._kmeans_path import kmeans_path, summary_size
 from ._points import sample_rows, stand_ins
+from ._scatter import group_sums, scatter
 from ._spectrum import clearest, graph_rows, spectra
 from .ercan import ERCAN
 
@@ -42,17 +43,17 @@ def _ward(Z: Floats) -> Grouper:
     return cut
 
 
-def _mixture(Z: Floats, k_max: int, random: RandomState) -> Grouper:
-    starts = search(Z, k_max, random)
+def _mixture(Z: Floats, k_max: int, random: RandomState, progress: Progress) -> Grouper:
+    starts = dict(kmeans_path(Z, k_max, random, progress))
 
     def fit(k: int) -> Ints:
-        start = starts[k]
+        sizes = np.bincount(starts[k])
         # In units of the clusters' own spread, the mixture's fixed regularisation is always slight.
-        spread = max(np.sqrt(start.sse / Z.size), 1e-4)
+        spread = max(np.sqrt(scatter(Z, starts[k])[1] / Z.size), 1e-4)
         model = GaussianMixture(
             k,
-            weights_init=np.bincount(start.labels) / len(Z),
-            means_init=start.centers / spread,
+            weights_init=sizes / len(Z),
+            means_init=group_sums(Z, starts[k], k) / sizes[:, None] / spread,
             precisions_init=np.tile(np.eye(Z.shape[1]), (k, 1, 1)),
             init_params="random_from_data",
             reg_covar=1e-4,
@@ -98,17 +99,21 @@ def clustered(
         note = f"k-means searched a summary of about {cells:,} points, then refined on all {len(Z):,} rows."
         return kmeans_path(Z, k_max, random, progress), [note] if cells < len(Z) else []
 
-    progress(0.0, "Preparing the clusterer")
+    def preparing(done: float, text: str) -> None:
+        progress(done / k_max, text)
+
+    preparing(0.0, "Preparing the clusterer")
+    group: Grouper
     if name == "spectral":
         rows = graph_rows(Z, random, k_max + 1)
-        group = clearest(spectra(Z[rows], k_max + 1, lambda _, text: progress(0.0, text))).partition
+        group = clearest(spectra(Z[rows], k_max + 1, preparing)).partition
     else:
         size = max(_SAMPLE_ROWS[name] if name else _ESTIMATOR_ROWS, 10 * k_max)
         rows = sample_rows(Z, size, random, k_max + 1)
         if name == "ward":
             group = _ward(Z[rows])
         elif name == "gmm":
-            group = _mixture(Z[rows], k_max, random)
+            group = _mixture(Z[rows], k_max, random, preparing)
         else:
             group = _estimator(ERCAN(2) if name else clusterer, X[rows], random)
 

@@ -86,8 +86,7 @@ def decide(evidence: Evidence, limit: float = np.inf) -> Finding | None:
 
     for k in sorted(compact, reverse=True):
         labels = evidence.kmeans_labels[k]
-        # A line between two centres also crosses the hollow of a ring, which is no border of a cluster.
-        if graph is None or (k > graph.k and k == tall) or (k >= graph.k and _nested(labels, graph.labels)):
+        if graph is None or (k > graph.k and k == tall) or _subdivides(evidence, k, graph):
             return Finding(k, "bar" if compact[k] == "bar" else "valleys", labels)
     if graph is None and len(evidence.rows) < FEW_ROWS:
         k = peak({k: value for k, value in excess.items() if k <= max(2, len(evidence.rows) // 2)})
@@ -96,8 +95,13 @@ def decide(evidence: Evidence, limit: float = np.inf) -> Finding | None:
     return graph
 
 
-def _nested(finer: Ints, coarser: Ints) -> bool:
-    return bool(contingency_matrix(finer, coarser).max(axis=1).sum() >= _NESTED * len(finer))
+def _subdivides(evidence: Evidence, k: int, graph: Finding) -> bool:
+    """Whether the k-means clusters are the graph's pieces, or real parts of them."""
+    # The arcs of a ring show dips along the lines between their centres, but their bar is short.
+    if k < graph.k or (k > graph.k and excess_persistence(evidence).get(k, 1.0) <= 0):
+        return False
+    overlap = contingency_matrix(evidence.kmeans_labels[k], graph.labels)
+    return bool(overlap.max(axis=1).sum() >= _NESTED * overlap.sum())
 
 
 def alternatives(evidence: Evidence, finding: Finding | None) -> tuple[int, ...]:

@@ -4,22 +4,21 @@ from contextlib import suppress
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 from scipy.sparse.linalg import ArpackError, eigsh
 
 from ._common import Floats, Ints
 
-_FEW_COLUMNS = 4  # Up to here, one pass for each column or pair of columns beats gathering each group.
+_FEW_COLUMNS = 4  # Up to here, one pass for each pair of columns beats gathering each group.
 _SMALL_MATRIX = 100
 
 
 def group_sums(Z: Floats, labels: Ints, count: int, weights: Floats | None = None) -> Floats:
-    """The (count, m) weighted sums of the rows with each label."""
-    if Z.shape[1] <= _FEW_COLUMNS:
-        columns = Z.T if weights is None else Z.T * weights
-        return np.column_stack([np.bincount(labels, column, count) for column in columns])
-    entries = np.ones(len(Z)) if weights is None else weights
-    return csr_array((entries, labels, np.arange(len(Z) + 1)), shape=(len(Z), count)).T @ Z
+    """The (count, m) weighted sums of the rows with each label. Labels are (n,), or (n, r) for r a row."""
+    each = labels.size // len(Z)
+    entries = np.ones(labels.size) if weights is None else np.repeat(weights, each)
+    starts = np.arange(0, labels.size + 1, each, dtype=np.int32)
+    return csc_array((entries, labels.ravel().astype(np.int32), starts), shape=(count, len(Z))) @ Z
 
 
 def top_eigenvalue(matrix: Floats) -> float:

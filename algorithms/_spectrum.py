@@ -11,8 +11,8 @@ from scipy.sparse.csgraph import connected_components, laplacian
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 from sklearn.neighbors import NearestNeighbors
 
+from ._batch_lloyd import lloyd
 from ._common import Floats, Ints, Progress, no_progress
-from ._kmeans_path import lloyd
 from ._points import distinct_rows, nearest_row, sample_rows
 
 NEIGHBOUR_COUNTS = (7, 11, 16, 25)

@@ -57,7 +57,7 @@ def persistence(
     covariance: str = "scatter",
     kernel: bool = False,
     bandwidth: float | None = None,
-    kernel_distance: str = "path",
+    kernel_distance: str | None = None,
     progress: Progress = no_progress,
 ) -> Persistence:
     """Estimate the number of clusters in (n, m) points as the k that persists longest.
@@ -84,11 +84,12 @@ def persistence(
     kernel
         Take λ_max from each cluster's centred Gaussian-kernel matrix, for shapes that are not convex.
     bandwidth
-        The kernel's σ in the data's units, by default `default_bandwidth(X, kernel_distance)`.
+        The kernel's σ in the data's units, by default `default_bandwidth(X)`.
     kernel_distance
-        "path" measures two points by the longest step on the best path between them, so that a ring or
-        an arm is compact. This departs from the paper, whose "euclidean" kernel finds such shapes only
-        in a narrow range of bandwidths, and on some samples in none.
+        "euclidean" is the paper's, and the default for "kmeans", "ward" and "gmm", whose clusters are
+        compact. It finds rings and spirals only in a narrow range of bandwidths, or in none. So everything
+        else defaults to "path", the longest step on the best path between two points, which departs from
+        the paper and makes a ring or an arm compact.
 
     Notes
     -----
@@ -99,6 +100,8 @@ def persistence(
     X = check_table(X)
     k_max = check_count("k_max", k_max, 2)
     check_choice("covariance", covariance, ("scatter", "per_point"))
+    if kernel_distance is None:
+        kernel_distance = "euclidean" if clusterer in ("kmeans", "ward", "gmm") else "path"
     check_choice("kernel_distance", kernel_distance, DISTANCES)
     if bandwidth is not None:
         bandwidth = check_positive("bandwidth", bandwidth)
@@ -129,7 +132,7 @@ def persistence(
         raise ValueError("Give either a clusterer or labelings, not both.")
 
     if kernel:
-        bandwidth = bandwidth or default_bandwidth(X, kernel_distance)
+        bandwidth = bandwidth or default_bandwidth(X)
         rows = kernel_rows(Z)
         matrix = kernel_matrix(Z[rows], bandwidth / unit, kernel_distance)
         if len(rows) < len(Z):

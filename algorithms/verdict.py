@@ -171,8 +171,8 @@ def _no_structure(evidence: Evidence) -> str:
 
 
 def _elbow(sse: Mapping[int, float]) -> int | None:
-    """The k furthest below the straight line from the curve's first point to its last."""
-    ks, errors = np.array(list(sse)), np.array(list(sse.values())) / sse[1]
+    """The k furthest below the straight line from the first log SSE to the last."""
+    ks, errors = np.array(list(sse)), np.log(list(sse.values()))
     below = np.interp(ks, ks[[0, -1]], errors[[0, -1]]) - errors
     return int(ks[below.argmax()]) if below.max() > 0 else None
 

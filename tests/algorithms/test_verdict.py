@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, silhouette_score
+
+from algorithms import persistence, recommend_k
+from algorithms._criteria import valley
+from data.examples import EXAMPLES, SIX_POINTS, TWENTY_POINTS
+
+
+def example(name, size=None):
+    rows = EXAMPLES[name].rows(size)
+    return rows[["x", "y"]].to_numpy(), rows["label"].to_numpy()
+
+
+@pytest.mark.parametrize("name", ["blobs", "unequal", "stretched", "moons", "rings", "spirals"])
+def test_examples(name):
+    X, truth = example(name)
+    result = recommend_k(X, 6, random_state=0)
+    assert (result.k, result.verdict) == (EXAMPLES[name].k, "clusters")
+    assert adjusted_rand_score(truth, result.labels) > 0.95
+
+
+def test_nested_example_offers_both_levels_and_notices_a_small_k_max():
+    X = example("nested", 270)[0]
+    result = recommend_k(X, random_state=0)
+    assert (result.k, result.alternatives[0]) == (9, 3)
+    cramped = recommend_k(X, 3, random_state=0)
+    assert (cramped.k, cramped.verdict) == (3, "try a larger k_max")
+    assert "about 9" in cramped.reason
+
+
+def test_far_more_clusters_than_k_max():
+    X = make_blobs(3000, centers=8.0 * np.indices((8, 8)).reshape(2, -1).T, random_state=0)[0]
+    assert recommend_k(X, 5, random_state=0).verdict == "try a larger k_max"
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda random: random.uniform(size=(300, 2)) * (4, 1),
+        lambda random: random.standard_normal((300, 3)) * (6, 1, 1),
+        lambda random: random.uniform(size=(300, 1)),
+        lambda random: random.standard_normal((100, 50)),
+        lambda random: random.lognormal(size=(300, 2)),
+        lambda random: random.randint(1, 6, (400, 2)),
+    ],
+    ids=["box", "Gaussian", "line", "wide", "skewed", "ratings"],
+)
+def test_no_structure(draw):
+    result = recommend_k(draw(np.random.RandomState(0)), 6, random_state=0)
+    assert (result.k, result.verdict) == (1, "no clear structure")
+    assert not result.labels.any()
+
+
+def test_worked_examples_are_called_too_small_to_test():
+    twenty = recommend_k(TWENTY_POINTS, random_state=0)
+    assert (twenty.k, twenty.alternatives) == (3, (2,))
+    assert "too few" in twenty.reason
+    assert recommend_k(SIX_POINTS, random_state=0).k == 3
+
+
+def test_piles_of_identical_points():
+    result = recommend_k(np.repeat([(0, 0), (5, 1), (2, 7)], 20, axis=0), random_state=0)
+    assert (result.k, result.verdict) == (3, "clusters")
+    assert np.bincount(result.labels).tolist() == [20, 20, 20]
+
+
+def test_evidence_matches_the_paper_and_scikit_learn():
+    X = example("blobs", 120)[0]
+    result = recommend_k(X, 6, random_state=3)
+    assert result.persistence.values == persistence(X, 6, random_state=3).values
+    by_name = {criterion.name: criterion for criterion in result.evidence}
+    for k in range(2, 7):
+        labels = result.persistence.labels[k]
+        assert by_name["Silhouette"].values[k] == pytest.approx(silhouette_score(X, labels), abs=1e-5)
+        assert by_name["Calinski-Harabasz"].values[k] == pytest.approx(calinski_harabasz_score(X, labels))
+    for criterion in result.evidence:
+        assert criterion.best_k == 4
+        assert all(criterion.low[k] <= value <= criterion.high[k] for k, value in criterion.values.items())
+    for moved in (X + 1e9, X * 1e-9):
+        assert np.array_equal(recommend_k(moved, 6, random_state=3).labels, result.labels)
+
+
+def test_valley_is_a_poisson_score():
+    X = np.repeat([[-1.0], [1.0]], [25, 100], axis=0)
+    assert valley(X, (X[:, 0] > 0).astype(int)) == pytest.approx(5)
+    even = np.linspace(0, 1, 1000)[:, None]
+    assert abs(valley(even, KMeans(2, random_state=0).fit_predict(even))) < 0.5
+
+
+def test_progress_rises_and_can_cancel():
+    seen = []
+    recommend_k(TWENTY_POINTS, 4, random_state=0, progress=lambda done, text: seen.append(done))
+    assert (np.diff(seen) > -1e-9).all()
+    assert seen[-1] == 1
+
+    def cancel(done, text):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        recommend_k(TWENTY_POINTS, progress=cancel)
+
+
+@pytest.mark.parametrize("X", [[[0], [1], [5]], [[0, 0], [1, 1], [2, 2], [3, 3]], np.eye(5)])
+def test_tiny_data_gets_an_answer(X):
+    result = recommend_k(X, random_state=0)
+    assert len(set(result.labels)) == result.k
+    assert all(np.isfinite(list(criterion.values.values())).all() for criterion in result.evidence)
+
+
+def test_identical_points_are_refused():
+    with pytest.raises(ValueError, match="3 distinct"):
+        recommend_k(np.ones((50, 2)))
