@@ -101,7 +101,7 @@ def _check_version(version: str, what: str) -> None:
         raise _damaged(what)
     if int(version) > VERSION:
         raise ValueError(
-            f"This {what} was made by a newer Cluster Lab (format {version}; this one reads format {VERSION}). "
+            f"This {what} was made by a newer Cluster Lab (format {version}; this one reads {VERSION}). "
             "Open it where it was made, or update this app."
         )
 

@@ -3,16 +3,18 @@
 from .dataset import Dataset, prepare_arguments
 from .sources import ExampleSource, Upload
 
-_TEMPLATE = '''"""Reproduces labels from Cluster Lab. Run it where Cluster Lab is installed, or in its folder."""
+_TEMPLATE = '''"""Reproduces labels from Cluster Lab. Run it where that is installed, or in its folder."""
 
 import sys
 from pathlib import Path
 
 try:
     from clusterlab import algorithms, data
+    from clusterlab.data import examples
 except ImportError:
     import algorithms
     import data
+    from data import examples
 
 {table}
 prepared = data.prepare(table, {arguments})
@@ -30,7 +32,7 @@ def _table_code(dataset: Dataset) -> str:
     # Users' text enters the script only through repr, so it can never become code.
     source = dataset.source
     if isinstance(source, ExampleSource):
-        rows = f"data.EXAMPLES[{source.name!r}].rows({source.size}, {source.noise}, {source.seed})"
+        rows = f"examples.EXAMPLES[{source.name!r}].rows({source.size}, {source.noise}, {source.seed})"
         return f"table = data.table_from_frame({rows}, {dataset.table.name!r})"
     if not isinstance(source, Upload):
         content = dataset.table.frame.to_csv(index=False).encode()

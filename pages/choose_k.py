@@ -91,9 +91,11 @@ with side:
 
 def result(position: float | None) -> results.Result:
     k = controls.picked(ks, {"index": position})
-    labels, order = scenes.shown_labels(dataset.view, found.value, k)
-    code = f"result = {found.code}\nlabels = algorithms.renumber(result.labels[{k}], {order})"
-    return results.Result(f"The clustering on the screen, with k = {k}.", labels, code)
+    summary, order = (
+        f"The persistence clustering with k = {k}.",
+        scenes.colourings(dataset.view, found.value)[k],
+    )
+    return results.numbered(summary, found, found.value.labels[k], f"labels[{k}]", order)
 
 
 results.offer(

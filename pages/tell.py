@@ -69,7 +69,8 @@ else:
         seed = controls.seed()
         st.latex(r"\small L = L_\text{rebuild} + \lambda\, L_\text{cluster}")
         st.caption(
-            "Try Digits, under Change data. Do not expect moons or rings to come apart: "
+            "Try Digits, under Change data. There, the clustering loss does no better than k-means on the same "
+            "codes: set λ to 0 and compare. Nor do moons or rings come apart: "
             "rebuilding a point does not ask the network to untangle it."
         )
     fitted = fit(
@@ -89,9 +90,10 @@ else:
 
 with frame.details(), st.expander("Interpretable, or explained afterwards?"):
     st.markdown(
-        "A model is **interpretable** when its parts mean something by design. Here each unit *is* a cluster, its "
-        "weights *are* twice its centre, and its score *is* minus a squared distance, so you can check a decision "
-        "by hand.\n\nA model is **explained afterwards** when a second tool, such as a saliency map, guesses why a "
-        "black box answered as it did. The guess can be wrong. In TELL only the cluster layer is interpretable: the "
-        "encoder before it is still a black box, and decoding the centres is a way to look inside."
+        "A model is **interpretable** when its parts mean something by design. Here each unit *is* a "
+        "cluster, its weights *are* twice its centre, and its score *is* minus a squared distance, so you "
+        "can check a decision by hand.\n\nA model is **explained afterwards** when a second tool, such as a "
+        "saliency map, guesses why a black box answered as it did. The guess can be wrong. In TELL only the "
+        "cluster layer is interpretable: the encoder before it is still a black box, and decoding the "
+        "centres is a way to look inside."
     )

@@ -17,7 +17,7 @@ from data.links import EXAMPLE_NOISE, EXAMPLE_SIZE
 from data.settings import MAX_SEED
 from data.sources import ExampleSource, Upload
 
-from .controls import bound
+from .controls import bound, slider
 from .scene import counted
 from .state import Lab
 from .text import notice, remark
@@ -64,7 +64,7 @@ def _uploader(lab: Lab) -> None:
         "CSV, text, xlsx, Parquet, JSON or a saved file",
         key=key,
         on_change=take,
-        help=f"Up to {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows. It is held in memory and never written to disk.",
+        help=f"Up to {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows. It is never written to disk.",
     )
 
 
@@ -109,11 +109,9 @@ def examples(lab: Lab) -> None:
     def change(name: str, value: Any) -> None:
         lab.use(replace(source, **{name: value}), lab.dataset.preparation)
 
-    size = source.size or usual
     sizes, noises, seeds = st.columns(3, wrap=False)
-    sizes.select_slider(
-        "Points", sorted({*_SIZES, usual, size}), **bound("size", size, partial(change, "size"))
-    )
+    with sizes:
+        slider("size", "Points", [*_SIZES, usual], source.size or usual, partial(change, "size"))
     noise = bound("noise", source.noise, partial(change, "noise"))
     noises.slider("Noise", 0.0, float(EXAMPLE_NOISE.high), step=0.1, format="%.1f×", **noise)
     seeds.number_input("Seed", 0, MAX_SEED, **bound("example_seed", source.seed, partial(change, "seed")))

@@ -15,9 +15,18 @@ Item = TypeVar("Item")
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
     key = f"control_{name}"
-    if key not in st.session_state or st.session_state[key] != value:
+
+    def on_change() -> None:
+        st.session_state.just_changed = key
+        store(st.session_state[key])
+
+    # Streamlit resets a widget whose page, options or range change, so the value is always set. The one
+    # exception is the echo of the user's own change, which would fight their next click.
+    if st.session_state.get("just_changed") == key and st.session_state.get(key) == value:
+        del st.session_state.just_changed
+    else:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    return {"key": key, "on_change": on_change}
 
 
 def _setting(name: str, shown: Any = None) -> dict[str, Any]:
@@ -72,11 +81,22 @@ def switch(name: str, label: str, help: str | None = None) -> bool:
     return st.toggle(label, help=help, **_setting(name))
 
 
-def stops(name: str, label: str, values: list[Any], help: str | None = None, zero: str = "0") -> Any:
+def slider(
+    name: str, label: str, values: list[Any], value: Any, store: Callable[[Any], None], **options: Any
+) -> Any:
     """A slider over some values, and over the current one if a link brought another."""
-    options = sorted({*values, current()[name]})
-    return st.select_slider(
-        label, options, format_func=lambda value: f"{value:g}" if value else zero, help=help, **_setting(name)
+    shown = bound(name if value in values else f"{name}_{value}", value, store)
+    return st.select_slider(label, sorted({*values, value}), **shown, **options)
+
+
+def stops(name: str, label: str, values: list[Any], help: str | None = None, zero: str = "0") -> Any:
+    lab = current()
+
+    def written(value: float) -> str:
+        return f"{value:.12g}" if value else zero
+
+    return slider(
+        name, label, values, lab[name], lambda value: lab.set(**{name: value}), format_func=written, help=help
     )
 
 

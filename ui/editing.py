@@ -63,11 +63,12 @@ def table(lab: Lab) -> None:
     source, frame = dataset.source, dataset.table.frame
     if frame.size > MOST_EDITED_CELLS:
         remark(
-            f"The first {min(len(frame), MOST_PREVIEWED):,} rows. Tables of up to {MOST_EDITED_CELLS:,} cells can be edited here."
+            f"The first {min(len(frame), MOST_PREVIEWED):,} rows.",
+            f"Tables of up to {MOST_EDITED_CELLS:,} cells can be edited here.",
         )
         st.dataframe(frame.head(MOST_PREVIEWED), height=480, alt="The first rows of the data")
         return
-    # Cells are edited as typed and then read again, so that 007 stays 007 and one reader decides what is a number.
+    # Cells are edited as typed and then read again, so 007 stays 007 and one reader says what is a number.
     typed = pd.DataFrame(
         {name: cells.to_pylist() for name, cells in zip(frame, dataset.table.text.columns, strict=True)}
     )

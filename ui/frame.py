@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, the header, messages and the place of the picture."""
 
+from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
@@ -32,6 +33,8 @@ _TITLES = {
 _UNEXPECTED = (
     "Something went wrong on our side. Your data is still here: change a setting or try another page."
 )
+_framed = ContextVar("framed", default=False)
+_picture: ContextVar[DeltaGenerator | None] = ContextVar("picture", default=None)
 
 
 def _navigate() -> tuple[StreamlitPage, dict[str, StreamlitPage]]:
@@ -49,7 +52,7 @@ def begin() -> Lab:
     On a fresh server, a deep link runs the page's file without app.py, because its folder is named `pages`.
     Declaring the navigation ends that for good, and the rerun then comes through `run`.
     """
-    if "picture" not in st.session_state:
+    if not _framed.get():
         _navigate()
         st.rerun()
     return current()
@@ -58,7 +61,8 @@ def begin() -> Lab:
 def layout(controls_width: int = 250) -> tuple[DeltaGenerator, DeltaGenerator]:
     """The places of the picture and, beside it, of the controls."""
     body = st.container(horizontal=True, wrap=False, gap="medium", key="body")
-    picture = st.session_state.picture = body.container(key="picture")
+    picture = body.container(key="picture")
+    _picture.set(picture)
     return picture, body.container(width=controls_width, key="controls")
 
 
@@ -96,7 +100,9 @@ def run() -> None:
     with shell:
         show_shell(lab)
 
-    st.session_state.picture, lab.showing = None, False
+    lab.showing = False
+    _picture.set(None)
+    _framed.set(True)
     try:
         page.run()
     except ValueError as error:
@@ -104,8 +110,10 @@ def run() -> None:
     except Exception:
         log.exception("The %s page failed", lab.page)
         _explain(messages, _UNEXPECTED)
-    if lab.dialog and lab.dialog[0] == "share":
-        share_dialog(lab.snapshot(lab.dialog[1]))
+    finally:
+        _framed.set(False)
+    if lab.dialog and lab.dialog.name == "share":
+        share_dialog(lab.snapshot(lab.dialog.position), lab.dialog.address)
     lab.dialog, lab.last_notices, lab.notices = None, lab.notices, []
 
 
@@ -113,8 +121,8 @@ def _explain(messages: DeltaGenerator, text: str) -> None:
     """Say why the method could not run, and show the data in its place."""
     with messages:
         notice(text, "error")
-    if st.session_state.picture is not None and not current().showing:
-        with st.session_state.picture:
+    if (picture := _picture.get()) is not None and not current().showing:
+        with picture:
             player.show(preview, "")
 
 
@@ -134,7 +142,9 @@ def _lesson_banner(lab: Lab) -> None:
     if lesson is None:
         return
     with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
-        st.markdown(f"**{lesson.title}** · {lesson.question}  \n**Try:** {lesson.suggestion}")
+        st.markdown(
+            f"**{lesson.title}** · {lesson.question}  \n**Try:** {lesson.suggestion}", width="stretch"
+        )
         if lesson.next:
             st.button("Next lesson", on_click=lab.open_lesson, args=(lesson.next,), size="small")
         st.button("", icon=":material/close:", type="tertiary", on_click=lambda: lab.set(lesson=""))

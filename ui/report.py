@@ -37,7 +37,8 @@ def report(dataset: Dataset, fitted: Fit[Recommendation]) -> bytes:
     verdict, prepared = fitted.value, dataset.prepared
     title = f"How many clusters are in {dataset.table.name}?"
     settings = {
-        "Rows": f"{len(prepared.X):,} of {len(dataset.table.frame):,} used; {prepared.n_imputed:,} cells filled in",
+        "Rows": f"{len(prepared.X):,} of {len(dataset.table.frame):,} used",
+        "Cells filled in": f"{prepared.n_imputed:,}",
         "Columns": ", ".join(prepared.columns),
         "Left out": "; ".join(f"{name} ({reason})" for name, reason in prepared.left_out.items()) or "none",
         "Scaling": prepared.scaling,

@@ -33,18 +33,24 @@ class Result:
     memberships: Callable[[], NDArray[Any]] | None = None
 
 
-def numbered(summary: str, fitted: Fit[Any], labels: NDArray[Any], attribute: str = "labels_") -> Result:
-    """The usual result: a fit's labels, numbered by first row."""
-    return Result(
-        summary, renumber(labels), f"result = {fitted.code}\nlabels = algorithms.renumber(result.{attribute})"
-    )
+def numbered(
+    summary: str,
+    fitted: Fit[Any],
+    labels: NDArray[Any],
+    attribute: str = "labels_",
+    order: NDArray[Any] | None = None,
+) -> Result:
+    """A fit's labels, which are its `attribute`, numbered by first row or in the given order."""
+    listed = "" if order is None else f", {order.tolist()}"
+    code = f"result = {fitted.code}\nlabels = algorithms.renumber(result.{attribute}{listed})"
+    return Result(summary, renumber(labels, order), code)
 
 
 def offer(*makers: Callable[[float | None], Result] | Result) -> None:
     """Open the dialog if it was asked for. A function is given the player's position."""
     lab = current()
-    if lab.dialog and lab.dialog[0] == "results":
-        results = [maker(lab.dialog[1]) if callable(maker) else maker for maker in makers]
+    if lab.dialog and lab.dialog.name == "results":
+        results = [maker(lab.dialog.position) if callable(maker) else maker for maker in makers]
         lab.dialog = None
         _dialog(lab.dataset, results)
 

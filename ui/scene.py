@@ -28,6 +28,8 @@ class Scene:
     columns: str = "1fr"
     rows: str = "none"
     note: str = ""
+    counter: Sequence[str] | None = None
+    """What the play bar calls each frame, if not its number."""
     pace: int = 900
     """Milliseconds a frame."""
     actions: Sequence[Part] = field(default_factory=tuple)

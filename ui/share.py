@@ -11,14 +11,16 @@ from .text import notice
 ADDRESS_VARIABLE = "CLUSTERLAB_PUBLIC_URL"
 
 
-def public_address(page: str) -> str:
-    """As the host set it, or else as the browser sees it, which is right behind most proxies."""
-    return os.environ.get(ADDRESS_VARIABLE) or (st.context.url or "").rstrip("/").removesuffix(f"/{page}")
+def public_address(page: str, seen: str) -> str:
+    """As the host set it, or else from the address that the browser sees, which is right behind a proxy."""
+    # Streamlit Community Cloud runs the app in a frame beneath /~/+.
+    root = seen.rstrip("/").removesuffix(f"/{page}").removesuffix("/~/+")
+    return os.environ.get(ADDRESS_VARIABLE) or root
 
 
 @st.dialog("Share", width="medium")
-def share_dialog(snapshot: Snapshot) -> None:
-    link = to_link(snapshot, public_address(snapshot.page))
+def share_dialog(snapshot: Snapshot, address: str) -> None:
+    link = to_link(snapshot, public_address(snapshot.page, address))
     private = snapshot.source is not None and snapshot.source.private
     if link is None:
         notice(f"This data does not fit in a link of {MAX_LINK:,} characters. Send the saved file instead.")

@@ -11,7 +11,7 @@ from data.settings import PAGES, POSITION
 from data.sources import Drawing, ExampleSource
 
 from . import components
-from .state import Lab, Wish, current, new_id
+from .state import Dialog, Lab, Wish, current, new_id
 
 _LONGEST_KEPT = 100_000
 _ROOM_FOR_ADDRESS = 300
@@ -79,7 +79,7 @@ def _tokens(lab: Lab) -> tuple[str, dict[str, str]]:
 
 def show_shell(lab: Lab) -> None:
     def open_dialog(event: Mapping[str, Any]) -> None:
-        lab.dialog = event["type"], position_of(event)
+        lab.dialog = Dialog(event["type"], position_of(event), str(event.get("address")))
 
     link, kept = _tokens(lab)
     data = {

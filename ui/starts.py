@@ -12,7 +12,7 @@ from data.sources import digest
 from data.view import sample_rows
 
 from . import controls
-from .results import Result
+from .results import Result, numbered
 from .scene import short
 from .state import Lab
 from .work import Fit, fit
@@ -45,8 +45,7 @@ class Run:
 
     def result(self, name: str = "k-means") -> Result:
         summary = f"{name} with k = {len(self.order)} ends at SSE {short(self.model.inertia_, 7)}."
-        code = f"result = {self.fitted.code}\nlabels = algorithms.renumber(result.labels_, {self.order.tolist()})"
-        return Result(summary, self.labels, code)
+        return numbered(summary, self.fitted, self.model.labels_, order=self.order)
 
 
 def _spare_points(lab: Lab, taken: NDArray[Any], count: int) -> list[int]:
@@ -113,7 +112,7 @@ def start_controls(lab: Lab, which: str = "", label: str = "Start") -> None:
 
 
 def place_centres(lab: Lab, which: str, event: Mapping[str, Any]) -> None:
-    """Take the centres as they now stand on the plot. One that was not touched keeps its other coordinates."""
+    """Take the centres as they now stand on the plot. An untouched one keeps its other coordinates."""
     view = lab.dataset.view
     before = np.array(lab[f"centres{which}"]).reshape(-1, len(view.origin))
     untouched = {tuple(xy): centre for xy, centre in zip(view.project(before), before, strict=True)}

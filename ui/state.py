@@ -41,6 +41,15 @@ class Wish:
     position: float | None = None
 
 
+@dataclass(frozen=True)
+class Dialog:
+    """A dialog that the visitor asked for, with what only their browser knew."""
+
+    name: str
+    position: float | None
+    address: str
+
+
 @dataclass
 class Lab:
     dataset: Dataset
@@ -67,7 +76,7 @@ class Lab:
     autoplay: bool = False
     notices: list[tuple[str, Tone]] = field(default_factory=list)
     last_notices: list[tuple[str, Tone]] = field(default_factory=list)
-    dialog: tuple[str, float | None] | None = None
+    dialog: Dialog | None = None
     delivery: dict[str, str] | None = None
 
     def __getitem__(self, name: str) -> Any:

@@ -1,4 +1,4 @@
-"""Text that may hold the user's own words. It bypasses Markdown, so `<b>`, `*`, `$` and `:smile:` stay as typed."""
+"""Text that may hold the user's own words. It bypasses Markdown, so `<b>`, `*` and `$` stay as typed."""
 
 from html import escape
 from typing import Literal

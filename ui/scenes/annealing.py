@@ -37,10 +37,12 @@ def _caption(model: DeterministicAnnealing, index: int) -> str:
     if step.split:
         first, others = step.split[0], len(step.split) - 1
         more = f", and so {'does' if others == 1 else 'do'} {others} more" if others else ""
-        return f"{lead}a centre splits, as predicted for 1/(2λmax) = {short(first.predicted_beta, 6)}{more}. Now there are {len(step.centers)}."
+        predicted = f"1/(2λmax) = {short(first.predicted_beta, 6)}"
+        return f"{lead}a centre splits, as predicted at {predicted}{more}. Now there are {len(step.centers)}."
+    lead += counted(len(step.centers), "centre")
     if len(step.centers) == model.n_clusters or not np.isfinite(step.critical_betas.min()):
-        return f"{lead}{counted(len(step.centers), 'centre')} and no more to come; the regions only sharpen."
-    return f"{lead}{counted(len(step.centers), 'centre')}. The widest would split at β = {short(step.critical_betas.min())}."
+        return f"{lead} and no more to come; the regions only sharpen."
+    return f"{lead}. The widest would split at β = {short(step.critical_betas.min())}."
 
 
 def _tree(model: DeterministicAnnealing, order: NDArray[Any], betas: NDArray[Any]) -> list[Part]:

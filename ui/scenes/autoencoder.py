@@ -157,7 +157,8 @@ def end_to_end(view: View, fitted: Fit[TELL]) -> Scene:
         text = f"Epoch {step.epoch}, {step.phase}: reconstruction loss {short(step.reconstruction_loss)}"
         if step.clustering_loss is not None:
             share = model.clustering_weight * step.clustering_loss / max(step.reconstruction_loss, _TINY)
-            text += f", clustering loss {short(step.clustering_loss)}; times λ, that is {short(100 * share, 2)}% of the first"
+            text += f", clustering loss {short(step.clustering_loss)}"
+            text += f"; times λ, that is {short(100 * share, 2)}% of the first"
         captions.append(f"{text}.")
     ending = (
         "Training diverged here; lower λ."

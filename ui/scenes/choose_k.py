@@ -32,26 +32,21 @@ def _curve(values: Mapping[int, float]) -> NDArray[Any]:
     return pairs(list(values), list(values.values()))
 
 
-def _colourings(view: View, labels: Mapping[int, NDArray[Any]], anchor: int) -> dict[int, NDArray[Any]]:
-    """For each k, the number shown for each cluster: outwards from `anchor`, clusters keep their colours."""
-    orders = {anchor: np.arange(labels[anchor].max() + 1)}
+def colourings(view: View, result: Persistence) -> dict[int, NDArray[Any]]:
+    """For each k, the number shown for each cluster. Outwards from the best k, clusters keep their colours."""
+    labels, anchor = result.labels, result.best_k
+    orders = {anchor: np.arange(int(labels[anchor].max()) + 1)}
     for k in sorted(labels, key=lambda k: abs(k - anchor))[1:]:
         near = min(orders, key=lambda done: abs(done - k))
         order = matching_order(
-            labels[k][view.drawn], renumber(labels[near][view.drawn], orders[near]), labels[k].max() + 1
+            labels[k][view.drawn], renumber(labels[near][view.drawn], orders[near]), int(labels[k].max()) + 1
         )
         orders[k] = np.argsort(np.argsort(order))
     return orders
 
 
-def shown_labels(view: View, result: Persistence, k: int) -> tuple[NDArray[Any], list[int]]:
-    """The labels at k as the scene numbers them, and the order that does so."""
-    order = _colourings(view, result.labels, result.best_k)[k]
-    return renumber(result.labels[k], order), order.tolist()
-
-
-def _picture(view: View, result: Persistence, mark_critical: bool) -> tuple[Part, list[int]]:
-    orders = _colourings(view, result.labels, result.best_k)
+def _picture(view: View, result: Persistence) -> tuple[Part, list[int]]:
+    orders = colourings(view, result)
     labels, critical, shapes, tags = [], [], [], []
     for k in result.log_beta:
         labels.append(renumber(result.labels[k][view.drawn], orders[k]).astype(np.int16))
@@ -66,25 +61,27 @@ def _picture(view: View, result: Persistence, mark_critical: bool) -> tuple[Part
     texts = [[f"{cluster} sets β"] for cluster in critical]
     marks = [
         layer("ellipses", shapes=Track(shapes), ink="accent", hidden=result.bandwidth is not None),
-        layer("labels", xy=Track(tags), texts=Track(texts), inks=["accent"], rise=-4),
+        layer("labels", xy=Track(tags), texts=Track(texts), inks=["accent"], rise=9),
     ]
     return plane(
         view,
         Track([f"k = {k}" for k in result.log_beta]),
         points(view, Track(labels)),
-        *(marks if mark_critical else []),
-        legend=Track([legend(k) if mark_critical else [] for k in result.log_beta]),
+        *marks,
+        legend=Track([legend(k) for k in result.log_beta]),
     ), critical
 
 
-def _actions(ks: list[int]) -> list[Part]:
-    return [{"name": "use_k", "label": Track([f"Use k = {k} everywhere" for k in ks])}]
+def _by_k(ks: list[int]) -> Part:
+    """What makes a scene's frames stand for values of k."""
+    use = {"name": "use_k", "label": Track([f"Use k = {k} everywhere" for k in ks])}
+    return {"actions": [use], "counter": [f"k = {k}" for k in ks]}
 
 
 def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
     result = fitted.value
     ks, places = list(result.log_beta), {result.best_k: "winner", result.runner_up: "runner-up"}
-    picture, critical = _picture(view, result, mark_critical=True)
+    picture, critical = _picture(view, result)
     captions = []
     for k, cluster in zip(ks, critical, strict=True):
         place = f", the {places[k]}" if k in places else ""
@@ -94,7 +91,8 @@ def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
             else "is where it begins"
         )
         captions.append(
-            f"k = {k} {lasts}. Its widest cluster, number {cluster}, would split at log β = {short(result.log_beta[k])}."
+            f"k = {k} {lasts}. Its widest cluster, number {cluster}, "
+            f"would split at log β = {short(result.log_beta[k])}."
         )
     k_axis = axis([ks[0] - 0.5, ks[-1] + 0.5], "k", 0, whole=True)
     tops = _curve(result.values)
@@ -128,9 +126,7 @@ def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
         seek=np.array(ks),
     )
     note = view_note(view, "Click a bar to see its clustering.", *result.notes)
-    return Scene(
-        captions, [picture, staircase, bars], note=note, actions=_actions(ks), **beside("stairs", "bars")
-    )
+    return Scene(captions, [picture, staircase, bars], note=note, **_by_k(ks), **beside("stairs", "bars"))
 
 
 def _criterion(area: str, criterion: Criterion, ks: list[int]) -> Part:
@@ -143,7 +139,8 @@ def _criterion(area: str, criterion: Criterion, ks: list[int]) -> Part:
         axis([*curve[:, 1], *highs[:, 1], *lows] or [0]),
         layer("rules", x=best, ink="accent"),
         layer("bars", xy=highs, base=lows, width=0.3, tips=[criterion.about] * len(lows)),
-        layer("line", xy=curve, dots=True, upto=Track([int((curve[:, 0] <= k).sum()) for k in ks])),
+        layer("line", xy=curve, dots=True),
+        layer("rings", xy=Track([curve[curve[:, 0] == k] for k in ks]), radius=5),
         seek=np.array(ks),
     )
 
@@ -163,8 +160,16 @@ def evidence(view: View, fitted: Fit[Recommendation]) -> Scene:
         for k in ks
     ]
     charts = [_criterion(area, each, ks) for area, each in zip(areas, verdict.evidence, strict=True)]
-    picture, _ = _picture(view, verdict.persistence, mark_critical=False)
-    picture["title"] = Track([f"k-means with k = {k}" for k in ks])
+    labels, titles = [], []
+    for k, order in sorted(colourings(view, verdict.persistence).items()):
+        by_graph = k == verdict.k and verdict.method == "graph"
+        labels.append(
+            (renumber(verdict.labels) if by_graph else renumber(verdict.persistence.labels[k], order))[
+                view.drawn
+            ]
+        )
+        titles.append(f"{'The neighbour graph' if by_graph else 'k-means'} with k = {k}")
+    picture = plane(view, Track(titles), points(view, Track(labels)))
     cells = [*areas, "."]
     return Scene(
         captions,
@@ -175,5 +180,5 @@ def evidence(view: View, fitted: Fit[Recommendation]) -> Scene:
         note=view_note(
             view, "Dashed: each criterion's own choice of k. Grey: its spread over seeds.", *verdict.notes
         ),
-        actions=_actions(ks),
+        **_by_k(ks),
     )

@@ -11,7 +11,7 @@ from data.view import View, sample_rows
 
 from ..comparison import MOST_ROWS, Entry
 from ..results import truth_ari
-from ..scene import Scene, counted, plane, points, sheet, view_note
+from ..scene import Scene, plane, points, sheet, view_note
 
 MOST_POINTS = 5000
 
@@ -49,7 +49,7 @@ def side_by_side(view: View, standings: Standings, first: str, second: str) -> S
     names = f"{entries[first].name} and {entries[second].name}"
     if first in finished and second in finished:
         differs = _matched(finished[second], finished[first]) != finished[first]
-        caption = f"{names} disagree on {counted(int(differs.sum()), 'point')} of {len(differs):,} ({differs.mean():.1%})."
+        caption = f"{names} disagree on {differs.sum():,} of {len(differs):,} points ({differs.mean():.1%})."
         dots = points(view, np.where(differs[drawn], 5, -1), among, names=["Placed differently"] * 6)
         panels.append(plane(view, "Where they disagree", dots, area="differences", bare=True, wide=False))
         panels[-1]["x"]["label"] = f"crosses: {names}"

@@ -234,12 +234,15 @@ def _embedding(model: ERCAN, graphs: list[_Graph]) -> Part:
             left, _, right = np.linalg.svd(xy.T @ places[-1])
             xy = xy @ left @ right
         places.append(xy)
+    flat = model.n_clusters <= 2
+    if flat:  # One column of F is constant, which leaves a line: spread its points out by row.
+        places = [pairs(xy[:, 0], range(len(xy))) for xy in places]
     x, y = (axis(values, margin=0.1, hidden=True) for values in np.concatenate(places).T)
     labels = Track([graph.labels for graph in graphs])
     dots = layer(
         "points", xy=Track([places[0], *places], glides=True), labels=labels, radius=3, rows=model.graph_rows_
     )
-    return plot("embedding", "Embedding F" + " (PCA)" * (model.n_clusters > 3), x, y, dots, equal=True)
+    return plot("embedding", f"Embedding F{' of each row' if flat else ' (PCA)'}", x, y, dots, equal=not flat)
 
 
 def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
@@ -320,8 +323,9 @@ def stability_map(view: View, fitted: Fit[ERCAN], survey: Fit[Sensitivity]) -> S
     )
     stable = int((grid.converged & (grid.stability >= 0.9)).sum())
     caption = (
-        f"{int(grid.converged.sum())} of {rows * columns} settings reach c = {model.n_clusters}, and {stable} of those "
-        "agree with the cells around at ARI 0.9 or more. Trust an answer from the middle of a green area."
+        f"{int(grid.converged.sum())} of {rows * columns} settings reach c = {model.n_clusters}, and "
+        f"{stable} of those agree with the cells around at ARI 0.9 or more. "
+        "Trust an answer from the middle of a green area."
     )
     sampled = f"The map uses {grid.sample_size:,} nodes." if grid.sample_size < len(view.prepared.X) else ""
     note = view_note(view, "Click a cell to use it. ✗5 means that the run ended with 5 components.", sampled)

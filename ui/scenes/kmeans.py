@@ -30,7 +30,7 @@ from ..starts import Run
 from ..wire import Track
 from ..work import Fit
 
-MOST_OPTIMA = 12
+MOST_OPTIMA = 100
 _PSEUDOCODE = (
     ("1  Start", "pick k centres ω"),
     ("2  Assign", "c(i) = argmin over j of ‖xᵢ − ωⱼ‖²"),
@@ -57,7 +57,8 @@ def _caption(view: View, run: Run, index: int) -> str:
     if step.kind == "update":
         empty = ", ".join(str(run.order[j]) for j in step.reseeded)
         reseeded = f" Empty cluster {empty} is re-seeded on a far point." if empty else ""
-        return f"Update {step.iteration}: each centre moves to its mean, by at most {short(step.shift, 3)}.{reseeded} {fall}"
+        move = f"each centre moves to its mean, by at most {short(step.shift, 3)}"
+        return f"Update {step.iteration}: {move}.{reseeded} {fall}"
     if index == 1:
         return f"Assign 1: each point joins its nearest centre. {fall}"
     if index < len(history) - 1:
@@ -165,7 +166,7 @@ def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> 
         cells_axis(len(optima), "SSE, best first", names=[short(each.sse) for each in optima]),
         {"range": [0, 1.15 * max(counts)], "label": "starts", "whole": True},
         layer("bars", xy=tops, inks=[0], tips=tips, pick="replay", current=playing[0] if playing else None),
-        layer("labels", xy=tops, texts=list(map(str, counts)), rise=9),
+        layer("labels", xy=tops, texts=list(map(str, counts)), rise=9, hidden=len(optima) > 20),
     )
     captions = [_caption(view, run, index) for index in range(len(run.model.history_))]
     panels = [

@@ -109,9 +109,12 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
     captions = [
         f"Row {row} enters a layer whose unit j is centre ω: w = 2ω and b = −‖ω‖². Press play or →.",
         f"Each unit weighs the inputs. Unit {winner} gets w·x = {short(sums[winner])}.",
-        f"Each adds its bias, which handicaps far-out centres: {short(sums[winner])} {short(b[winner])} = {short(sums[winner] + b[winner])}.",
-        f"Subtracting ‖x‖² = {short(x @ x)}, the same for all, leaves z = −‖x − ω‖²: minus the squared distance.",
-        f"Softmax of z (τ = 1) gives unit {winner} the most, {shares[winner]:.3f}. That is k-means' own label, {run.labels[selected]}.",
+        f"Each adds its bias, which handicaps far-out centres. Unit {winner} has b = {short(b[winner])}, "
+        f"which leaves {short(sums[winner] + b[winner])}.",
+        f"Subtracting ‖x‖² = {short(x @ x)}, the same for all, leaves z = −‖x − ω‖², "
+        "minus the squared distance.",
+        f"Softmax of z (τ = 1) gives unit {winner} the most, {shares[winner]:.3f}. "
+        f"That is k-means' own label, {run.labels[selected]}.",
     ]
     columns = [[short(value) for value in values] for values in (sums, z, shares.round(4))]
     tables = [

@@ -80,7 +80,7 @@ export function labels({ context, view, theme }, { xy, texts, inks, rise = 0, si
     if (!text) return;
     const [half, high] = [context.measureText(text).width / 2 + (inks ? 6 : 1), 0.9 * size * theme.scale];
     const x = clamp(view.px(xy[2 * i]), view.left + half + 1, view.left + view.width - half - 1);
-    const y = view.py(xy[2 * i + 1]) - rise * theme.scale;
+    const y = Math.max(view.py(xy[2 * i + 1]) - rise * theme.scale, rise ? view.top + high : -Infinity);
     if (inks) {
       context.beginPath();
       context.roundRect(x - half, y - high, 2 * half, 2 * high, 6);

@@ -30,7 +30,8 @@ export class Shell {
     /** Only the browser knows the step, so the buttons that need it live here. @param {string} type */
     const withPosition = (type) => () => {
       const position = /** @type {HTMLElement | null} */ (document.querySelector(".cl-player"))?.dataset.position;
-      emit(type, { position: position === undefined ? null : Number(position) });
+      // st.context.url would give the address of the page around an iframe.
+      emit(type, { position: position === undefined ? null : Number(position), address: location.origin + location.pathname });
     };
     this.results = button("Results", withPosition("results"));
     this.present = button("Present", () => emit("present"));

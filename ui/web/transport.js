@@ -33,7 +33,7 @@ export class Transport {
   }
 
   update() {
-    const { timeline, position, playing } = this.player;
+    const { timeline, position, playing, scene } = this.player;
     const continuous = timeline instanceof Temperatures;
     this.element.hidden = timeline.notches === 0;
     this.slider.max = String(timeline.notches);
@@ -41,7 +41,7 @@ export class Transport {
     this.slider.setAttribute("aria-label", timeline.name);
     this.slider.setAttribute("aria-valuetext", String(position));
     this.count.hidden = continuous;
-    this.count.textContent = continuous ? "" : `${position} / ${timeline.last}`;
+    this.count.textContent = continuous ? "" : (scene.counter?.[position] ?? `${position} / ${timeline.last}`);
     this.exact.hidden = !continuous;
     this.typed.value = String(position);
     const label = playing ? "Pause" : "Play";

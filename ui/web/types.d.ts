@@ -19,6 +19,7 @@ interface Scene {
   columns: string;
   rows: string;
   note: string;
+  counter: string[] | null;
   pace: number;
   actions: Record<string, any>[];
   temperature: { low: number; high: number; k: number; distances: Numbers } | null;

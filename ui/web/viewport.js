@@ -20,7 +20,10 @@ export class Viewport {
     const [y0, y1] = this.y.log ? this.y.range.map(Math.log10) : this.y.range;
     this.scaleX = (this.zoom.factor * this.width) / (x1 - x0);
     this.scaleY = (this.zoom.factor * this.height) / (y1 - y0);
-    if (this.equal) this.scaleX = this.scaleY = Math.min(this.scaleX, this.scaleY);
+    if (this.equal) {
+      this.scaleX = Math.min(this.scaleX, Math.abs(this.scaleY));
+      this.scaleY = this.scaleX * Math.sign(this.scaleY);
+    }
     this.middleX = (x0 + x1) / 2 + this.zoom.x;
     this.middleY = (y0 + y1) / 2 + this.zoom.y;
   }
@@ -142,11 +145,11 @@ export function drawAxes(context, view, theme, top, width, height) {
   for (const [value, text] of ticks(view.x, view.dataX(left), view.dataX(width), view.width / (4 * line))) {
     const x = Math.round(view.px(value)) + 0.5;
     const half = context.measureText(text).width / 2;
+    if (x - half < free || x + half > width) continue;
     context.moveTo(x, top);
     context.lineTo(x, top + view.height);
-    if (x - half < free || x + half > width) continue;
     context.fillText(text, x, top + view.height + 0.7 * line);
-    free = x + half + 4;
+    free = x + half + 10;
   }
   if (!view.x.hidden || !view.y.hidden) context.rect(left + 0.5, top + 0.5, view.width, view.height);
   context.stroke();
