@@ -1,0 +1,1 @@
+"""Cluster Lab. Once installed, the libraries are `clusterlab.algorithms` and `clusterlab.data`."""
