@@ -1,0 +1,41 @@
+import pytest
+
+from benchmarks.serving import chromium, find_chromium, serve
+from tests.browser.driver import Visitor
+
+
+@pytest.fixture(scope="session")
+def browser(require):
+    require(find_chromium(), "Chromium (put it on PATH, or name it in CHROMIUM)")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serve() as running:
+        yield running
+
+
+@pytest.fixture
+def arrive(browser, server):
+    """Makes visitors, each in a browser profile of their own. None may meet an error or ask another host."""
+    visitors = []
+
+    def new(url=server.url, **options):
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        visitors.append(Visitor(context, url))
+        return visitors[-1]
+
+    yield new
+    for visitor in visitors:
+        visitor.page.context.close()
+    for visitor in visitors:
+        assert visitor.errors == []
+        local = ("http://127.0.0.1:", "blob:", "data:", "file:")
+        assert [url for url in visitor.requests if not url.startswith(local)] == []
+
+
+@pytest.fixture
+def visitor(arrive):
+    return arrive()

@@ -1,0 +1,200 @@
+"""A visitor in a real browser."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from data.links import from_record, to_link
+
+expect.set_options(timeout=20_000)
+
+PLOT = (
+    "(area) => document.querySelector('.cl-player').widget.panels.find((panel) => panel.spec.area === area)"
+)
+PAD = "() => document.querySelector('.cl-pad').widget.plot"
+
+
+class Visitor:
+    def __init__(self, context, url):
+        self.page, self.url, self.frame = context.new_page(), url, None
+        self.errors, self.sent, self.requests, self.running = [], [], [], False
+        self.page.set_default_timeout(20_000)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._console)
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", self._listen)
+
+    def _listen(self, socket):
+        socket.on("framesent", self._on_sent)
+        socket.on("framereceived", self._on_received)
+
+    def _on_sent(self, message):
+        self.sent.append(message)
+        self.running |= BackMsg.FromString(message).HasField("rerun_script")
+
+    def _on_received(self, content):
+        message = ForwardMsg.FromString(content)
+        if message.HasField("script_finished"):
+            self.running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+    def _console(self, message):
+        # On a deep link, Streamlit's own client first looks for its server beneath the page's path.
+        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+            self.errors.append(message.text)
+
+    @property
+    def app(self):
+        return self.frame or self.page
+
+    def idle(self):
+        """Wait until the server has finished, and the browser has shown it and asked for nothing more."""
+        ready = "[data-testid=stApp][data-test-script-state=notRunning] .cl-shell"
+        for _ in range(1500):
+            sent = len(self.sent)
+            self.app.wait_for_selector(ready, state="attached", timeout=90_000)
+            self.app.evaluate("new Promise((done) => setTimeout(() => requestAnimationFrame(done), 60))")
+            if not self.running and sent == len(self.sent) and self.app.locator(ready).count():
+                return self
+        raise TimeoutError("The app never came to rest.")
+
+    def open(self, address=""):
+        self.page.goto(address if "://" in address else f"{self.url}/{address}")
+        return self.idle()
+
+    def open_state(self, page, example="blobs", position=None, size=None, **settings):
+        source = {"kind": "example", "name": example, "size": size}
+        record = {"page": page, "source": source, "settings": settings, "position": position}
+        return self.open(to_link(from_record(record), self.url))
+
+    def go(self, title):
+        self.app.get_by_role("link", name=title, exact=True).click()
+        expect(self.app.get_by_role("link", name=title, exact=True)).to_have_attribute("aria-current", "page")
+        return self.idle()
+
+    def press(self, name):
+        self.app.get_by_role("button", name=name).first.click()
+        return self.idle()
+
+    def view(self, name):
+        self.app.get_by_role("radio", name=name, exact=True).click()
+        return self.idle()
+
+    def type(self, label, value):
+        box = self.app.get_by_label(label, exact=True).and_(self.app.locator("input"))
+        box.fill(str(value))
+        box.press("Enter")
+        box.blur()
+        return self.idle()
+
+    def choose(self, label, option):
+        self.app.get_by_role("combobox", name=label).first.click()
+        self.app.get_by_role("option", name=option, exact=True).click()
+        self.app.evaluate("document.activeElement.blur()")
+        return self.idle()
+
+    def upload(self, name, content):
+        if not self.app.locator("input[type=file]").count():
+            self.view("Upload")
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
+            self.app.locator("input[type=file]").set_input_files(
+                {"name": name, "mimeType": "text/plain", "buffer": content}
+            )
+        self.page.wait_for_timeout(200)
+        return self.idle()
+
+    def key(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        return self
+
+    def shows(self, text):
+        expect(self.app.get_by_text(text).first).to_be_visible()
+
+    def says(self, text):
+        expect(self.app.locator(".cl-caption")).to_contain_text(text)
+
+    @property
+    def caption(self):
+        return self.app.locator(".cl-caption").inner_text()
+
+    @property
+    def position(self):
+        return json.loads(self.app.locator(".cl-player").get_attribute("data-position"))
+
+    def layer(self, kind, name, area="main"):
+        """A property of the last visible layer of its kind, as now drawn."""
+        found = f"({PLOT})(area).layers.findLast((layer) => layer.type === kind && !layer.hidden)"
+        return np.array(
+            self.app.evaluate(f"([kind, name, area]) => Array.from({found}[name])", [kind, name, area])
+        )
+
+    def pixel(self, x, y, area="main"):
+        """Where a place in the data lies in the window."""
+        script = f"""([x, y, area]) => {{
+            const {{ view, canvas }} = ({PAD if area == "pad" else PLOT})(area);
+            const box = canvas.getBoundingClientRect();
+            return [box.left + view.px(x), box.top + view.py(y)];
+        }}"""
+        return self.app.evaluate(script, [float(x), float(y), area])
+
+    def click_at(self, x, y, area="main"):
+        self.page.mouse.click(*self.pixel(x, y, area))
+        return self.idle()
+
+    def drag(self, places, area="main", release=True):
+        origin, unit = np.array(self.pixel(0, 0, area)), np.array(self.pixel(1, 1, area))
+        first, *rest = (origin + np.array(places) * (unit - origin)).tolist()
+        self.page.mouse.move(*first)
+        self.page.mouse.down()
+        for pixel in rest:
+            self.page.mouse.move(*pixel)
+        if release:
+            self.page.mouse.up()
+
+    def touch(self, pixels):
+        session = self.page.context.new_cdp_session(self.page)
+        for kind, (x, y) in zip(["touchStart"] + ["touchMove"] * len(pixels), pixels, strict=False):
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    @property
+    def drawn(self):
+        return int(self.app.locator(".cl-pad").get_attribute("data-count"))
+
+    def download(self, name):
+        with self.page.expect_download(timeout=90_000) as pending:
+            self.app.get_by_role("button", name=name).first.click()
+        return Path(pending.value.path()).read_bytes()
+
+    def save(self, name):
+        self.app.locator(".cl-menu summary").click()
+        return self.download(name)
+
+    def close_dialog(self):
+        self.app.get_by_role("dialog").get_by_role("button", name="Close").click()
+        expect(self.app.get_by_role("dialog")).to_have_count(0)
+        return self
+
+    def rows(self):
+        """The Results download, as text."""
+        self.press("Results")
+        rows = pd.read_csv(io.BytesIO(self.download("Rows as CSV")), dtype=str, keep_default_na=False)
+        self.close_dialog()
+        return rows
+
+    def share(self):
+        self.press("Share")
+        link = self.app.get_by_role("dialog").locator("code").inner_text()
+        self.close_dialog()
+        return link
+
+
+def circle(x, y, radius, corners=48):
+    angles = np.linspace(0, 2 * np.pi, corners + 1)
+    return np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)])

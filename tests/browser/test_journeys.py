@@ -1,0 +1,125 @@
+"""Whole jobs, as people do them."""
+
+import io
+import sys
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.serving import serve
+from data.settings import PAGES
+from tests.browser.driver import circle
+
+
+def test_deep_links_work_on_a_fresh_server(arrive):
+    with serve() as fresh:
+        visitor = arrive(fresh.url)
+        for page in (*PAGES[1:], PAGES[0]):
+            visitor.open(page)
+            foot = visitor.page.locator(".cl-foot").bounding_box()
+            assert foot["y"] + foot["height"] <= 768, page
+            assert visitor.page.locator("[role=alert], [role=dialog]").count() == 0, page
+            assert visitor.page.url.removeprefix(fresh.url) == f"/{page}".removesuffix("dataset")
+
+
+def test_drawn_rings_defeat_kmeans_but_not_ercan(visitor):
+    visitor.open().view("Draw")
+    visitor.drag(circle(8, 5, 1.5), "pad")
+    visitor.drag(circle(8, 5, 4.2), "pad")
+    count = visitor.drawn
+    # No pause: the last stroke is still on its way when the page changes.
+    visitor.go("k-means").shows(f"Your drawing: {count} rows")
+    visitor.type("Clusters k", 2).key("End").says("Done")
+    outer = np.hypot(*(visitor.layer("points", "xy").reshape(-1, 2) - (8, 5)).T) > 2.8
+    assert 0.1 < outer.mean() < 0.9
+    assert adjusted_rand_score(outer, visitor.layer("points", "labels")) < 0.1
+
+    visitor.go("ERCAN").key("End").says("exactly c")
+    assert adjusted_rand_score(outer, visitor.layer("points", "labels")) == 1
+
+    visitor.page.reload()
+    visitor.idle().shows(f"Your drawing: {count} rows")
+
+
+def test_an_upload_plays_in_all_four_views_and_comes_back_labelled(visitor):
+    X, groups = make_blobs(150, centers=[(0, 0), (9, 0), (4, 8)], random_state=0)
+    table = pd.DataFrame({"id": [f"{i:03}" for i in range(150)], "a": X[:, 0], "b": X[:, 1], "label": groups})
+    table.loc[5, "a"] = np.nan
+    visitor.open().upload("sales.csv", table.to_csv(index=False).encode())
+    visitor.shows("sales.csv: 149 rows, 2 columns")
+
+    visitor.go("Choose k").says("k = 3 persists")
+    visitor.shows("Verdict: k = 3")
+    visitor.click_at(5, 0.05, "bars").says("k = 5 persists")
+    visitor.click_at(3, 0.05, "bars").press("Use k = 3 everywhere")
+    for title in ("k-means", "ERCAN"):
+        visitor.go(title).page.get_by_label("Speed").select_option("4")
+        visitor.press("Play").says("ARI 1.000 against label")
+    visitor.go("Softmax").type("Exact τ", 30).says("At τ = 30")
+
+    rows = visitor.rows()
+    assert rows["id"].tolist() == table["id"].tolist()
+    assert rows.loc[5, "cluster"] == ""
+    assert "a" in rows.iloc[5, -1]
+    kept = rows.drop(index=5)
+    assert adjusted_rand_score(kept["label"], kept["cluster"]) == 1
+    memberships = kept.filter(like="membership").astype(float)
+    assert np.allclose(memberships.sum(axis=1), 1, atol=1e-5)
+    assert 0.5 < memberships.max(axis=1).mean() < 0.95
+
+
+def test_a_bad_file_leaves_the_data_and_a_misread_one_can_be_corrected(visitor):
+    visitor.open().upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    visitor.shows("The previous data is still in use")
+    visitor.shows("Blobs: 400 rows")
+    visitor.upload("years.csv", b"2020,2021\n1.5,2.5\n3.5,4.5\n5.5,6.5\n")
+    visitor.page.get_by_text("Read it differently").click()
+    visitor.choose("First row", "Data").shows("years.csv: 4 rows")
+    visitor.choose("First row", "Column names").shows("years.csv: 3 rows")
+
+
+def test_data_can_be_changed_from_a_method_page_during_playback(visitor):
+    visitor.open("annealing").press("Play").press("Change data").choose("Example", "Six points")
+    visitor.shows("Six points: 6 rows")
+    assert visitor.position == 0
+    assert len(visitor.layer("points", "xy")) == 12
+
+
+def test_markup_in_a_table_stays_text(visitor):
+    names = ["<img src=x onerror=alert(1)>", "**bold** $x$ :smile:", "[a](b) <b>c</b>"]
+    rows = "".join(f"{i % 7}.5,{i * 1000.5},<i>{'ab'[i % 2]}</i>\n" for i in range(30))
+    visitor.open().upload("<u>*name*.csv", (",".join(names) + "\n" + rows).encode())
+    for text in ("<u>*name*.csv", *names):
+        visitor.shows(text)
+    visitor.go("k-means").key("End").says(names[2])
+    visitor.press("Results").shows(f"against {names[2]}")
+    assert visitor.page.locator("img[src=x], u, a[href=b], .katex").count() == 0
+    visitor.close_dialog().go("Choose k")
+    report = visitor.download("Report").decode()
+    assert "&lt;img src=x" in report
+    assert "<img src=x" not in report
+    assert "<u>" not in report
+
+
+def test_the_homework_takes_a_few_clicks(visitor):
+    visitor.open("kmeans").press("Open the homework").says("A ends at SSE 4.307619 and B at 12.74685")
+    with visitor.page.expect_download() as pending:
+        visitor.page.locator(".st-key-tau-0-5-csv button").first.click()
+    row = pd.read_csv(io.BytesIO(pending.value.path().read_bytes())).iloc[17]
+    assert row.tolist() == [17, 0.382456, 0, 0.617544]  # Clusters are in the order of their starting rows.
+    assert "(4.028571, 1.328571)" in visitor.download("LaTeX").decode()
+
+
+def test_the_installed_command_opens_a_file_from_any_folder(arrive, installed, tmp_path):
+    (tmp_path / "mine.csv").write_text("a,b\n1.5,2\n1.7,2.2\n8.5,9\n8.7,9.5\n4.4,4\n")
+    command = [sys.executable, "-c", "from clusterlab.command import main; main()", "mine.csv"]
+    with serve(command, folder=tmp_path, environment={"PYTHONPATH": str(installed)}) as running:
+        visitor = arrive(running.url).open("kmeans")
+        visitor.shows("mine.csv: 5 rows")
+        visitor.key("End").says("Done")
+        assert (
+            visitor.page.get_by_role("button", name="Deploy").count() == 0
+        )  # The theme and settings came too.
+        visitor.page.close()

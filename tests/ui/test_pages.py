@@ -1,0 +1,139 @@
+"""Every view of every page, on awkward data, without a browser."""
+
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.serving import ROOT
+from data.dataset import Preparation
+from data.lessons import LESSONS
+from data.links import Snapshot, to_token
+from data.script import reproducing_script
+from data.settings import complete
+from data.sources import Drawing, ExampleSource, Upload
+from ui import results
+from ui.state import Dialog
+
+VIEWS = [
+    *(("dataset", {"data_view": view}) for view in ("examples", "upload", "table")),
+    ("kmeans", {"tables": True}),
+    ("kmeans", {"kmeans_view": "two", "start": "hand", "start_b": "rows"}),
+    ("kmeans", {"kmeans_view": "many", "tries": 5}),
+    ("softmax", {"heat": "one", "heat_cluster": 9, "row": 999}),
+    ("choose_k", {"k_max": 5, "form": "kernel", "clusterer": "spectral"}),
+    ("choose_k", {"k_max": 5, "choose_view": "evidence"}),
+    ("ercan", {}),
+    ("ercan", {"ercan_view": "why", "neighbours": 3, "eta": 1e-6, "manual": True, "moves": "DH"}),
+    ("ercan", {"ercan_view": "map"}),
+    *(("tell", {"tell_view": view}) for view in ("layer", "training", "autoencoder")),
+    ("annealing", {}),
+    ("compare", {}),
+]
+RANDOM = np.random.default_rng(0)
+CLOUD = RANDOM.normal(size=(24, 2)) + np.repeat([[0], [8]], 12, axis=0)
+
+
+def as_upload(points):
+    frame = pd.DataFrame(points).add_prefix("v")
+    return Upload(frame.to_csv(index=False).encode(), "points.csv"), Preparation(columns=tuple(frame))
+
+
+def run(page, source, preparation, dialog=None, **settings):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    app.query_params["s"] = to_token(Snapshot(page, source, preparation, complete(settings)))
+    app.run()
+    if page != "dataset":
+        app.session_state.lab.dialog = dialog
+        app.switch_page(f"pages/{page}.py").run()
+    assert not app.exception
+    assert app.session_state.lab.dataset.source == source
+    return app
+
+
+def errors(app):
+    return [html.proto.body for html in app.get("html") if "cl-error" in html.proto.body]
+
+
+@pytest.mark.parametrize(
+    ("points", "k", "refusal"),
+    [
+        pytest.param([[1.0, 2.0]], 1, "distinct", id="one point"),
+        pytest.param([[3.0, 3.0]] * 6, 2, "distinct", id="identical"),
+        pytest.param([[0.0, 0.0], [1.0, 1.0]], 2, "distinct", id="two points"),
+        pytest.param([[i, 2.0 * i] for i in range(9)], 3, None, id="collinear"),
+        pytest.param(CLOUD[:, :1], 2, None, id="one column"),
+        pytest.param(CLOUD + 1e9, 1, None, id="far away, k = 1"),
+        pytest.param(
+            np.where(RANDOM.random((24, 5)) < 0.05, np.nan, RANDOM.normal(size=(24, 5))), 2, None, id="gaps"
+        ),
+    ],
+)
+def test_every_view_gives_a_result_or_a_plain_message(points, k, refusal):
+    for page, settings in VIEWS:
+        app = run(page, *as_upload(points), Dialog("results", 1, ""), k=k, **settings)
+        for error in errors(app):
+            assert refusal is not None, (page, settings, error)
+            assert refusal in error, (page, settings, error)
+        assert app.session_state.lab.showing or settings.get("data_view") == "table"
+
+
+def test_a_start_on_a_missing_row_is_explained():
+    app = run("kmeans", ExampleSource("six"), Preparation(), k=2, start="rows", rows=(0, 6))
+    assert "Row 6 cannot be a start" in errors(app)[0]
+
+
+def test_controls_show_the_shared_settings_after_a_page_switch():
+    app = run("kmeans", ExampleSource("six"), Preparation(), k=3)
+    assert app.switch_page("pages/ercan.py").run().number_input(key="control_k").value == 3
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_lessons_open(name):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    app.query_params["lesson"] = name
+    lab = app.run().session_state.lab
+    assert (lab.page, lab["lesson"], errors(app)) == (LESSONS[name].snapshot.page, name, [])
+
+
+def test_the_first_lesson_really_has_two_endings(monkeypatch):
+    offered = []
+    monkeypatch.setattr(results, "_dialog", lambda dataset, found: offered.extend(found))
+    lesson = LESSONS["start"].snapshot
+    run("kmeans", lesson.source, lesson.preparation, Dialog("results", 0, ""), **lesson.settings)
+    assert np.mean(offered[0].labels != offered[1].labels) > 0.1
+
+
+def test_scripts_reproduce_the_labels_of_every_page(monkeypatch, tmp_path):
+    offered = []
+    monkeypatch.setattr(
+        results, "_dialog", lambda dataset, found: offered.extend((dataset, each) for each in found)
+    )
+    file = Upload(as_upload(CLOUD)[0].content, 'it\'s "mine".csv')
+    (tmp_path / file.name).write_bytes(file.content)
+    sources = [
+        file,
+        ExampleSource("twenty"),
+        Drawing.of_points(CLOUD, ("x", "y"), False),
+        Upload(file.content, "Pasted", typed=True),
+    ]
+    for turn, (page, settings) in enumerate(VIEWS[3:]):
+        run(page, sources[turn % 4], Preparation(), Dialog("results", 2, ""), k=3, **settings)
+    assert len(offered) >= len(VIEWS)
+
+    # One interpreter runs them all, since starting one costs more than the scripts do.
+    for number, (dataset, result) in enumerate(offered):
+        (tmp_path / f"{number}.py").write_text(reproducing_script(dataset, result.code), "utf-8")
+    runner = f"""import os, runpy, sys
+sys.path.insert(0, {str(ROOT)!r})
+for number in range({len(offered)}):
+    runpy.run_path(f"{{number}}.py")
+    os.rename("clustered.csv", f"{{number}}.csv")"""
+    subprocess.run([sys.executable, "-c", runner], cwd=tmp_path, check=True)
+    for number, (_, result) in enumerate(offered):
+        written = pd.read_csv(io.BytesIO((tmp_path / f"{number}.csv").read_bytes()))
+        assert written["cluster"].tolist() == result.labels.tolist(), result.summary
