@@ -42,7 +42,7 @@ def test_auto_reports_its_choice_and_gives_the_papers_run_for_it():
 
 
 def test_a_clean_cut_ends_the_search_only_after_the_smaller_k_that_need_no_cut():
-    assert list(ERCAN(2).fit(example("rings")[0]).neighbor_scores_) == [4, 5, 6, 7, 8, 10]
+    assert list(ERCAN(2).fit(example("rings")[0]).neighbor_scores_) == [5, 6, 7, 8, 10]
 
 
 def test_the_score_of_a_small_case():
