@@ -68,7 +68,7 @@ class SheetReader(TextReader):
     def __init__(self, shared_text: Callable[[], list[str]], formats: dict[str, Format]) -> None:
         super().__init__()
         self.finished: list[Row] = []
-        self.number_columns: set[int] = set()
+        self.fraction_columns: set[int] = set()
         self.has_unsaved_formulas = False
         self._shared_text, self._formats = shared_text, formats
         self._row: Row = []
@@ -120,7 +120,8 @@ class SheetReader(TextReader):
         if not value:
             return value
         if kind == "n":
-            self.number_columns.add(self._column - 1)
+            if "." in value:
+                self.fraction_columns.add(self._column - 1)
             if len(value) > 15 and not value.isdigit():
                 value = repr(float(value))  # Excel stores 39.1 as 39.100000000000001.
             show = self._formats.get(self._cell.get("s", "0"))

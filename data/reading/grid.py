@@ -32,7 +32,7 @@ class Grid(Batch):
     n_blank: int = 0
     n_comments: int = 0
     exact: Container[int] = ()
-    """The positions of columns that the format stored as numbers."""
+    """The positions of columns whose fractions the format stored as numbers."""
 
 
 def batches(rows: Iterable[Row]) -> Iterator[Batch]:

@@ -48,7 +48,7 @@ def _read(book: Workbook, name: str, options: ReadOptions) -> Table:
         rows=n_rows - above - sum(map(any, titles)),
         cells=n_cells - cells_above - sum(map(_count_filled, titles)),
     )
-    grid = replace(gather(batches(chain(head[layout.first_data :], rows))), exact=reader.number_columns)
+    grid = replace(gather(batches(chain(head[layout.first_data :], rows))), exact=reader.fraction_columns)
     if reader.has_unsaved_formulas:
         notes.warn(
             "Some formulas have no saved result and were read as missing. "

@@ -137,7 +137,7 @@ def test_cells_of_a_sheet_read_as_they_show():
 
 
 def test_only_text_cells_of_a_sheet_can_have_thousands_points():
-    table = read(workbook(Data=[["a", "b", "c"], *[["1.234,5", "82.749", 82.749]] * 3]))
+    table = read(workbook(Data=[["a", "b", "c"], *[["1.234,5", "82.749", 82.749]] * 3, [None, 950, 2]]))
     assert table.frame.iloc[0].tolist() == [1234.5, 82749, 82.749]
 
 
