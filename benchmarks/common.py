@@ -2,8 +2,7 @@
 
 import csv
 import multiprocessing
-import resource
-import sys
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -22,14 +21,13 @@ def timed(work: Callable[[], Result], clock: Callable[[], float] = time.perf_cou
     return work(), clock() - start
 
 
+def peak_megabytes(pid: int) -> float:
+    """The most memory that a process has held. Linux only: elsewhere the peak would include the parent's."""
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
 def _with_peak(work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
-    result = work(*arguments)
-    status = Path("/proc/self/status")
-    if status.exists():  # On Linux, ru_maxrss would carry over the parent's peak.
-        return result, int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-    return result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    return work(*arguments), peak_megabytes(os.getpid())
 
 
 def in_fresh_process(work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:

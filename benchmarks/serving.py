@@ -79,10 +79,10 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=find_chromium(), args=["--disable-gpu", "--disable-quic"]
+            executable_path=find_chromium(), args=["--disable-quic", *(flags or ["--disable-gpu"])]
         )
         try:
             yield browser

@@ -24,7 +24,7 @@ TWENTY_POINTS = (
 
 def _plane(xy: ArrayLike, groups: ArrayLike | None = None) -> pd.DataFrame:
     # Rounding hides last-digit differences between platforms' sines and keeps exports short.
-    frame = pd.DataFrame(np.round(xy, 5), columns=["x", "y"])
+    frame = pd.DataFrame(np.asarray(xy).round(5), columns=["x", "y"])
     return frame if groups is None else frame.assign(**{TRUTH: groups})
 
 

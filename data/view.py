@@ -44,7 +44,7 @@ class View:
 
     def off_plane(self, points: ArrayLike) -> Floats:
         """Each point's squared distance from the plane."""
-        return ((points - self.lift(self.project(points))) ** 2).sum(axis=1)
+        return ((np.asarray(points) - self.lift(self.project(points))) ** 2).sum(axis=1)
 
 
 def principal_axes(points: NDArray[Any]) -> tuple[Floats, Floats]:

@@ -29,7 +29,8 @@ model = fitted.value
 
 def to_softmax(event: Mapping[str, Any]) -> None:
     step = controls.picked(model.history_, event, "position")
-    lab.set(k=len(step.centers), start="hand", centres=step.centers.tolist())
+    by_number = first_row_order(model.labels_, len(model.cluster_centers_))[: len(step.centers)].argsort()
+    lab.set(k=len(step.centers), start="hand", centres=step.centers[by_number].tolist())
     lab.move_player(float(f"{1 / step.beta:.4g}"), "softmax")
 
 

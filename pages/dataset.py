@@ -9,7 +9,7 @@ from ui.scenes.dataset import preview
 
 lab = frame.begin()
 source = lab.dataset.source
-picture, side = frame.layout(controls_width=400)
+picture, side = frame.layout(controls_width=230 if lab["data_view"] == "draw" else 400)
 
 with picture, st.container(horizontal=True, horizontal_alignment="distribute", key="data_views"):
     view = controls.views("data_view", width="content")

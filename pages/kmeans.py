@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from algorithms import local_optima
+from algorithms import first_row_order, local_optima
 from ui import controls, frame, homework, player, results
 from ui.scenes import kmeans as scenes
 from ui.starts import kmeans_run, place_centres, start_controls
@@ -48,7 +48,10 @@ with picture:
         survey = fit(lab.dataset, local_optima, n_clusters=k, n_starts=lab["tries"], random_state=lab["seed"])
 
         def replay(event: Mapping[str, Any]) -> None:
-            lab.set(start="hand", centres=controls.picked(survey.value, event).start.tolist())
+            optimum = controls.picked(survey.value, event)
+            lab.set(
+                start="hand", centres=optimum.start[first_row_order(optimum.labels, k).argsort()].tolist()
+            )
             lab.move_player(0, play=True)
 
         options["on"]["replay"] = replay

@@ -64,7 +64,7 @@ def _uploader(lab: Lab) -> None:
         "CSV, text, xlsx, Parquet, JSON or a saved file",
         key=key,
         on_change=take,
-        help=f"Up to {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows. It is never written to disk.",
+        help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. It is never written to disk.",
     )
 
 

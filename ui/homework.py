@@ -23,7 +23,12 @@ MOST_COORDINATES = 4
 def steps_table(prepared: Prepared, run: Run) -> pd.DataFrame:
     records = []
     for index, step in enumerate(run.model.history_):
-        record = {"step": index, "action": step.kind, "SSE": step.sse, "changed": step.n_changed}
+        record: dict[str, Any] = {
+            "step": index,
+            "action": step.kind,
+            "SSE": step.sse,
+            "changed": step.n_changed,
+        }
         for j, centre in enumerate(run.centres(index)):
             listed = ", ".join(f"{value:.6f}" for value in centre[:MOST_COORDINATES])
             record[f"centre {j}"] = f"({listed}{', …' * (len(centre) > MOST_COORDINATES)})"
@@ -44,7 +49,7 @@ def _matrix(prepared: Prepared, values: NDArray[Any]) -> pd.DataFrame:
 
 def _show(title: str, name: str, frame: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{title}**", width="stretch")
+        st.markdown(f"**{title}**", width="content")
         for label, write, suffix in (("CSV", frame_csv, "csv"), ("LaTeX", frame_latex, "tex")):
             key = f"{name}.{suffix}"
             st.download_button(label, write(frame), key, key=key, on_click="ignore", size="small")

@@ -9,8 +9,6 @@ from .controls import bound
 from .state import Lab
 from .text import notice, remark
 
-MOST_NAMED = 12
-
 
 def preparation(lab: Lab) -> None:
     dataset = lab.dataset
@@ -28,10 +26,7 @@ def preparation(lab: Lab) -> None:
         wrap=len(numeric) <= 20,
         **bound("columns", list(prepared.columns), choose_columns),
     )
-    left_out = [f"{name} ({reason})" for name, reason in prepared.left_out.items()]
-    if left_out:
-        more = f" and {len(left_out) - MOST_NAMED} more" * (len(left_out) > MOST_NAMED)
-        remark(f"Left out: {', '.join(left_out[:MOST_NAMED])}{more}.")
+    remark(*(note for note in prepared.notes if note not in prepared.warnings))
 
     with st.grid(2, min_column_width=130):
         scaling = bound("scaling", prepared.scaling, lambda value: lab.prepare_with(scaling=value))
@@ -57,4 +52,3 @@ def preparation(lab: Lab) -> None:
             placeholder="PCA",
             **bound("view", view, lambda names: lab.prepare_with(view=tuple(names))),
         )
-    remark(*(note for note in prepared.notes if note not in prepared.warnings))

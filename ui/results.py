@@ -88,7 +88,7 @@ def _dialog(dataset: Dataset, results: list[Result]) -> None:
         f"The downloads hold all {counted(len(table.frame), 'row')}, with every original column.",
         f"{counted(prepared.n_skipped, 'row')} left out, each with its reason." if prepared.n_skipped else "",
     )
-    memberships = cache(result.memberships or (lambda: None))
+    memberships = cache(lambda: result.memberships() if result.memberships else None)
     stem = f"{PurePath(table.name).stem[:60] or 'data'}-clusters"
     downloads: list[tuple[str, Callable[[], Any], str, str]] = [
         (

@@ -38,11 +38,11 @@ class Scene:
     """Makes τ the timeline: its `low` and `high`, `k`, and the drawn points' squared `distances`."""
 
 
-def beside(*areas: str, rows: str = "") -> Part:
-    """The usual layout: the main plot, and a column of smaller panels."""
+def beside(*areas: str, rows: str = "", width: float = 1.65) -> Part:
+    """The usual layout: a column of small panels beside the main plot, which is `width` times as wide."""
     return {
         "areas": [f"main {area}" for area in areas],
-        "columns": "minmax(0, 1.65fr) minmax(0, 1fr)",
+        "columns": f"minmax(0, {width}fr) minmax(0, 1fr)",
         "rows": rows or f"repeat({len(areas)}, minmax(0, 1fr))",
     }
 
@@ -114,8 +114,12 @@ def ellipses(view: View, centres: NDArray[Any], covariances: NDArray[Any]) -> Fl
     return np.column_stack([view.project(centres), np.sqrt(np.maximum(variances[:, ::-1], 0)), angles])
 
 
+def _clipped(name: str) -> str:
+    return name if len(name) <= 24 else f"{name[:23]}…"
+
+
 def legend(count: int, names: Sequence[str] | None = None) -> list[tuple[int, str]]:
-    return [(j, names[j][:24] if names else str(j)) for j in range(count)] if count <= MAX_LEGEND else []
+    return [(j, _clipped(names[j]) if names else str(j)) for j in range(count)] if count <= MAX_LEGEND else []
 
 
 def view_note(view: View, *more: str, regions: bool = False, drawn: int | None = None) -> str:

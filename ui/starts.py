@@ -88,12 +88,12 @@ def kmeans_run(lab: Lab, which: str = "", match: Run | None = None) -> Run:
         init, tries = _DRAWN[start]
         seed = lab[f"seed{which}"]
         fitted = fit(lab.dataset, SteppedKMeans, n_clusters=k, init=init, n_init=tries, random_state=seed)
-        order = first_row_order(fitted.value.labels_, k)
     else:
         fitted = fit(lab.dataset, SteppedKMeans, n_clusters=k, init=_given_centres(lab, which).tolist())
-        order = np.arange(k)
-    if match:
-        order = matching_order(fitted.value.labels_, match.labels, k)
+    labels = fitted.value.labels_
+    if start == "hand" and not match:  # A centre must keep its colour from one drag to the next.
+        return Run(fitted, np.arange(k), by_hand=True)
+    order = matching_order(labels, match.labels, k) if match else first_row_order(labels, k)
     return Run(fitted, order, start == "hand")
 
 

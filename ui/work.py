@@ -85,4 +85,4 @@ def fit(
         return result.fit(X, progress=progress) if estimator else result
 
     key = digest(dataset.key, code)
-    return Fit(key, code, compute(key, f"Working on {len(X):,} rows", work, lane_for(X.size, slow)))
+    return Fit(key, code, compute(key, f"Running {name} on {len(X):,} rows", work, lane_for(X.size, slow)))

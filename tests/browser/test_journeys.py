@@ -108,7 +108,7 @@ def test_the_homework_takes_a_few_clicks(visitor):
     with visitor.page.expect_download() as pending:
         visitor.page.locator(".st-key-tau-0-5-csv button").first.click()
     row = pd.read_csv(io.BytesIO(pending.value.path().read_bytes())).iloc[17]
-    assert row.tolist() == [17, 0.382456, 0, 0.617544]  # Clusters are in the order of their starting rows.
+    assert row.tolist() == [17, 0, 0.382456, 0.617544]
     assert "(4.028571, 1.328571)" in visitor.download("LaTeX").decode()
 
 

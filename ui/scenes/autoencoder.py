@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms import TELL, first_row_order, renumber
+from algorithms import TELL, AutoencoderStep, first_row_order, renumber
 from data.view import View, principal_axes
 
 from ..results import truth_sentence
@@ -29,6 +29,10 @@ from ..work import Fit
 
 SMALLEST_IMAGE = 64
 _TINY = 1e-12
+
+
+def _steps(model: TELL) -> list[AutoencoderStep]:
+    return [step for step in model.history_ if isinstance(step, AutoencoderStep)]
 
 
 def _decoded_centres(view: View, centres: list[NDArray[Any] | None]) -> Part:
@@ -76,7 +80,7 @@ def _decoded_centres(view: View, centres: list[NDArray[Any] | None]) -> Part:
 
 
 def _loss_charts(model: TELL) -> list[Part]:
-    history = model.history_
+    history = _steps(model)
     epochs = np.array([step.epoch for step in history])
     rebuilding = pairs(epochs, [max(step.reconstruction_loss, _TINY) for step in history])
     late = [
@@ -111,7 +115,7 @@ def _loss_charts(model: TELL) -> list[Part]:
 
 def end_to_end(view: View, fitted: Fit[TELL]) -> Scene:
     model = fitted.value
-    history, shown = model.history_, model.history_rows_
+    history, shown = _steps(model), model.history_rows_
     order = first_row_order(model.labels_, model.n_clusters)
     by_number = np.argsort(order)
     labels = Track([None if step.labels is None else renumber(step.labels, order) for step in history])
@@ -173,5 +177,6 @@ def end_to_end(view: View, fitted: Fit[TELL]) -> Scene:
         columns="1fr 1fr 1fr",
         rows="minmax(0, 1.35fr) minmax(0, 1fr)",
         note=view_note(view, drawn=len(shown)),
+        counter=[f"epoch {step.epoch}" for step in history],
         pace=300,
     )

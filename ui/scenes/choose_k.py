@@ -33,7 +33,7 @@ def _curve(values: Mapping[int, float]) -> NDArray[Any]:
 
 
 def colourings(view: View, result: Persistence) -> dict[int, NDArray[Any]]:
-    """For each k, the number shown for each cluster. Outwards from the best k, clusters keep their colours."""
+    """For each k, the number shown for each cluster. From the best k outwards, clusters keep their colour."""
     labels, anchor = result.labels, result.best_k
     orders = {anchor: np.arange(int(labels[anchor].max()) + 1)}
     for k in sorted(labels, key=lambda k: abs(k - anchor))[1:]:

@@ -92,7 +92,7 @@ def _picture(view: View, run: Run, title: str | Track, area: str = "main") -> Pa
 
 def _sse_chart(runs: Sequence[Run], title: str = "SSE never rises") -> Part:
     curves = [
-        pairs(range(1, len(run.model.history_)), [step.sse for step in run.model.history_[1:]])
+        pairs(range(1, len(run.model.history_)), [step.sse or 0 for step in run.model.history_[1:]])
         for run in runs
     ]
     steps = max(map(len, curves)) + 1

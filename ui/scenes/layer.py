@@ -156,7 +156,7 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
         [picture, _diagram(x, W, stages, winner), table],
         note=view_note(view, "Click a point to send it through.", regions=True),
         pace=2200,
-        **beside("network", "numbers", rows="minmax(0, 1fr) fit-content(40%)") | {"columns": "1fr 1.15fr"},
+        **beside("network", "numbers", rows="minmax(0, 1fr) fit-content(40%)", width=0.87),
     )
 
 

@@ -18,6 +18,18 @@ function mixColours(colours, shares, k, at = 0) {
   return packRgb(red, green, blue);
 }
 
+/**
+ * Each point's place in an image that has a margin of twice `reach`, or -1 if it is out of sight.
+ * @param {Brush["view"]} view @param {Numbers} xy @param {number} reach @param {number} width @param {number} height
+ */
+function pixelPlaces(view, xy, reach, width, height) {
+  return new Int32Array(xy.length / 2).map((_, i) => {
+    const x = Math.floor((view.px(xy[2 * i]) - view.left) * view.ratio) + 2 * reach;
+    const y = Math.floor((view.py(xy[2 * i + 1]) - view.top) * view.ratio) + 2 * reach;
+    return x >= reach && y >= reach && x < width - reach && y < height - reach ? y * width + x : -1;
+  });
+}
+
 /** @param {Brush} brush @param {{xy: Numbers, labels?: Integers | null, soft?: boolean, radius?: number}} layer */
 export function points({ context, view, theme, moment, memo }, { xy, labels, soft, radius }) {
   const count = xy.length / 2;
@@ -29,19 +41,20 @@ export function points({ context, view, theme, moment, memo }, { xy, labels, sof
   const mixed = soft ? moment.soft : null;
   const clusters = mixed?.labels ?? labels;
   const picture = raster(memo, [xy, clusters, view.state, theme], width, height, (pixels) => {
-    if (memo.stampsFor !== `${size} ${width}`) memo.stamps = markerStamps(size, reach, width);
-    memo.stampsFor = `${size} ${width}`;
-    const { stamps } = memo;
+    if (memo.state !== view.state + theme.scale || memo.xy !== xy) {
+      if (memo.stampsFor !== `${size} ${width}`) memo.stamps = markerStamps(size, reach, width);
+      const places = pixelPlaces(view, xy, reach, width, height);
+      Object.assign(memo, { state: view.state + theme.scale, xy, places, stampsFor: `${size} ${width}` });
+    }
+    const { stamps, places } = memo;
     const colours = theme.palette.map((rgb) => packRgb(...rgb));
     const grey = packRgb(...clusterRgb(theme, -1));
     for (let i = 0; i < count; i++) {
-      const x = Math.floor((view.px(xy[2 * i]) - view.left) * view.ratio) + 2 * reach;
-      const y = Math.floor((view.py(xy[2 * i + 1]) - view.top) * view.ratio) + 2 * reach;
-      if (!(x >= reach && y >= reach && x < width - reach && y < height - reach)) continue;
+      if (places[i] < 0) continue;
       const cluster = clusters ? clusters[i] : -1;
       const plain = cluster < 0 ? grey : colours[cluster % colours.length];
       const rgb = mixed ? mixColours(theme.palette, mixed.memberships, mixed.k, i * mixed.k) : plain;
-      press(pixels, stamps[Math.max(cluster, 0) % stamps.length], y * width + x, rgb);
+      press(pixels, stamps[Math.max(cluster, 0) % stamps.length], places[i], rgb);
     }
   });
   const margin = (2 * reach) / view.ratio;

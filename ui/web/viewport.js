@@ -134,8 +134,11 @@ export function drawAxes(context, view, theme, top, width, height) {
   context.textBaseline = "middle";
   context.textAlign = "right";
   context.beginPath();
+  let taken = -line;
   for (const [value, text] of yTicks()) {
     const y = Math.round(view.py(value)) + 0.5;
+    if (Math.abs(y - taken) < 0.8 * line) continue;
+    taken = y;
     context.moveTo(left, y);
     context.lineTo(left + view.width, y);
     context.fillText(text, left - 5, y);
