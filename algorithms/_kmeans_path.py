@@ -16,7 +16,7 @@ from ._common import Floats, Ints, Progress, no_progress
 from ._points import nearest_row
 from ._scatter import group_sums
 
-_CELLS = 1500
+_CELLS = (1500, 2400)
 _CELLS_PER_CLUSTER = 40
 _ROWS_PER_CELL = 25
 _SEARCH_TOLERANCE = 1e-3
@@ -30,7 +30,7 @@ def _draw(odds: Floats, count: int, random: RandomState) -> Ints:
 def _seeding(Z: Floats, weights: Floats, k_max: int, random: RandomState) -> Floats:
     """Greedy k-means++. Its first k centres are a k-means++ start for k, so one seeding serves every k."""
     rows = []
-    errors: Floats = np.full(len(Z), np.inf)
+    errors = np.full(len(Z), np.inf)
     for k in range(k_max):
         trials = _draw(weights * errors, 3, random) if k else _draw(weights, 1, random)
         after = np.minimum(errors, cdist(Z[trials], Z, "sqeuclidean"))
@@ -45,7 +45,7 @@ def _splits(Z: Floats, weights: Floats, smaller: Solution, count: int, random: R
     """Starts with one more centre: the clusters that are widest along some axis, each cut across it."""
     centers, labels, k = smaller.centers, smaller.labels, len(smaller.centers)
     offsets = Z - centers[labels]
-    axes = random.standard_normal(centers.shape)
+    axes: Floats = random.standard_normal(centers.shape)
     for _ in range(4):  # Power iteration, for all the clusters at once.
         axes = group_sums(offsets, labels, k, weights * np.einsum("ij,ij->i", offsets, axes[labels]))
         widths = np.linalg.norm(axes, axis=1)
@@ -113,7 +113,8 @@ def search(
 
 def summary_size(n_rows: int, k_max: int) -> int:
     """How many points the search runs on: all the rows, unless a summary would be much smaller."""
-    cells = max(_CELLS, _CELLS_PER_CLUSTER * k_max)
+    # Many rows afford few passes of refinement, so their summary must be finer.
+    cells = max(int(np.clip(n_rows // 40, *_CELLS)), _CELLS_PER_CLUSTER * k_max)
     return n_rows if n_rows <= 1.5 * cells else cells
 
 
