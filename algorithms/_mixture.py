@@ -42,7 +42,7 @@ class Mixture:
         current = self
         for _ in range(max_updates):
             previous, current = current, current.updated(Z, beta)
-            if beta * ((current.centers - previous.centers) ** 2).sum(axis=1).max() < 1e-9:
+            if beta * ((current.centers - previous.centers) ** 2).sum(axis=1).max() < 1e-7:
                 break
         return current
 
