@@ -1,14 +1,12 @@
 """Clustering methods that keep every step of their work. Anything not exported here is private."""
 
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
+from .choosing_k import Criterion, Persistence, Recommendation, default_bandwidth, persistence, recommend_k
 from .ercan import ERCAN, ERCANStep, Sensitivity, ercan_sensitivity
 from .kmeans import KMeansStep, LocalOptimum, SteppedKMeans, local_optima
 from .labels import first_row_order, matching_order, renumber
-from .layer import LayerStep, kmeans_layer, layer_scores, train_layer
-from .resolution import Persistence, default_bandwidth, persistence
 from .softmax import soft_membership, squared_distances, tau_range
-from .tell import TELL, AutoencoderStep
-from .verdict import Criterion, Recommendation, recommend_k
+from .tell import TELL, AutoencoderStep, LayerStep, kmeans_layer, layer_scores, train_layer
 
 __all__ = [
     "ERCAN",

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.utils import check_random_state
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -24,6 +25,11 @@ def frozen(array: Array) -> Array:
     """Make an array read-only, so that a recorded step cannot change."""
     array.setflags(write=False)
     return array
+
+
+def own_random(seed: Seed) -> np.random.RandomState:
+    """Like scikit-learn's `check_random_state`, but None leaves NumPy's global generator alone."""
+    return np.random.RandomState() if seed is None else check_random_state(seed)
 
 
 def check_count(name: str, value: Any, minimum: int = 1) -> int:

@@ -3,47 +3,14 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
-from sklearn.utils import check_array
 
 from ._common import Floats, Ints
 
 EPSILON = float(np.finfo(np.float64).eps)
 WIDEST_TIE = 1e-5
 """Two distances further apart than this fraction never tie, however coarsely the data is stored."""
-_MAGNITUDE_LIMIT = 1e140
 _BLOCK_CELLS = 2**16
-
-
-def check_magnitude(X: Floats, name: str = "The data") -> Floats:
-    """Refuse numbers whose squares would overflow or vanish."""
-    largest = max(float(X.max()), -float(X.min()))
-    if largest > _MAGNITUDE_LIMIT or 0 < largest < 1 / _MAGNITUDE_LIMIT:
-        size = "large" if largest > 1 else "small"
-        raise ValueError(f"{name} has values too {size} to square ({largest:.3g}). Rescale the columns.")
-    return X
-
-
-def check_points(X: ArrayLike) -> Floats:
-    return check_magnitude(check_array(X, dtype=np.float64, order="C", input_name="X"))
-
-
-def check_centers(centers: ArrayLike, n_columns: int | None = None, name: str = "centers") -> Floats:
-    """A private float copy of a (k, m) table of centres."""
-    try:
-        table = np.array(centers, dtype=np.float64, order="C")
-    except (TypeError, ValueError):
-        raise ValueError(f"{name} must be a table of numbers with one row for each centre.") from None
-    if table.ndim != 2 or not table.size:
-        raise ValueError(f"{name} must be a table with one row for each centre; got shape {table.shape}.")
-    if n_columns is not None and table.shape[1] != n_columns:
-        raise ValueError(f"{name} has {table.shape[1]} columns, but the data has {n_columns}.")
-    if not np.isfinite(table).all():
-        raise ValueError(f"{name} contains NaN or infinity. Give every centre a finite position.")
-    if np.abs(table).max() > 1e3 * _MAGNITUDE_LIMIT:
-        raise ValueError(f"{name} has values too large to square. Move the centres nearer the data.")
-    return table
 
 
 def squared_norms(rows: Floats) -> Floats:

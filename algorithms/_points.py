@@ -1,30 +1,18 @@
-"""Putting points into a form in which neither their origin nor their unit nor their number matters."""
+"""Working with the rows of a table: rescaling, sampling, matching and summing them."""
 
 import numpy as np
 from numpy.random import RandomState
-from numpy.typing import ArrayLike
+from scipy.sparse import csc_array
 from scipy.spatial import KDTree
-from sklearn.metrics import pairwise_distances_argmin
-from sklearn.utils import check_array
+from sklearn.neighbors import NearestNeighbors
 
 from ._common import Floats, Ints, count_distinct, frozen
-from ._nearest import check_magnitude, label_dtype
+from ._nearest import label_dtype
+from ._tables import check_magnitude
 from .labels import renumber
 
-_TREE_COLUMNS = 8  # With more, a k-d tree is slower than comparing every pair.
-
-
-def check_table(X: ArrayLike) -> Floats:
-    """`check_points` with messages that need no knowledge of Python."""
-    try:
-        points = check_array(X, dtype=np.float64, ensure_all_finite=False, ensure_min_samples=0)
-    except (TypeError, ValueError) as error:
-        raise ValueError("The data must be a table of numbers, with one row for each point.") from error
-    if len(points) == 0:
-        raise ValueError("The data has no points. Add some first.")
-    if not np.isfinite(points).all():
-        raise ValueError("The data has missing (NaN) or infinite values. Skip those rows or fill them in.")
-    return check_magnitude(points)
+TREE_COLUMNS = 8  # With more, a k-d tree is slower than comparing every pair.
+_FEW_CELLS = 2**16  # Up to here, setting up a sparse product costs more than a pass over each column.
 
 
 def normalised(X: Floats) -> tuple[Floats, Floats, float]:
@@ -43,7 +31,7 @@ def sample_rows(Z: Floats, size: int, random: RandomState, distinct: int = 1) ->
     if len(Z) <= size:
         return np.arange(len(Z))
     rows = np.sort(random.choice(len(Z), size, replace=False))
-    if count_distinct(Z[rows], distinct) < distinct:
+    if distinct > 1 and count_distinct(Z[rows], distinct) < distinct:
         rows = np.union1d(rows, distinct_rows(Z)[:distinct])
     return rows
 
@@ -68,11 +56,17 @@ def unrounded(Z: Floats, random: RandomState) -> tuple[Floats, int]:
     return spread, count
 
 
+def nearest_rows(points: Floats, candidates: Floats, count: int) -> Ints:
+    """(len(points), count): the numbers of each point's nearest candidates, nearest first."""
+    if points.shape[1] <= TREE_COLUMNS:
+        return KDTree(candidates).query(points, count)[1].reshape(len(points), count)
+    search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(candidates)
+    return search.kneighbors(points, return_distance=False)
+
+
 def nearest_row(points: Floats, candidates: Floats) -> Ints:
     """For each point, the number of the nearest candidate."""
-    if points.shape[1] <= _TREE_COLUMNS:
-        return KDTree(candidates).query(points)[1]
-    return pairwise_distances_argmin(points, candidates)
+    return nearest_rows(points, candidates, 1)[:, 0]
 
 
 def stand_ins(Z: Floats, rows: Ints) -> Ints:
@@ -87,3 +81,13 @@ def compact_labels(labels: Ints) -> Ints:
     # Sorting is the cost of renumbering, and small integers sort in linear time.
     small = label_dtype(int(labels.max()) + 1)
     return frozen(renumber(labels.astype(small)).astype(small))
+
+
+def group_sums(Z: Floats, labels: Ints, count: int, weights: Floats | None = None) -> Floats:
+    """The (count, m) weighted sums of the rows with each label. Labels are (n,), or (n, r) for r a row."""
+    if weights is None and labels.ndim == 1 and Z.shape[1] <= 4 and Z.size <= _FEW_CELLS:
+        return np.column_stack([np.bincount(labels, column, count) for column in Z.T])
+    each = labels.size // len(Z)
+    entries = np.ones(labels.size) if weights is None else np.repeat(weights, each)
+    starts = np.arange(0, labels.size + 1, each, dtype=np.int32)
+    return csc_array((entries, labels.ravel().astype(np.int32), starts), shape=(count, len(Z))) @ Z

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ._common import Floats, check_positive
-from ._nearest import check_centers, check_points
+from ._tables import check_centers, check_points
 
 _RANGE_ROWS = 20_000
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 
-from algorithms.kmeans import SteppedKMeans
+from algorithms import SteppedKMeans
 
 from .common import in_fresh_process, print_table, timed
 

@@ -15,8 +15,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_digits, load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from algorithms.labels import matching_order, renumber
-from algorithms.tell import TELL
+from algorithms import TELL, matching_order, renumber
 from data.examples import TWENTY_POINTS
 
 from .common import in_fresh_process, print_table, timed

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-from sklearn.utils import check_random_state
-
-from .._common import Floats, Seed, check_count, check_enough_points, check_positive, count_distinct
+from .._common import Floats, check_count, check_enough_points, check_positive, count_distinct
+from .._tables import check_finite
 from ._run import MAX_MOVES
 from ._units import Units
 
@@ -34,15 +32,9 @@ def check_moves(value: Any) -> str | None:
     return value
 
 
-def random_source(seed: Seed) -> np.random.RandomState:
-    """As scikit-learn's, but None leaves NumPy's global generator alone."""
-    return np.random.RandomState() if seed is None else check_random_state(seed)
-
-
 def working_points(X: Floats, n_clusters: int) -> tuple[Units, Floats]:
     """Check that X can give the clusters, and put it in working coordinates."""
-    if not np.isfinite(X).all():
-        raise ValueError("The data contains NaN or infinity. Leave those rows out, or fill them in.")
+    check_finite(X)
     check_enough_points(X, n_clusters)
     if count_distinct(X, 2) < 2:
         raise ValueError(

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress
+from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress, own_random
 from ..labels import first_row_order
 from ._auto import choose_neighbors
-from ._checks import check_eta, check_moves, check_neighbors, random_source, working_points
+from ._checks import check_eta, check_moves, check_neighbors, working_points
 from ._graph import affinity, neighbors_of
 from ._nodes import choose_nodes, nearest_node
 from ._report import departures, diagnose, explain, repair
@@ -91,7 +91,7 @@ class ERCAN(ClusterMixin, BaseEstimator):
         units, points = working_points(data, wanted)
 
         progress(0.0, "Building the first graph")
-        nodes = choose_nodes(points, wanted, limit, asked is None, random_source(self.random_state))
+        nodes = choose_nodes(points, wanted, limit, asked is None, own_random(self.random_state))
         problem = Problem(nodes.points, wanted, eta, units.scale)
         choice = None
         if asked is None:

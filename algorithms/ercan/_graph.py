@@ -4,30 +4,20 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
-from sklearn.neighbors import NearestNeighbors
 
 from .._common import Floats, Ints
-
-_TREE_COLUMNS = 8
-
-
-def nearest(points: Floats, queries: Floats, count: int) -> Ints:
-    """(len(queries), count): the nearest of `points` to each query, nearest first."""
-    if points.shape[1] <= _TREE_COLUMNS:
-        return KDTree(points).query(queries, count)[1].reshape(len(queries), count)
-    search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(points)
-    return search.kneighbors(queries, return_distance=False)
+from .._points import TREE_COLUMNS, nearest_rows
 
 
 def neighbors_of(points: Floats, count: int, extra: Floats | None = None) -> tuple[Ints, Floats]:
     """Each row's nearest other rows of [points, extra] and the squared distances to them, nearest first."""
     rows = points if extra is None else np.hstack([points, extra])
     # The extra columns are functions of the points, so they do not slow a tree down as free columns do.
-    if points.shape[1] <= _TREE_COLUMNS:
+    if points.shape[1] <= TREE_COLUMNS:
         distances, found = KDTree(rows).query(rows, count + 1)
         squared = distances**2
     else:
-        found = nearest(rows, rows, count + 1)
+        found = nearest_rows(rows, rows, count + 1)
         squared = squared_lengths(rows, found)
     # Among identical points, a row need not come first in its own list, or appear in it at all.
     is_other = found != np.arange(len(rows))[:, None]

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
 
 from .._common import Floats, Ints, Progress, count_distinct
-from ._graph import nearest
+from .._points import distinct_rows, group_sums, nearest_row
 
 MAX_COPIES = 5
 """More copies of a point than this can fill each other's neighbour lists and become a component."""
@@ -39,7 +38,7 @@ def choose_nodes(
     if len(points) > limit:
         return _landmarks(points, max(n_clusters, 2), limit, random)
     if merge_copies and most_copies(points) > MAX_COPIES:
-        rows = _first_copies(points)
+        rows = distinct_rows(points)
         return Nodes(points[rows], rows, "distinct", points[rows], np.arange(len(rows)))
     return Nodes(points, np.arange(len(points)), "rows", points, np.arange(len(points)))
 
@@ -47,23 +46,18 @@ def choose_nodes(
 def _landmarks(points: Floats, at_least: int, limit: int, random: np.random.RandomState) -> Nodes:
     order, most = random.permutation(len(points)), _ROWS_PER_LANDMARK * limit
     rows = order[:most] if count_distinct(points[order[:most]], at_least) == at_least else order
-    rows = rows[_first_copies(points[rows])[:most]]
+    rows = rows[distinct_rows(points[rows])[:most]]
     sample, size = points[rows], min(limit, len(rows))
     # One k-means update evens out the gaps that chance leaves in a sample, and keeps its density.
-    cells = np.append(np.arange(size), nearest(sample[:size], sample, 1)[size:, 0])
-    members = sparse.csr_matrix((np.ones(len(rows)), (cells, np.arange(len(rows)))))
-    landmarks = members @ sample / np.bincount(cells)[:, None]
-    closest_rows = rows[nearest(sample, landmarks, 1)[:, 0]]
-    return Nodes(landmarks, closest_rows, "landmarks", sample, nearest(landmarks, sample, 1)[:, 0])
+    cells = np.append(np.arange(size), nearest_row(sample, sample[:size])[size:])
+    landmarks = group_sums(sample, cells, size) / np.bincount(cells)[:, None]
+    closest_rows = rows[nearest_row(landmarks, sample)]
+    return Nodes(landmarks, closest_rows, "landmarks", sample, nearest_row(sample, landmarks))
 
 
 def nearest_node(nodes: Floats, points: Floats, progress: Progress) -> Ints:
     found = []
     for start in range(0, len(points), _CHUNK):
         progress(start / len(points), "Labelling every row")
-        found.append(nearest(nodes, points[start : start + _CHUNK], 1)[:, 0])
+        found.append(nearest_row(points[start : start + _CHUNK], nodes))
     return np.concatenate(found)
-
-
-def _first_copies(points: Floats) -> Ints:
-    return np.sort(np.unique(points + 0.0, axis=0, return_index=True)[1])

@@ -8,10 +8,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
-from sklearn.utils import check_array
 
-from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress
-from ._checks import check_eta, random_source, working_points
+from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress, own_random
+from .._tables import check_points
+from ._checks import check_eta, working_points
 from ._nodes import choose_nodes
 from ._run import MAX_ITER, Problem, learn_graph
 
@@ -61,10 +61,10 @@ def ercan_sensitivity(
     if any(np.ndim(values) != 1 or len(values) == 0 for values in (etas, neighbors)):
         raise ValueError("etas and neighbors must each be a list of at least one value.")
     eta_grid = tuple(check_eta(eta) for eta in etas)
-    data = check_array(X, dtype=np.float64, order="C", ensure_all_finite=False)
+    data = check_points(X)
     if reference is not None and np.shape(reference) != (len(data),):
         raise ValueError(f"reference must hold one label for each of the {len(data)} rows.")
-    nodes = choose_nodes(working_points(data, wanted)[1], wanted, limit, False, random_source(random_state))
+    nodes = choose_nodes(working_points(data, wanted)[1], wanted, limit, False, own_random(random_state))
     size = len(nodes.rows)
     counts = tuple(dict.fromkeys(min(check_count("neighbors", count), size - 1) for count in neighbors))
 

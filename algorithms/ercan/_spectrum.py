@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from inspect import signature
 
 import numpy as np
 from scipy import linalg, sparse
 from scipy.linalg.blas import dsymv
 from scipy.sparse.csgraph import dijkstra
-from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, splu
+from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, splu
 from scipy.spatial.distance import cdist
 
 from .._common import Floats, Ints
+from .._lanczos import eigsh
 
 SOLVER_ERRORS = (RuntimeError, linalg.LinAlgError)
 """ARPACK and SuperLU raise the first, LAPACK the second."""
@@ -20,8 +20,6 @@ _DENSE_NODES = 64
 _SHIFT = 1e-9
 _SHALLOW_HOPS = 9
 _RESTARTS = 20
-# From SciPy 1.17 on, ARPACK draws a fresh random vector after a breakdown unless it is given a seed.
-_SEEDED = {"rng": 0} if "rng" in signature(eigsh).parameters else {}
 
 
 def dense_start(points: Floats, gamma: float, count: int) -> Floats:
@@ -122,14 +120,7 @@ def _largest(
     # A fixed start, so that a fit needs no seed and repeats exactly.
     start = project(np.random.RandomState(0).standard_normal(size))
     values, vectors = eigsh(
-        operator,
-        count,
-        which="LA",
-        v0=start,
-        ncv=2 * count + spare,
-        tol=tolerance,
-        maxiter=_RESTARTS,
-        **_SEEDED,
+        operator, count, which="LA", v0=start, ncv=2 * count + spare, tol=tolerance, maxiter=_RESTARTS
     )
     if not np.isfinite(vectors).all():
         raise linalg.LinAlgError("The eigenvectors are not finite.")

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._common import Floats
+from .._tables import MAGNITUDE_LIMIT
 
 _QUANTUM = 2.0**-32
-_SMALLEST, _LARGEST = 1e-100, 1e100
+_SMALLEST = 1 / MAGNITUDE_LIMIT
 _WIDEST = 1e60
 _OUT_OF_RANGE = (
     "The values are too large, too close together or too far apart for their squared distances to be "
@@ -30,7 +31,7 @@ class Units:
 
     @classmethod
     def of(cls, X: Floats) -> "Units":
-        if np.abs(X).max() > _LARGEST:
+        if np.abs(X).max() > MAGNITUDE_LIMIT:
             raise ValueError(_OUT_OF_RANGE)
         # Medians that are values of the data: no outlier moves them, and they stay on its grid.
         center = np.quantile(X, 0.5, axis=0, method="lower")
@@ -56,6 +57,7 @@ def _restore_decimals(offsets: Floats, precision: Floats) -> Floats:
     A column changes only if none of its values moves by more than its own rounding error.
     """
     per_unit = 10.0 ** np.floor(-np.log10(4 * np.maximum(precision, _SMALLEST * _QUANTUM)))
-    rounded = np.round(offsets * per_unit) / per_unit
+    with np.errstate(over="ignore"):  # A far point to predict can overflow, and is then left as it is.
+        rounded = np.round(offsets * per_unit) / per_unit
     harmless = np.abs(rounded - offsets) <= 1.5 * precision + np.spacing(np.abs(offsets))
     return np.where(harmless.all(axis=0), rounded, offsets)

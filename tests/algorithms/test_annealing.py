@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from algorithms import DeterministicAnnealing
-from algorithms._mixture import Mixture
+from algorithms.annealing._mixture import Mixture
 from data.examples import EXAMPLES, SIX_POINTS, TWENTY_POINTS
 
 TWENTY = np.array(TWENTY_POINTS)

@@ -11,8 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import check_estimator
 
-from algorithms.kmeans import SteppedKMeans, local_optima
-from algorithms.labels import renumber
+from algorithms import SteppedKMeans, local_optima, renumber
 from data.examples import TWENTY_POINTS
 
 TWENTY = np.array(TWENTY_POINTS)

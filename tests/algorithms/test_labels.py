@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from algorithms.labels import first_row_order, matching_order, renumber
+from algorithms import first_row_order, matching_order, renumber
 
 
 def test_clusters_are_numbered_by_first_row_and_noise_stays():

@@ -6,10 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import approx_fprime
 from scipy.special import softmax
 
-from algorithms._layers import FreeLayer, LayerTrainer, Lift, sphere_gradient
-from algorithms.kmeans import SteppedKMeans
-from algorithms.layer import kmeans_layer, layer_scores, train_layer
-from algorithms.softmax import soft_membership
+from algorithms import SteppedKMeans, kmeans_layer, layer_scores, soft_membership, train_layer
+from algorithms.tell._layers import FreeLayer, LayerTrainer, Lift, sphere_gradient
 from data.examples import EXAMPLES, TWENTY_POINTS
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from algorithms.softmax import soft_membership, squared_distances, tau_range
+from algorithms import soft_membership, squared_distances, tau_range
 from data.examples import TWENTY_POINTS
 
 pytestmark = pytest.mark.filterwarnings("error")

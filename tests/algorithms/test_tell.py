@@ -8,9 +8,9 @@ from sklearn.datasets import load_digits, load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from algorithms._layers import unit
-from algorithms._network import Autoencoder
-from algorithms.tell import TELL
+from algorithms import TELL
+from algorithms.tell._layers import unit
+from algorithms.tell._network import Autoencoder
 from data.examples import TWENTY_POINTS
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -5,7 +5,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, silhouette_score
 
 from algorithms import persistence, recommend_k
-from algorithms._criteria import valley
+from algorithms.choosing_k._criteria import valley
 from data.examples import EXAMPLES, SIX_POINTS, TWENTY_POINTS
 
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.linalg import svds
+from scipy.sparse.linalg import LinearOperator
 from scipy.spatial.distance import cdist
 
-from ._common import Floats
+from .._common import Floats
+from .._lanczos import eigsh
 
 _TINY = 1e-300
 _MANY_COLUMNS = 100
@@ -110,6 +111,12 @@ class Mixture:
 def _top_singular(A: Floats) -> tuple[float, Floats]:
     if min(A.shape) < 20 or not A.any():
         _, values, axes = np.linalg.svd(A, full_matrices=False)
-    else:
-        _, values, axes = svds(A, 1, v0=np.random.RandomState(0).uniform(-1, 1, min(A.shape)), tol=1e-4)
-    return float(values[0]), axes[0]
+        return float(values[0]), axes[0]
+    # As SciPy's `svds` does it, except that `svds` passes no seed on to ARPACK.
+    tall = A if len(A) >= A.shape[1] else A.T
+    size = tall.shape[1]
+    gram = LinearOperator((size, size), lambda vector: tall.T @ (tall @ vector), dtype=float)
+    vector = eigsh(gram, 1, v0=np.random.RandomState(0).uniform(-1, 1, size), tol=1e-8)[1][:, 0]
+    image = tall @ vector
+    value = float(np.linalg.norm(image))
+    return value, vector if tall is A else image / value

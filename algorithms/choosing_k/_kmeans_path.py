@@ -11,10 +11,9 @@ import numpy as np
 from numpy.random import RandomState
 from scipy.spatial.distance import cdist
 
+from .._common import Floats, Ints, Progress, no_progress
+from .._points import group_sums, nearest_row
 from ._batch_lloyd import MAX_STEPS, TIE, Solution, lloyd, refined, with_ones
-from ._common import Floats, Ints, Progress, no_progress
-from ._points import nearest_row
-from ._scatter import group_sums
 
 _CELLS = (1500, 2400)
 _CELLS_PER_CLUSTER = 40
@@ -47,7 +46,8 @@ def _splits(Z: Floats, weights: Floats, smaller: Solution, count: int, random: R
     offsets = Z - centers[labels]
     axes: Floats = random.standard_normal(centers.shape)
     for _ in range(4):  # Power iteration, for all the clusters at once.
-        axes = group_sums(offsets, labels, k, weights * np.einsum("ij,ij->i", offsets, axes[labels]))
+        along: Floats = np.einsum("ij,ij->i", offsets, axes[labels])
+        axes = group_sums(offsets, labels, k, weights * along)
         widths = np.linalg.norm(axes, axis=1)
         axes /= np.where(widths > 0, widths, 1)[:, None]
     reach = axes * np.sqrt(widths / np.bincount(labels, weights))[:, None]

@@ -1,24 +1,17 @@
-"""Sizes, means and scatter matrices of groups of points, and their top eigenvalues."""
+"""Scatter matrices of groups of points, and their top eigenvalues."""
 
 from contextlib import suppress
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse import csc_array
-from scipy.sparse.linalg import ArpackError, eigsh
+from scipy.sparse.linalg import ArpackError
 
-from ._common import Floats, Ints
+from .._common import Floats, Ints
+from .._lanczos import eigsh
+from .._points import group_sums
 
 _FEW_COLUMNS = 4  # Up to here, one pass for each pair of columns beats gathering each group.
 _SMALL_MATRIX = 100
-
-
-def group_sums(Z: Floats, labels: Ints, count: int, weights: Floats | None = None) -> Floats:
-    """The (count, m) weighted sums of the rows with each label. Labels are (n,), or (n, r) for r a row."""
-    each = labels.size // len(Z)
-    entries = np.ones(labels.size) if weights is None else np.repeat(weights, each)
-    starts = np.arange(0, labels.size + 1, each, dtype=np.int32)
-    return csc_array((entries, labels.ravel().astype(np.int32), starts), shape=(count, len(Z))) @ Z
 
 
 def top_eigenvalue(matrix: Floats) -> float:

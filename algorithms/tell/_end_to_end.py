@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from ._common import Floats, Ints, Progress, frozen
+from .._common import Floats, Ints, Progress, frozen
+from .._nearest import blocks, nearest, squared_norms
+from .._points import sample_rows
+from ..labels import matching_order
 from ._layers import batches, best_start, revived, settled, sphere_losses, sphere_step, start_sample
-from ._nearest import blocks, nearest, squared_norms
 from ._network import Adam, Autoencoder
-from ._starts import sample_rows
-from .labels import matching_order
 
 HISTORY_ROWS = 2000
 _HISTORY_STEPS = 40
@@ -106,7 +106,7 @@ class EndToEndTrainer:
         hidden = (32, 32) if m <= 8 else (128, 64)
         self.network = Autoencoder.initial((m, *hidden, code_size or min(m + 1, 10)), random)
         self.adam = Adam(self.network.parameters)
-        sample = self.scaling.inputs(X[sample_rows(n, HISTORY_ROWS, random)])
+        sample = self.scaling.inputs(X[sample_rows(X, HISTORY_ROWS, random)])
         self.noise = _noise_level(sample, n_clusters) if denoise else 0.0
         self.noise_source = np.random.default_rng(random.randint(2**31 - 1))  # It draws float32 directly.
         self.directions: Floats | None = None

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import RandomState
 from scipy.spatial.distance import pdist, squareform
-from sklearn.utils import check_random_state
 
+from .._common import Floats, Ints, Progress, Seed, count_distinct, no_progress, own_random
+from .._points import normalised, sample_rows, stand_ins, unrounded
 from ._batch_lloyd import lloyd
-from ._common import Floats, Ints, Progress, Seed, count_distinct, no_progress
 from ._criteria import calinski_harabasz, reference_log_sse, silhouette, valley
 from ._kmeans_path import search, summarise
 from ._partitions import as_groups
-from ._points import normalised, sample_rows, stand_ins, unrounded
+from ._persistence import Persistence, persistence
 from ._scatter import scatter
 from ._spectrum import Spectrum, graph_rows, separation, spectra
-from .resolution import Persistence, persistence
 
 Curve = Mapping[int, float]
 
@@ -67,7 +66,7 @@ def gather(X: Floats, k_max: int, random_state: Seed, progress: Progress) -> Evi
 
     # The first run gets the caller's own seed, so that it is exactly what `persistence` returns.
     runs = [persistence(X, k_max, random_state=random_state, progress=stage(0, 0.15))]
-    random = check_random_state(random_state)
+    random = own_random(random_state)
     for run in range(1, _SEEDS):
         seed = random.randint(2**31 - 1)
         runs.append(persistence(X, k_max, random_state=seed, progress=stage(0.15 * run, 0.15)))

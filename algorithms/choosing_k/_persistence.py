@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_random_state
 
-from ._common import (
+from .._common import (
     Ints,
     Progress,
     Seed,
@@ -18,13 +17,13 @@ from ._common import (
     check_positive,
     count_distinct,
     no_progress,
+    own_random,
 )
+from .._points import compact_labels, normalised
+from .._tables import check_points
 from ._kernel import DISTANCES, default_bandwidth, kernel_matrix, kernel_rows, kernel_scatter
 from ._partitions import Labelings, Partitions, clustered, given
-from ._points import check_table, compact_labels, normalised
 from ._scatter import scatter
-
-__all__ = ["Persistence", "default_bandwidth", "persistence"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +96,7 @@ def persistence(
     Srivastava, Baranwal and Salapaka, "On the Persistence of Clustering Solutions and True Number of
     Clusters in a Dataset", AAAI 2019.
     """
-    X = check_table(X)
+    X = check_points(X)
     k_max = check_count("k_max", k_max, 2)
     check_choice("covariance", covariance, ("scatter", "per_point"))
     if kernel_distance is None:
@@ -119,7 +118,7 @@ def persistence(
     if labelings is None:
         if clusterer is None:
             clusterer = "spectral" if kernel else "kmeans"
-        random = check_random_state(random_state)
+        random = own_random(random_state)
         partitions, notes = clustered(X, Z, clusterer, distinct - 1, random, progress)
         if distinct <= k_max:
             notes.append(

@@ -3,13 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._common import Floats, Progress, Seed, check_count, check_positive, no_progress
+from .._common import Floats, Progress, Seed, check_count, check_positive, no_progress, own_random
+from .._nearest import squared_norms
+from .._tables import check_centers, check_points
+from ..softmax import squared_distances
 from ._layers import FreeLayer, LayerStep, LayerTrainer, Lift, SphereLayer
-from ._nearest import check_centers, check_points, squared_norms
-from ._starts import own_random
-from .softmax import squared_distances
-
-__all__ = ["LayerStep", "kmeans_layer", "layer_scores", "train_layer"]
 
 
 def kmeans_layer(centers: ArrayLike) -> tuple[Floats, Floats]:

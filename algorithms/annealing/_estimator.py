@@ -1,4 +1,4 @@
-"""Deterministic annealing: raise β slowly, and watch one centre split into many."""
+"""The annealing estimator: its schedule of β, its splits and its record of them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,10 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._common import (
+from .._common import (
     Floats,
     Ints,
     Progress,
@@ -20,10 +19,12 @@ from ._common import (
     check_positive,
     frozen,
     no_progress,
+    own_random,
 )
+from .._nearest import blocks
+from .._points import normalised, sample_rows
+from .._tables import check_magnitude
 from ._mixture import Mixture
-from ._nearest import blocks, check_magnitude
-from ._points import normalised, sample_rows
 
 _LEAD_IN = 4.5  # Steps before the first critical β; the half keeps a step from landing exactly on it.
 _NUDGE = 1e-3  # The twins' distance from their centre, in standard deviations along its axis.
@@ -118,7 +119,7 @@ class DeterministicAnnealing(ClusterMixin, BaseEstimator):
             raise ValueError(f"growth must be between 1.001 and 10; got {self.growth!r}.")
         points = check_magnitude(validate_data(self, X, dtype=np.float64))
         check_enough_points(points, n_clusters)
-        sample = points[sample_rows(points, max_samples, check_random_state(self.random_state), n_clusters)]
+        sample = points[sample_rows(points, max_samples, own_random(self.random_state), n_clusters)]
 
         steps = []
         for step in _anneal(frozen(sample), n_clusters, float(self.growth)):

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from sklearn.metrics.cluster import contingency_matrix
 
-from ._common import Ints
+from .._common import Ints
 from ._evidence import Curve, Evidence
 
 FEW_ROWS = 30

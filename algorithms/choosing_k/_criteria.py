@@ -6,9 +6,9 @@ import numpy as np
 from numpy.random import RandomState
 from scipy.spatial.distance import cdist
 
-from ._common import Floats, Ints
+from .._common import Floats, Ints
+from .._points import group_sums
 from ._kmeans_path import search
-from ._scatter import group_sums
 
 _WINDOW = 0.35  # Half the width of a counting window, where the two centres are at ±1.
 _SHALLOW = 0.9  # A dip that keeps more than this share of the points is none, however many rows confirm it.

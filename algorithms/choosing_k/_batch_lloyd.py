@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ._common import Floats, Ints
-from ._nearest import blocks, squared_norms
-from ._scatter import group_sums
+from .._common import Floats, Ints
+from .._nearest import blocks, squared_norms
+from .._points import group_sums
 
 MAX_STEPS = 100
 TIE = 1e-5

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from ._common import Floats, Ints, Progress, frozen
-from ._lloyd import sum_by_label
-from ._nearest import blocks, label_dtype, nearest, squared_norms
-from ._starts import draw_starts, sample_rows
+from .._common import Floats, Ints, Progress, frozen
+from .._nearest import blocks, label_dtype, nearest, squared_norms
+from .._points import group_sums, sample_rows
+from .._starts import draw_starts
 
 MAX_BATCHES = 100
 """Mini-batches in an epoch. A constant step has forgotten the first of them long before the last."""
@@ -55,7 +55,7 @@ def unit(rows: Floats) -> Floats:
 
 def sphere_gradient(H: Floats, labels: Ints, n_clusters: int) -> Floats:
     """(k, d) gradient of mean(2 − w_jᵀh) by the weights, with the labels held fixed."""
-    return sum_by_label(H, labels, n_clusters) / -len(H)
+    return group_sums(H, labels, n_clusters) / -len(H)
 
 
 def sphere_step(directions: Floats, H: Floats, labels: Ints, rate: float, normalize: bool = True) -> Floats:
@@ -89,7 +89,7 @@ def revived(directions: Floats, H: Floats) -> tuple[Floats, Ints]:
 
 def start_sample(X: Floats, k: int, random: np.random.RandomState) -> Floats:
     """The rows on which to compare starts: at most 5,000, fewer of a wide table, but 20 for each unit."""
-    return X[sample_rows(len(X), max(min(5000, 500_000 // X.shape[1]), 20 * k), random)]
+    return X[sample_rows(X, max(min(5000, 500_000 // X.shape[1]), 20 * k), random)]
 
 
 def settled(directions: Floats, H: Floats, epochs: int, rate: float) -> tuple[Floats, Ints]:
@@ -110,9 +110,9 @@ def best_start(
     progress: Progress,
 ) -> Floats:
     """The k-means++ start from which full-batch training ends with the lowest loss."""
-    starts = draw_starts(H, k, "k-means++", n_init, random)
-    losses = np.empty(n_init)
-    for number, start in enumerate(starts):
+    starts, losses = [], np.empty(n_init)
+    for number, start in enumerate(draw_starts(H, k, "k-means++", n_init, random)):
+        starts.append(start)
         progress(number / n_init, f"Trying start {number + 1} of {n_init}")
         directions, labels = settled(start, H, epochs, rate)
         losses[number] = sphere_losses(directions, H, labels).mean()
@@ -223,7 +223,7 @@ class FreeLayer:
         return float(squared_norms(U[:, :-1]).mean() + linear_part)
 
     def gradient(self, U: Floats, labels: Ints) -> Floats:
-        return sum_by_label(U, labels, len(self.parameters)) / -len(U)
+        return group_sums(U, labels, len(self.parameters)) / -len(U)
 
     def stepped(self, U: Floats, labels: Ints, rate: float, normalize_gradient: bool) -> Self:
         gradient = self.gradient(U, labels)

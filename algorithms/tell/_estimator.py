@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._common import (
+from .._common import (
     Floats,
     Ints,
     Progress,
@@ -17,13 +17,12 @@ from ._common import (
     check_enough_points,
     check_positive,
     no_progress,
+    own_random,
 )
+from .._points import sample_rows
+from .._tables import check_magnitude
 from ._end_to_end import HISTORY_ROWS, AutoencoderStep, EndToEndTrainer
 from ._layers import LayerStep, LayerTrainer, Lift, SphereLayer, best_start, start_sample
-from ._nearest import check_magnitude
-from ._starts import own_random, sample_rows
-
-__all__ = ["TELL", "AutoencoderStep"]
 
 
 class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
@@ -108,7 +107,7 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
         check_enough_points(points, k)
 
         if self.autoencoder:
-            shown = sample_rows(len(points), HISTORY_ROWS, random)
+            shown = sample_rows(points, HISTORY_ROWS, random)
             network = EndToEndTrainer(
                 points,
                 k,
@@ -144,7 +143,7 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
         points, trainer = self._validate(X, reset=False), self._trainer
         progress(0.0, "Learning from the batch")
         if isinstance(trainer, EndToEndTrainer):
-            shown = sample_rows(len(points), HISTORY_ROWS, trainer.random)
+            shown = sample_rows(points, HISTORY_ROWS, trainer.random)
             before = trainer.record(points[shown])
             trainer.learn_batch(points)
             return self._publish(

@@ -8,12 +8,13 @@ from numpy.random import RandomState
 from scipy import sparse
 from scipy.linalg import eigh, qr
 from scipy.sparse.csgraph import connected_components, laplacian
-from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
+from scipy.sparse.linalg import ArpackError, LinearOperator, splu
 from sklearn.neighbors import NearestNeighbors
 
+from .._common import Floats, Ints, Progress, no_progress
+from .._lanczos import eigsh
+from .._points import distinct_rows, nearest_row, sample_rows
 from ._batch_lloyd import lloyd
-from ._common import Floats, Ints, Progress, no_progress
-from ._points import distinct_rows, nearest_row, sample_rows
 
 NEIGHBOUR_COUNTS = (7, 11, 16, 25)
 _ONE_SIDED = 0.05

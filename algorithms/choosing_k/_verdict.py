@@ -7,11 +7,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._common import Ints, Progress, Seed, no_progress
+from .._points import compact_labels, normalised, stand_ins
+from .._tables import check_points
 from . import _rule as rule
-from ._common import Ints, Progress, Seed, no_progress
 from ._evidence import Evidence, gather
-from ._points import check_table, compact_labels, normalised, stand_ins
-from .resolution import Persistence
+from ._persistence import Persistence
 
 Verdict = Literal["clusters", "no clear structure", "try a larger k_max"]
 
@@ -65,7 +66,7 @@ def recommend_k(
     Distances are Euclidean, so scale the columns first if their units differ. The cost is three runs of
     `persistence`; everything else is measured on at most 10,000 rows. This rule is not from the paper.
     """
-    X = check_table(X)
+    X = check_points(X)
     evidence = gather(X, k_max, random_state, progress)
     result = evidence.persistence
     verdict: Verdict = "clusters"

@@ -12,12 +12,12 @@ from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from ._common import Floats, Ints, Progress, check_choice, check_count
+from .._common import Floats, Ints, Progress, check_choice, check_count
+from .._points import group_sums, sample_rows, stand_ins
+from ..ercan import ERCAN
 from ._kmeans_path import kmeans_path, summary_size
-from ._points import sample_rows, stand_ins
-from ._scatter import group_sums, scatter
+from ._scatter import scatter
 from ._spectrum import clearest, graph_rows, spectra
-from .ercan import ERCAN
 
 CLUSTERERS = ("kmeans", "ward", "gmm", "spectral", "ercan")
 Labelings = Mapping[int, ArrayLike] | Sequence[ArrayLike]

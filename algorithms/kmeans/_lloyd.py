@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csc_array
 
-from ._common import Floats, Ints, frozen
-from ._nearest import WIDEST_TIE, blocks, label_dtype, nearest_with_margin, squared_norms
+from .._common import Floats, Ints, frozen
+from .._nearest import WIDEST_TIE, blocks, label_dtype, nearest_with_margin, squared_norms
+from .._points import group_sums
 
 Kind = Literal["start", "assign", "update"]
 
@@ -49,14 +49,6 @@ class KMeansStep:
         return frozen(labels)
 
 
-def sum_by_label(values: Floats, labels: Ints, n_clusters: int) -> Floats:
-    """(k, m) sums of the rows of each cluster."""
-    if values.shape[1] <= 4:  # Setting up a sparse product costs more than a few passes.
-        return np.column_stack([np.bincount(labels, column, n_clusters) for column in values.T])
-    n = len(labels)
-    return csc_array((np.ones(n), labels, np.arange(n + 1)), shape=(n_clusters, n)) @ values
-
-
 class _Totals:
     """Each cluster's size, sum and sum of squares, from which its mean and SSE follow.
 
@@ -76,7 +68,7 @@ class _Totals:
             clusters = labels[block].astype(np.intp)
             offsets = points[block] - self.anchors.take(clusters, axis=0)
             self.counts += sign * np.bincount(clusters, minlength=len(self.counts))
-            self.sums += sign * sum_by_label(offsets, clusters, len(self.counts))
+            self.sums += sign * group_sums(offsets, clusters, len(self.counts))
             self.squares += sign * float(np.einsum("ij,ij->", offsets, offsets))
         self.largest_squares = max(self.largest_squares, self.squares)
 

@@ -1,8 +1,9 @@
-"""k-means that keeps every step, and a survey of the local optima that it reaches."""
+"""Running k-means from several starts: to keep the best run, or to list every ending."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._common import (
+from .._common import (
     Floats,
     Ints,
     Progress,
@@ -19,13 +20,13 @@ from ._common import (
     check_enough_points,
     frozen,
     no_progress,
+    own_random,
 )
+from .._nearest import label_dtype, nearest
+from .._points import compact_labels
+from .._starts import draw_starts
+from .._tables import check_centers, check_magnitude, check_points
 from ._lloyd import KMeansStep, lloyd_steps
-from ._nearest import check_centers, check_magnitude, check_points, label_dtype, nearest
-from ._starts import draw_starts, own_random
-from .labels import renumber
-
-__all__ = ["KMeansStep", "LocalOptimum", "SteppedKMeans", "local_optima"]
 
 _MAX_ITER = 300
 
@@ -77,14 +78,16 @@ class SteppedKMeans(ClusterMixin, BaseEstimator):
         n_init, max_iter = check_count("n_init", self.n_init), check_count("max_iter", self.max_iter)
         points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
         check_enough_points(points, k)
+        starts: Iterable[Floats]
         if isinstance(self.init, str):
             starts = draw_starts(points, k, self.init, n_init, own_random(self.random_state))
         else:
-            starts = [check_centers(self.init, points.shape[1], "init")]
-            if len(starts[0]) != k:
-                raise ValueError(f"init has {len(starts[0])} centres, but n_clusters is {k}.")
+            given = check_centers(self.init, points.shape[1], "init")
+            if len(given) != k:
+                raise ValueError(f"init has {len(given)} centres, but n_clusters is {k}.")
+            starts, n_init = [given], 1
 
-        runs = _runs(points, starts, max_iter, progress)
+        runs = _runs(points, starts, n_init, max_iter, progress)
         best = next(runs)
         for history in runs:
             # Equally good runs differ by rounding, which must not pick the winner.
@@ -134,13 +137,14 @@ def local_optima(
     """Run k-means from many starts ("random" or "k-means++"); give the distinct partitions, best first."""
     points, k = check_points(X), check_count("n_clusters", n_clusters)
     check_enough_points(points, k)
-    starts = draw_starts(points, k, init, check_count("n_starts", n_starts), own_random(random_state))
+    n_starts = check_count("n_starts", n_starts)
+    starts = draw_starts(points, k, init, n_starts, own_random(random_state))
     found: dict[bytes, LocalOptimum] = {}
     counts: Counter[bytes] = Counter()
-    for history in _runs(points, starts, _MAX_ITER, progress):
+    for history in _runs(points, starts, n_starts, _MAX_ITER, progress):
         last = history[-1]
         labels = frozen(last.labels.astype(label_dtype(k)))
-        partition = renumber(labels).astype(labels.dtype).tobytes()
+        partition = sha256(compact_labels(labels).tobytes()).digest()
         counts[partition] += 1
         if partition not in found:
             found[partition] = LocalOptimum(
@@ -157,14 +161,14 @@ def _final_sse(history: tuple[KMeansStep, ...]) -> float:
 
 
 def _runs(
-    X: Floats, starts: list[Floats], max_iter: int, progress: Progress
+    X: Floats, starts: Iterable[Floats], count: int, max_iter: int, progress: Progress
 ) -> Iterator[tuple[KMeansStep, ...]]:
-    report_every = max(1, 20_000_000 // (X.size * len(starts[0])))
     for number, start in enumerate(starts):
+        report_every = max(1, 20_000_000 // (X.size * len(start)))
         history = []
         for step in lloyd_steps(X, start, max_iter):
             history.append(step)
             if step.kind != "assign" and step.iteration % report_every == 0:
-                done = (number + step.iteration / max_iter) / len(starts)
-                progress(done, f"k-means, start {number + 1} of {len(starts)}")
+                done = (number + step.iteration / max_iter) / count
+                progress(done, f"k-means, start {number + 1} of {count}")
         yield tuple(history)

@@ -7,8 +7,9 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import NearestNeighbors
 
-from ._common import Floats, Ints
-from ._points import check_table, distinct_rows, normalised, sample_rows
+from .._common import Floats, Ints
+from .._points import distinct_rows, normalised, sample_rows
+from .._tables import check_points
 from ._scatter import top_eigenvalue
 
 DISTANCES = ("path", "euclidean")
@@ -27,7 +28,7 @@ def default_bandwidth(X: ArrayLike) -> float:
     It is twice the median distance from a point to its 7th neighbour, so that steps of the usual size count
     as near and real gaps as far. Above 2,000 rows it is measured on a fixed sample.
     """
-    Z, _, unit = normalised(check_table(X))
+    Z, _, unit = normalised(check_points(X))
     points = Z[kernel_rows(Z)]
     points = points[distinct_rows(points)]
     if len(points) < 2:

@@ -1,0 +1,53 @@
+"""Checks on the tables of points and centres that a caller passes in."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_array
+
+from ._common import Floats
+
+MAGNITUDE_LIMIT = 1e140
+"""Sums of squared distances stay finite below this, and above zero beyond its inverse."""
+
+
+def check_finite(X: Floats) -> Floats:
+    if not np.isfinite(X).all():
+        raise ValueError("The data has missing (NaN) or infinite values. Skip those rows or fill them in.")
+    return X
+
+
+def check_magnitude(X: Floats, name: str = "The data") -> Floats:
+    """Refuse numbers whose squares would overflow or vanish."""
+    largest = max(float(X.max()), -float(X.min()))
+    if largest > MAGNITUDE_LIMIT or 0 < largest < 1 / MAGNITUDE_LIMIT:
+        size = "large" if largest > 1 else "small"
+        raise ValueError(f"{name} has values too {size} to square ({largest:.3g}). Rescale the columns.")
+    return X
+
+
+def check_points(X: ArrayLike) -> Floats:
+    """An (n, m) float table, or a message that needs no knowledge of Python."""
+    try:
+        points = check_array(X, dtype=np.float64, order="C", ensure_all_finite=False, ensure_min_samples=0)
+    except (TypeError, ValueError) as error:
+        raise ValueError("The data must be a table of numbers, with one row for each point.") from error
+    if len(points) == 0:
+        raise ValueError("The data has no points. Add some first.")
+    return check_magnitude(check_finite(points))
+
+
+def check_centers(centers: ArrayLike, n_columns: int | None = None, name: str = "centers") -> Floats:
+    """A private float copy of a (k, m) table of centres."""
+    try:
+        table = np.array(centers, dtype=np.float64, order="C")
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be a table of numbers with one row for each centre.") from None
+    if table.ndim != 2 or not table.size:
+        raise ValueError(f"{name} must be a table with one row for each centre; got shape {table.shape}.")
+    if n_columns is not None and table.shape[1] != n_columns:
+        raise ValueError(f"{name} has {table.shape[1]} columns, but the data has {n_columns}.")
+    if not np.isfinite(table).all():
+        raise ValueError(f"{name} contains NaN or infinity. Give every centre a finite position.")
+    if np.abs(table).max() > 1e3 * MAGNITUDE_LIMIT:
+        raise ValueError(f"{name} has values too large to square. Move the centres nearer the data.")
+    return table

@@ -1,0 +1,7 @@
+"""Choosing the number of clusters: `persistence`, and the verdict of `recommend_k` that builds on it."""
+
+from ._kernel import default_bandwidth
+from ._persistence import Persistence, persistence
+from ._verdict import Criterion, Recommendation, recommend_k
+
+__all__ = ["Criterion", "Persistence", "Recommendation", "default_bandwidth", "persistence", "recommend_k"]
