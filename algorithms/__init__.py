@@ -1,4 +1,8 @@
-"""Clustering methods that keep every step of their work. Anything not exported here is private."""
+"""Clustering methods that keep every step of their work. Anything not exported here is private.
+
+Each method has a subpackage: `kmeans`, `tell`, `ercan`, `annealing` and `choosing_k`. `softmax` and `labels`
+are one module each, and the private modules beside them are helpers that several methods share.
+"""
 
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
 from .choosing_k import Criterion, Persistence, Recommendation, default_bandwidth, persistence, recommend_k

@@ -43,7 +43,7 @@ class Split:
     If another split leaves the parent already unstable, it is that split's prediction.
     """
     observed_beta: float
-    """The first step at which the parent's twins moved apart."""
+    """The first step at which the parent's twins moved apart, and neither drifted into another centre."""
     critical_beta: float
     """The parent's 1/(2λ_max) in that step, just before it split."""
 

@@ -143,6 +143,9 @@ def learn_graph(
 
 
 def _build(problem: Problem, n_neighbors: int, lam: float, embedding: Floats) -> ERCANStep:
+    in_data_units = lam * problem.scale**2
+    if not 0 < in_data_units < np.inf:
+        raise ValueError("λ has become too large or too small to state in these units. Scale the data first.")
     # ‖x_i - x_j‖² + λ‖f_i - f_j‖² is the squared distance between rows of [X, √λ F].
     neighbors, distances = neighbors_of(problem.points, n_neighbors, np.sqrt(lam) * embedding)
     weights = softmax(-distances / problem.gamma, axis=1)
@@ -150,7 +153,7 @@ def _build(problem: Problem, n_neighbors: int, lam: float, embedding: Floats) ->
     wanted = problem.n_clusters
     action: Action = "double" if count < wanted else "halve" if count > wanted else "stop"
     return ERCANStep(
-        lam * problem.scale**2, count, frozen(labels), frozen(neighbors), frozen(weights), embedding, action
+        in_data_units, count, frozen(labels), frozen(neighbors), frozen(weights), embedding, action
     )
 
 

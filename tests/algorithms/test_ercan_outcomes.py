@@ -165,6 +165,7 @@ def test_every_eigensolver_fails(monkeypatch, successes, n_neighbors):
         ([[0, 1], [np.nan, 2], [3, 4]], {}, "NaN"),
         (BLOBS * 1e200, {}, "scale the data"),
         (BLOBS * 1e-200, {}, "scale the data"),
+        (BLOBS * 1e138, {"n_neighbors": 5, "eta": 1e12, "moves": "D" * 80}, "Scale the data"),
         (np.vstack([BLOBS, [1e90, 0]]), {}, "extreme outliers"),
         (BLOBS, {"n_clusters": 0}, "n_clusters"),
         (BLOBS, {"n_neighbors": 0}, "n_neighbors"),

@@ -211,3 +211,28 @@ def test_local_optima_are_distinct_sorted_and_replayable():
 
 def test_follows_scikit_learn():
     check_estimator(SteppedKMeans(3), on_skip=None)
+
+
+@pytest.mark.parametrize("init", ["random", "k-means++"])
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda count, progress, **options: SteppedKMeans(3, n_init=count, **options).fit(
+            TWENTY, progress=progress
+        ),
+        lambda count, progress, **options: local_optima(
+            TWENTY, 3, n_starts=count, progress=progress, **options
+        ),
+    ],
+)
+def test_cancelling_draws_no_further_start(run, init):
+    def cancel(fraction, text):
+        raise TimeoutError
+
+    next_numbers = []
+    for count in (1, 50):
+        random = np.random.RandomState(0)
+        with pytest.raises(TimeoutError):
+            run(count, cancel, init=init, random_state=random)
+        next_numbers.append(random.uniform())
+    assert next_numbers[0] == next_numbers[1]
