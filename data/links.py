@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from . import MAX_BYTES, MAX_COLUMNS, ReadOptions
+from . import MAX_BYTES, MAX_COLUMNS, MISSING_RULES, SCALINGS, ReadOptions
 from .dataset import Preparation
 from .examples import EXAMPLES
 from .settings import (
@@ -39,8 +39,6 @@ FILE_MARK = b"CLUSTERLAB "
 FILE_SUFFIX = ".clusterlab"
 EXAMPLE_SIZE = Number(400, 10, 100_000)
 EXAMPLE_NOISE = Number(1.0, 0, 5)
-SCALINGS = {"none": "None (raw units)", "z-score": "z-score", "min-max": "Min-max"}
-MISSING = {"skip": "Skip the row", "impute": "Fill in"}
 
 _NAME = Text(10_000)
 _SEED = Number(0, 0, MAX_SEED)
@@ -185,7 +183,7 @@ def _checked(record: Any, specs: Mapping[str, Any], optional: tuple[str, ...] = 
 
 _DRAWING_FIELDS = {
     "origin": Many(COORDINATE, 2),
-    "step": Many(Number(1.0, 1e-150, 1e150), 2),
+    "step": Many(Number(1.0, 1e-140, 1e140), 2),
     "names": Many(_NAME, 2),
     "private": Switch(False),
 }
@@ -216,7 +214,7 @@ def _preparation(record: Any) -> Preparation:
     specs = {
         "columns": Many(_NAME, MAX_COLUMNS),
         "scaling": _one_of(SCALINGS),
-        "missing": _one_of(MISSING),
+        "missing": _one_of(MISSING_RULES),
         "truth": _NAME,
         "view": Many(_NAME, 2),
     }

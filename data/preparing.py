@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._wording import Notes, counted, listed, named, quoted
 from .columns import ColumnInfo, describe_columns, likely_truth
 from .table import Table, as_text, is_number_column
+from .wording import Notes, counted, listed, named, quoted
 
 Floats = NDArray[np.float64]
-SCALINGS = ("none", "z-score", "min-max")
-MISSING_RULES = ("skip", "impute")
-_LARGEST = 1e150
+SCALINGS = {"none": "None (raw units)", "z-score": "z-score", "min-max": "Min-max"}
+MISSING_RULES = {"skip": "Skip the row", "impute": "Fill in the median"}
+_LARGEST = 1e140
 """Sums of squared distances stay finite below this, and above zero beyond its inverse."""
 _SUMMARY = re.compile(r"((grand )?totals?|sum|average|summe|gesamt|合计|总计):?", re.IGNORECASE)
 
@@ -109,7 +109,7 @@ def prepare(
     )
 
 
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+def _check_choice(name: str, value: object, choices: Mapping[str, str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 

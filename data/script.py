@@ -1,7 +1,7 @@
 """A short Python script that reproduces a page's labels."""
 
 from .dataset import Dataset, prepare_arguments
-from .sources import ExampleSource, Upload
+from .sources import Drawing, ExampleSource, Source, Upload
 
 _TEMPLATE = '''"""Reproduces labels from Cluster Lab. Run it where that is installed, or in its folder."""
 
@@ -28,13 +28,18 @@ print(f"Wrote {{out}}: {{len(labels)}} rows clustered.", file=sys.stderr)
 '''
 
 
+def embeds_rows(source: Source) -> bool:
+    """Whether the script has to carry the rows, since the user has no file of them."""
+    return isinstance(source, Drawing) or (isinstance(source, Upload) and source.typed)
+
+
 def _table_code(dataset: Dataset) -> str:
     # Users' text enters the script only through repr, so it can never become code.
     source = dataset.source
     if isinstance(source, ExampleSource):
         rows = f"examples.EXAMPLES[{source.name!r}].rows({source.size}, {source.noise}, {source.seed})"
         return f"table = data.table_from_frame({rows}, {dataset.table.name!r})"
-    if not isinstance(source, Upload):
+    if isinstance(source, Drawing):
         content = dataset.table.frame.to_csv(index=False).encode()
         return f"table = data.read_table({content!r}, 'drawing.csv', data.ReadOptions(header=True))"
     if source.typed:

@@ -10,6 +10,7 @@ from typing import Any
 
 PAGES = ("dataset", "kmeans", "softmax", "choose_k", "ercan", "tell", "annealing", "compare")
 MAX_K = 200
+MAX_MOVES = 60
 MAX_ROW = 999_999
 MAX_SEED = 2**31 - 1
 
@@ -89,7 +90,7 @@ def _choice(**options: str) -> Choice:
     return Choice(options)
 
 
-COORDINATE = Number(0.0, -1e150, 1e150)
+COORDINATE = Number(0.0, -1e140, 1e140)
 POSITION = Number(0.0, -1, 1e300)
 """A step's number (-1 is the last), or τ on the softmax page."""
 _STARTS = _choice(
@@ -133,12 +134,12 @@ SETTINGS: dict[str, Number | Choice | Switch | Text | Many] = {
         kmeans="k-means", ward="Ward", gmm="Gaussian mixture", spectral="Spectral", ercan="ERCAN"
     ),
     "form": _choice(scatter="Scatter", per_point="Per point", kernel="Kernel"),
-    "bandwidth": Number(0.0, 0, 1e150),
+    "bandwidth": Number(0.0, 0, 1e140),
     "ercan_view": _choice(run="Run", why="Why", map="Stability"),
     "neighbours": Number(0, 0, 100),
     "eta": Number(1.0, 1e-6, 1e6),
     "manual": Switch(False),
-    "moves": Text(60, "DH"),
+    "moves": Text(MAX_MOVES, "DH"),
     "tell_view": _choice(layer="Layer", training="Training", autoencoder="Autoencoder"),
     "normalise_weights": Switch(True),
     "normalise_gradient": Switch(True),

@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from . import ReadOptions, Table, read_table, table_from_frame
 from .examples import EXAMPLES
 
-GRID = (3200, 2000)
+GRID = (4000, 4000)
 """Cells across and up the pad. Each fits 12 bits, so a link holds a point in 3 bytes without loss."""
+_DATA_CELLS = (3000, 1800)
+"""The middle part that data is fitted into, leaving paper around it on screens of any shape."""
 MAX_DRAWN = 10_000
 
 
@@ -48,8 +50,8 @@ class ExampleSource:
 class Drawing:
     cells: tuple[int, ...] = ()
     """x and y in turn, in whole cells of the grid."""
-    origin: tuple[float, ...] = (0.0, 0.0)
-    step: tuple[float, ...] = (0.005, 0.005)
+    origin: tuple[float, ...] = (-12.0, -15.0)
+    step: tuple[float, ...] = (0.01, 0.01)
     names: tuple[str, ...] = ("x", "y")
     private: bool = False
     """True if it began as uploaded rows, which enter a link only with consent."""
@@ -67,7 +69,7 @@ class Drawing:
         """Put 2-D points on a pad with room around them. The grid is decimal, so typed values stay exact."""
         xy = xy[np.linspace(0, len(xy) - 1, min(len(xy), MAX_DRAWN)).astype(int)]
         spans = np.where(np.ptp(xy, axis=0) > 0, np.ptp(xy, axis=0), np.ptp(xy, axis=0).max() or 1.0)
-        step = np.array([_round_up(1.2 * span / cells) for span, cells in zip(spans, GRID, strict=True)])
+        step = np.array([_round_up(span / cells) for span, cells in zip(spans, _DATA_CELLS, strict=True)])
         if step.max() <= 10 * step.min():
             step[:] = step.max()
         corner = np.floor((xy.min(axis=0) + xy.max(axis=0)) / 2 / step - np.array(GRID) / 2)

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ._wording import quoted
 from .limits import MAX_ROWS, check_shape
+from .wording import quoted
 
 ENCODINGS = {
     "utf-8": "UTF-8",

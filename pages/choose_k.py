@@ -75,9 +75,9 @@ with side:
     notice(
         verdict.reason,
         "success" if verdict.verdict == "clusters" else "warning",
-        f"Verdict: {report.headline(verdict)}",
+        f"Verdict: {scenes.headline(verdict)}",
     )
-    remark(report.papers_answer(verdict.persistence))
+    remark(scenes.papers_answer(verdict.persistence))
     dataset = lab.dataset
     st.download_button(
         "Report (HTML)",

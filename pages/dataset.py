@@ -4,7 +4,7 @@ import streamlit as st
 
 from data.examples import EXAMPLES
 from data.sources import ExampleSource
-from ui import choosing, controls, editing, frame, player, preparing
+from ui import choosing, controls, editing, frame, player, preparing, uploading
 from ui.scenes.dataset import preview
 
 lab = frame.begin()
@@ -30,10 +30,10 @@ with side:
     if view == "examples":
         choosing.examples(lab)
     elif view == "upload":
-        choosing.uploads(lab)
+        uploading.uploads(lab)
     elif view == "draw":
         editing.pad_controls(lab)
-    if view == "table" or (view == "upload" and lab.upload):
+    if view == "table" or (view == "upload" and lab.offer and not lab.waiting_offer):
         preparing.preparation(lab)
     elif view == "examples" and len(lab.dataset.table.frame.columns) > 3:
         with st.expander("Columns, scaling and view"):

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from algorithms import ERCAN, ercan_sensitivity
+from data.settings import MAX_MOVES
 from ui import controls, frame, player, results
 from ui.scene import short
 from ui.scenes import ercan as scenes
@@ -50,7 +51,10 @@ model = fitted.value
 def move(event: Mapping[str, Any]) -> None:
     """Go on from the step on the screen, dropping any moves made after it."""
     made = controls.picked([0, *range(len(lab["moves"]) + 1)], event, "position")
-    lab.set(moves=lab["moves"][:made] + event["type"])
+    if made < MAX_MOVES:
+        lab.set(moves=lab["moves"][:made] + event["type"])
+    else:
+        lab.tell(f"A run has at most {MAX_MOVES} moves. Step back to go on from an earlier one.", "info")
 
 
 handlers = {"select": controls.select_row, "D": move, "H": move}

@@ -45,7 +45,8 @@ with picture:
     elif view == "two":
         player.show(scenes.two_starts, *runs.values(), **options)
     else:
-        survey = fit(lab.dataset, local_optima, n_clusters=k, n_starts=lab["tries"], random_state=lab["seed"])
+        tries = min(lab["tries"], 20_000_000 // len(lab.dataset.prepared.X))  # Each ending keeps its labels.
+        survey = fit(lab.dataset, local_optima, n_clusters=k, n_starts=tries, random_state=lab["seed"])
 
         def replay(event: Mapping[str, Any]) -> None:
             optimum = controls.picked(survey.value, event)

@@ -69,8 +69,8 @@ else:
         seed = controls.seed()
         st.latex(r"\small L = L_\text{rebuild} + \lambda\, L_\text{cluster}")
         st.caption(
-            "Try Digits, under Change data. There, the clustering loss does no better than k-means on the same "
-            "codes: set λ to 0 and compare. Nor do moons or rings come apart: "
+            "Try Digits, under Change data. There, the clustering loss does no better than k-means "
+            "on the same codes: set λ to 0 and compare. Nor do moons or rings come apart: "
             "rebuilding a point does not ask the network to untangle it."
         )
     fitted = fit(

@@ -28,7 +28,8 @@ import sys
 from clusterlab.algorithms import SteppedKMeans
 from clusterlab.data import prepare, read_table
 X = prepare(read_table(b"x,y\\n0,0\\n0,2\\n9,0\\n9,2", "a.csv")).X
-print(SteppedKMeans(2, n_init=5, random_state=0).fit(X).inertia_, {"streamlit", "data", "algorithms"} & set(sys.modules))
+model = SteppedKMeans(2, n_init=5, random_state=0).fit(X)
+print(model.inertia_, {"streamlit", "data", "algorithms"} & set(sys.modules))
 """
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=installed, text=True).strip() == "4.0 set()"

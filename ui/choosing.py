@@ -1,4 +1,4 @@
-"""Choosing the data: examples, uploads, and the menu that offers them on every page."""
+"""Choosing the data: the examples, and the menu that every other page has."""
 
 import base64
 import io
@@ -10,17 +10,17 @@ import numpy as np
 import streamlit as st
 from PIL import Image, ImageDraw
 
-from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS
 from data.dataset import Dataset, Preparation, open_dataset
 from data.examples import EXAMPLES
 from data.links import EXAMPLE_NOISE, EXAMPLE_SIZE
 from data.settings import MAX_SEED
-from data.sources import ExampleSource, Upload
+from data.sources import ExampleSource
+from data.wording import counted
 
 from .controls import bound, slider
-from .scene import counted
 from .state import Lab
-from .text import notice, remark
+from .text import notice
+from .uploading import uploader
 
 _SIZES = [20, 50, 100, 200, 400, 1000, 2000, 5000, 10_000, 30_000, int(EXAMPLE_SIZE.high)]
 _THUMBNAIL = 108
@@ -47,25 +47,10 @@ def data_menu(lab: Lab) -> None:
             format_func=lambda key: EXAMPLES[key].title,
             **bound("example", name, lambda key: lab.use(ExampleSource(key)) if key else None),
         )
-        _uploader(lab)
+        uploader(lab)
+        if (offer := lab.waiting_offer) and offer.table:
+            st.button("Back to my file", on_click=lab.use, args=(offer.upload, offer.preparation))
         st.page_link("pages/dataset.py", label="Draw, or choose columns", icon=":material/draw:")
-
-
-def _uploader(lab: Lab) -> None:
-    # A new key for each file empties the widget, so that Streamlit lets go of its copy.
-    key = f"upload_{lab.uploads}"
-
-    def take() -> None:
-        if file := st.session_state[key]:
-            lab.uploads += 1
-            lab.use_file(file.getvalue(), file.name)
-
-    st.file_uploader(
-        "CSV, text, xlsx, Parquet, JSON or a saved file",
-        key=key,
-        on_change=take,
-        help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. It is never written to disk.",
-    )
 
 
 @cache
@@ -115,52 +100,3 @@ def examples(lab: Lab) -> None:
     noise = bound("noise", source.noise, partial(change, "noise"))
     noises.slider("Noise", 0.0, float(EXAMPLE_NOISE.high), step=0.1, format="%.1f×", **noise)
     seeds.number_input("Seed", 0, MAX_SEED, **bound("example_seed", source.seed, partial(change, "seed")))
-
-
-def uploads(lab: Lab) -> None:
-    _uploader(lab)
-    with st.expander("Paste rows instead"), st.form("paste", border=False):
-        st.text_area(
-            "Rows", key="pasted", placeholder="x, y\n1.9, 0.4\n1.5, 0.2", label_visibility="collapsed"
-        )
-        st.form_submit_button(
-            "Use these rows",
-            on_click=lambda: lab.use(
-                Upload(st.session_state.pasted.encode(errors="replace"), "Pasted text", typed=True)
-            ),
-        )
-    if lab.upload is None:
-        return
-    table = lab.dataset.table if lab.upload.key == lab.dataset.source.key else None
-    if table:
-        for warning in table.warnings:
-            notice(warning, "warning")
-        remark(*(note for note in table.notes if note not in table.warnings))
-    with st.expander("Read it differently", expanded=table is None or len(table.sheets) > 1):
-        _reading_options(lab, lab.upload)
-
-
-def _reading_options(lab: Lab, upload: Upload) -> None:
-    def change(name: str, value: Any) -> None:
-        lab.use(replace(upload, options=replace(upload.options, **{name: value})))
-
-    def menu(name: str, label: str, options: dict[Any, str]) -> None:
-        # The widget's values are places in the list, since False and "" would read as nothing chosen.
-        values, labels = [None, *options], ["Detect", *options.values()]
-        chosen = getattr(upload.options, name)
-        shown = bound(
-            name, values.index(chosen) if chosen in values else 0, lambda place: change(name, values[place])
-        )
-        st.selectbox(label, range(len(values)), format_func=labels.__getitem__, **shown)
-
-    with st.grid(2, min_column_width=130):
-        in_use = lab.dataset.source
-        if isinstance(in_use, Upload) and in_use.content is upload.content and lab.dataset.table.sheets:
-            menu("sheet", "Sheet", {sheet: sheet for sheet in lab.dataset.table.sheets})
-        else:
-            menu("delimiter", "Separator", DELIMITERS)
-            menu("encoding", "Encoding", ENCODINGS)
-        menu("decimal", "Decimal mark", DECIMALS)
-        menu("header", "First row", {True: "Column names", False: "Data"})
-        skipped = bound("skip_rows", upload.options.skip_rows, partial(change, "skip_rows"))
-        st.number_input("Lines to skip", 0, MAX_ROWS, None, placeholder="Detect", **skipped)

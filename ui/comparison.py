@@ -2,8 +2,9 @@
 
 import time
 import warnings
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,19 +13,19 @@ from sklearn import cluster, mixture
 from sklearn.metrics import pairwise_distances_argmin, silhouette_score
 
 import algorithms
-from data.dataset import Dataset
 from data.settings import METHODS
 from data.sources import digest
 from data.view import sample_rows
 
 from .cache import CACHE
-from .results import Result
+from .state import Lab
 from .work import log
 
 MOST_ROWS = 3000
 """Every method is fitted on the same rows, few enough for the quadratic ones."""
 MOST_SECONDS = 30
-_POOL = ThreadPoolExecutor(2, thread_name_prefix="compare")
+_POOL = ThreadPoolExecutor(4, thread_name_prefix="compare")
+"""One more than the three methods that can be slow."""
 
 _SCRIPT = """import numpy as np
 from sklearn import cluster, metrics, mixture
@@ -49,9 +50,13 @@ class Entry:
     trouble: str = ""
     code: str = ""
 
-    def result(self) -> Result:
-        assert self.labels is not None
-        return Result(f"{self.name}.", self.labels, self.code)
+    def matched_to(self, reference: NDArray[Any]) -> "Entry":
+        """The same clusters, numbered to agree most with the reference."""
+        if self.labels is None or self.labels.max() < 0 or reference.max() < 0:
+            return self
+        order = algorithms.matching_order(self.labels, reference)
+        code = f"{self.code}\nlabels = algorithms.renumber(labels, {order.tolist()})"
+        return replace(self, labels=algorithms.renumber(self.labels, order).astype(np.int16), code=code)
 
 
 def _recipes(k: int, seed: int, n: int) -> dict[str, tuple[Any, str, dict[str, Any]]]:
@@ -99,15 +104,40 @@ def run_method(name: str, X: NDArray[Any], module: Any, estimator: str, argument
     return Entry(name, algorithms.renumber(labels).astype(np.int16), seconds, silhouette, code=code)
 
 
-def start_all(dataset: Dataset, k: int, seed: int) -> dict[str, Future[Entry]]:
-    """The methods' runs, begun now unless someone has asked for the same ones."""
-    X = dataset.prepared.X
-    recipes = _recipes(k, seed, min(len(X), MOST_ROWS))
-    warnings.filterwarnings("ignore", "Graph is not fully connected")
-    return CACHE.get(
-        digest("compare", dataset.key, k, seed),
-        lambda: {
-            method: _POOL.submit(run_method, METHODS[method], X, *recipe)
-            for method, recipe in recipes.items()
-        },
+@dataclass(frozen=True)
+class Standings:
+    key: str
+    entries: dict[str, Entry]
+    """Numbered to match the first that has labels."""
+    pending: bool
+
+
+def standings(lab: Lab) -> Standings:
+    """Start the methods if need be, wait a moment, and say how far they are."""
+    X, key = lab.dataset.prepared.X, digest("compare", lab.dataset.key, lab["k"], lab["seed"])
+    if key not in lab.comparisons:
+        for runs in lab.comparisons.values():
+            for run in runs.values():
+                run.cancel()
+        warnings.filterwarnings("ignore", "Graph is not fully connected")
+        recipes = _recipes(lab["k"], lab["seed"], min(len(X), MOST_ROWS))
+        jobs = {
+            method: partial(run_method, METHODS[method], X, *recipe) for method, recipe in recipes.items()
+        }
+        lab.comparisons = {
+            key: {method: _POOL.submit(CACHE.get, digest(key, method), job) for method, job in jobs.items()}
+        }
+    runs = lab.comparisons[key]
+    pending = wait(runs.values(), timeout=0.5).not_done
+    entries = {
+        method: Entry(name, trouble="Running, or waiting for its turn…")
+        if runs[method] in pending
+        else runs[method].result()
+        for method, name in METHODS.items()
+    }
+    reference = next((entry.labels for entry in entries.values() if entry.labels is not None), None)
+    if reference is not None:
+        entries = {method: entry.matched_to(reference) for method, entry in entries.items()}
+    return Standings(
+        digest(key, [(each.seconds, each.trouble) for each in entries.values()]), entries, bool(pending)
     )

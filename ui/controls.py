@@ -106,7 +106,7 @@ def numbers(name: str, label: str, whole: bool, help: str | None = None, count: 
 
     def store(text: str) -> None:
         try:
-            values = parse_numbers(text, whole)
+            values = SETTINGS[name].check(f"“{label}”", parse_numbers(text, whole))
             lab.set(**{name: values}, **({count: len(values)} if count and values else {}))
         except ValueError as error:
             lab.tell(str(error))

@@ -53,7 +53,12 @@ def pad_controls(lab: Lab) -> None:
     if lab.drawing.cells:
         st.button("Use this drawing", type="primary", on_click=lab.use, args=(lab.drawing,))
     if len(prepared.columns) == 2:
-        st.button("Take the current data into the pad", on_click=take_data)
+        label = (
+            "Replace this drawing with the current data"
+            if lab.drawing.cells
+            else "Take the current data into the pad"
+        )
+        st.button(label, on_click=take_data)
     if not lab.drawing.cells and lab.drawing != Drawing():
         st.button("Start on a fresh sheet", on_click=lab.replace_drawing, args=(Drawing(),))
 

@@ -92,7 +92,7 @@ def tables(lab: Lab, runs: dict[str, Run]) -> None:
                 )
             )
         if len(prepared.X) > MOST_ROWS:
-            remark(f"These are the first {MOST_ROWS} rows. Results has them all.")
+            remark(f"These are the first {MOST_ROWS} rows. Results, on the Softmax page, has them all.")
         grid = st.grid(len(matrices), min_column_width=280)
         for title, name, values in matrices:
             with grid.cell():

@@ -18,7 +18,7 @@ def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> tuple[st
     """The key and bytes of `build(view, *arguments)`. Arguments are plain values, or have a `key`."""
     parts = [getattr(argument, "key", argument) for argument in (view, *arguments)]
     key = digest(build.__module__, build.__qualname__, *parts)
-    lane = lane_for(view.xy.size)
+    lane = lane_for(view.prepared.X.size)
     return key, compute(key, "Drawing", lambda progress: wire.pack(vars(build(view, *arguments))), lane)
 
 

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from data import describe_columns
-from data.links import MISSING, SCALINGS
+from data import MISSING_RULES, SCALINGS, describe_columns
 
 from .controls import bound
 from .state import Lab
@@ -35,7 +34,9 @@ def preparation(lab: Lab) -> None:
             missing = bound(
                 "missing", dataset.preparation.missing, lambda value: lab.prepare_with(missing=value)
             )
-            st.selectbox("Missing values", list(MISSING), format_func=MISSING.__getitem__, **missing)
+            st.selectbox(
+                "Missing values", list(MISSING_RULES), format_func=MISSING_RULES.__getitem__, **missing
+            )
         if truths := [
             name for name, info in infos.items() if info.can_be_truth or name == prepared.truth_column
         ]:

@@ -4,26 +4,14 @@ from html import escape
 
 import pandas as pd
 
-from algorithms import Persistence, Recommendation, renumber
+from algorithms import Recommendation, renumber
 from data import cluster_profiles
 from data.dataset import Dataset
 
 from . import files, player
 from .scene import short
-from .scenes.choose_k import evidence
+from .scenes.choose_k import evidence, headline, papers_answer
 from .work import Fit
-
-
-def headline(verdict: Recommendation) -> str:
-    if verdict.verdict == "clusters":
-        others = " or ".join(map(str, verdict.alternatives))
-        return f"k = {verdict.k}" + (f" (or else {others})." if others else ".")
-    return f"{verdict.verdict.capitalize()}."
-
-
-def papers_answer(result: Persistence) -> str:
-    runner_up = f", with {result.runner_up} as runner-up" if result.runner_up else ""
-    return f"The paper's own rule says {result.best_k}{runner_up}."
 
 
 def _section(title: str, frame: pd.DataFrame, header: bool = True) -> str:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import renumber
-from data import Prepared, cluster_profiles, labelled_csv, labelled_xlsx
+from data import MAX_CELLS, Prepared, cluster_profiles, labelled_csv, labelled_xlsx
 from data.dataset import Dataset
-from data.script import reproducing_script
+from data.script import embeds_rows, reproducing_script
+from data.wording import counted
 
-from .scene import counted
 from .state import current
 from .text import notice, remark
 from .work import Fit
@@ -67,7 +67,7 @@ def truth_sentence(prepared: Prepared, labels: NDArray[Any]) -> str:
     return "" if score is None else f"ARI {score:.3f} against {prepared.truth_column}."
 
 
-@st.dialog("Results", width="large")
+@st.dialog("Results", width="large", on_dismiss="rerun")
 def _dialog(dataset: Dataset, results: list[Result]) -> None:
     table, prepared = dataset.table, dataset.prepared
     chosen = 0
@@ -82,13 +82,15 @@ def _dialog(dataset: Dataset, results: list[Result]) -> None:
         if place >= 2
     }
     st.dataframe(profiles, hide_index=True, column_config=decimals, alt="Each cluster's size and means")
+    too_many = result.memberships is not None and len(prepared.X) * len(profiles) > MAX_CELLS
     remark(
         "Means are in the original units.",
         "Cluster -1 is noise." if np.any(result.labels < 0) else "",
         f"The downloads hold all {counted(len(table.frame), 'row')}, with every original column.",
         f"{counted(prepared.n_skipped, 'row')} left out, each with its reason." if prepared.n_skipped else "",
+        f"Memberships are left out, since there are more than {MAX_CELLS:,}." if too_many else "",
     )
-    memberships = cache(lambda: result.memberships() if result.memberships else None)
+    memberships = cache(lambda: result.memberships() if result.memberships and not too_many else None)
     stem = f"{PurePath(table.name).stem[:60] or 'data'}-clusters"
     downloads: list[tuple[str, Callable[[], Any], str, str]] = [
         (
@@ -105,4 +107,5 @@ def _dialog(dataset: Dataset, results: list[Result]) -> None:
             st.download_button(
                 label, make, stem + suffix, mime, on_click="ignore", icon=":material/download:"
             )
-    st.caption("For the picture, use Save beside the play bar.")
+    embedded = "The script contains your rows. " * embeds_rows(dataset.source)
+    st.caption(f"{embedded}For the picture, use Save beside the play bar.")

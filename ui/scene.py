@@ -107,11 +107,15 @@ def centres_in(view: View, centres: Sequence[NDArray[Any] | None]) -> tuple[Trac
     )
 
 
-def ellipses(view: View, centres: NDArray[Any], covariances: NDArray[Any]) -> Floats:
-    """Rows of x, y, both half-axes (one standard deviation) and angle, from (k, m, m) covariances."""
-    variances, directions = np.linalg.eigh(view.axes @ covariances @ view.axes.T)
+def ellipses(xy: Floats, centres: Floats, weights: Floats, deviations: float = 1) -> Floats:
+    """The spread of (n, 2) points around (k, 2) centres under (n, k) weights: x, y, half-axes, angle."""
+    shares = weights / np.maximum(weights.sum(axis=0), 1e-300)
+    covariances = [
+        (share * (xy - centre).T) @ (xy - centre) for centre, share in zip(centres, shares.T, strict=True)
+    ]
+    variances, directions = np.linalg.eigh(covariances)
     angles = np.arctan2(directions[:, 1, 1], directions[:, 0, 1]) % np.pi
-    return np.column_stack([view.project(centres), np.sqrt(np.maximum(variances[:, ::-1], 0)), angles])
+    return np.column_stack([centres, deviations * np.sqrt(np.maximum(variances[:, ::-1], 0)), angles])
 
 
 def _clipped(name: str) -> str:
@@ -141,7 +145,3 @@ def short(value: float, digits: int = 4) -> str:
         else np.format_float_scientific(value, digits - 1, trim="-", exp_digits=1).replace("e+", "e")
     )
     return text.replace("-", "−", 1) if value < 0 else text
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

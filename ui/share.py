@@ -18,13 +18,15 @@ def public_address(page: str, seen: str) -> str:
     return os.environ.get(ADDRESS_VARIABLE) or root
 
 
-@st.dialog("Share", width="medium")
+@st.dialog("Share", width="medium", on_dismiss="rerun")
 def share_dialog(snapshot: Snapshot, address: str) -> None:
     link = to_link(snapshot, public_address(snapshot.page, address))
     private = snapshot.source is not None and snapshot.source.private
     if link is None:
         notice(f"This data does not fit in a link of {MAX_LINK:,} characters. Send the saved file instead.")
-    elif not private or st.checkbox("Put my rows in the link. Anyone who gets it can read every column."):
+    elif not private or st.checkbox(
+        "Put my rows in the link. Anyone who gets it has the whole file: every column and sheet."
+    ):
         st.markdown("This link opens the same page, data, settings and step.")
         st.code(link, language=None)
     st.download_button(
@@ -35,4 +37,4 @@ def share_dialog(snapshot: Snapshot, address: str) -> None:
         on_click="ignore",
         icon=":material/download:",
     )
-    st.caption("The file holds everything, rows included. Upload it like a table to get it all back.")
+    st.caption("The file holds everything, including all that you uploaded. Upload it to get it all back.")

@@ -3,12 +3,14 @@
 import os
 import secrets
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from data import Table
 from data.dataset import Dataset, Preparation, open_dataset
 from data.examples import EXAMPLES
 from data.lessons import LESSONS
@@ -51,6 +53,16 @@ class Dialog:
 
 
 @dataclass
+class Offer:
+    """The last file offered. It stays when not in use, to be corrected or to come back to."""
+
+    upload: Upload
+    preparation: Preparation
+    table: Table | None = None
+    """None if it could not be read."""
+
+
+@dataclass
 class Lab:
     dataset: Dataset
     settings: dict[str, Any] = field(default_factory=lambda: complete({}))
@@ -64,8 +76,7 @@ class Lab:
     drawing_epoch: str = field(default_factory=new_id)
     drawing_revision: int = 0
     before_drawing: Wish | None = None
-    upload: Upload | None = None
-    """The last file offered, even if it could not be used, so that its reading can be corrected."""
+    offer: Offer | None = None
     uploads: int = 0
     showing: bool = False
     """Whether this run has mounted the player yet."""
@@ -78,6 +89,8 @@ class Lab:
     last_notices: list[tuple[str, Tone]] = field(default_factory=list)
     dialog: Dialog | None = None
     delivery: dict[str, str] | None = None
+    comparisons: dict[str, dict[str, Future[Any]]] = field(default_factory=dict)
+    """The compare page's runs, under the key of their data and settings."""
 
     def __getitem__(self, name: str) -> Any:
         return self.settings[name]
@@ -87,6 +100,11 @@ class Lab:
             self.settings |= {name: SETTINGS[name].check(name, value) for name, value in changes.items()}
         except ValueError as error:
             self.tell(str(error))
+
+    @property
+    def waiting_offer(self) -> Offer | None:
+        """The last file offered, if it is not the data in use."""
+        return self.offer if self.offer and self.offer.upload.key != self.dataset.source.key else None
 
     def tell(self, text: str, tone: Tone = "error") -> None:
         self.notices.append((text, tone))
@@ -140,10 +158,12 @@ class Lab:
         wish, old = self.wish, self.dataset
         if wish is None:
             return
-        if isinstance(wish.source, Upload):
-            self.upload = wish.source
         try:
-            self.dataset = _load(wish.source, wish.preparation, old)
+            table = old.table if old.source.key == wish.source.key else None
+            if isinstance(wish.source, Upload):
+                self.offer = Offer(wish.source, wish.preparation)
+                self.offer.table = table = table or _read(wish.source)
+            self.dataset = _load(wish.source, wish.preparation, table)
         except ValueError as error:
             self.tell(f"{error} The previous data is still in use.")
         else:
@@ -171,14 +191,17 @@ class Lab:
             )
 
 
-def _load(source: Source, preparation: Preparation, old: Dataset | None = None) -> Dataset:
-    table = old.table if old and old.source.key == source.key else None
-    cells = len(source.content) // 20 if isinstance(source, Upload) else 0
+def _read(upload: Upload) -> Table:
+    doing, lane = "Reading the file", lane_for(len(upload.content) // 20)
+    return compute(digest("table", upload.key), doing, lambda progress: upload.table(), lane)
+
+
+def _load(source: Source, preparation: Preparation, table: Table | None = None) -> Dataset:
     return compute(
         digest("dataset", source.key, preparation),
-        "Reading the table",
+        "Preparing the data",
         lambda progress: open_dataset(source, preparation, table),
-        lane_for(cells),
+        lane_for(table.frame.size if table else 0),
     )
 
 

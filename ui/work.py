@@ -1,6 +1,7 @@
 """Running a computation for a visitor: cached, queued if heavy, with its progress on the page."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -19,7 +20,9 @@ from .cache import CACHE, holding
 Value = TypeVar("Value")
 Progress = Callable[[float, str], None]
 
-LARGE_CELLS = 40_000
+LARGE_CELLS = 150_000
+SLOW_DISTANCES = 1_000_000
+"""Cells × clusters × starts, from which a fit takes long enough to queue."""
 LARGE_LANE = threading.Semaphore(1)
 """For large data. Small data never queues behind it."""
 SLOW_LANE = threading.Semaphore(2)
@@ -84,5 +87,7 @@ def fit(
         result: Any = method(**arguments) if estimator else method(X, **arguments, progress=progress)
         return result.fit(X, progress=progress) if estimator else result
 
+    effort = math.prod(arguments.get(name, 1) for name in ("n_clusters", "k_max", "n_init", "n_starts"))
+    slow = slow or X.size * effort >= SLOW_DISTANCES
     key = digest(dataset.key, code)
     return Fit(key, code, compute(key, f"Running {name} on {len(X):,} rows", work, lane_for(X.size, slow)))

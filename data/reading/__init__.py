@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from .._wording import Notes
 from ..limits import check_bytes
 from ..table import ReadOptions, Table
+from ..wording import Notes
 from .delimited import read_delimited
 from .encoding import to_utf8
 from .parquet import read_parquet

@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from .._wording import Notes
 from ..limits import MAX_COLUMNS, check_shape
 from ..table import DELIMITERS, ReadOptions, Table, is_number_column
+from ..wording import Notes
 from .grid import Batch, Grid, batches, gather, make_table, note_ragged, within_columns
 from .layout import HEAD_ROWS, Row, find_layout, has_content, usual_width
 from .spelling import PLAIN, is_number, is_word

@@ -3,8 +3,8 @@
 import codecs
 import re
 
-from .._wording import Notes
 from ..table import ENCODINGS
+from ..wording import Notes
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

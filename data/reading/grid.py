@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .._wording import Notes, counted, listed, quoted
 from ..limits import MAX_COLUMNS, check_shape
 from ..table import ReadOptions, Table, unique_names
+from ..wording import Notes, counted, listed, quoted
 from .layout import Layout, Row
 from .numbers import type_columns
 from .spelling import COMMENT_START, is_comment

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .._wording import Notes, counted, quoted
 from ..table import ReadOptions
+from ..wording import Notes, counted, quoted
 from .spelling import CURRENCY, UNIT, is_comment, is_number, is_word
 
 Row = list[str]

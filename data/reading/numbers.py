@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .._wording import Notes, counted, listed, named, quoted
 from ..table import ReadOptions, text_series
+from ..wording import Notes, counted, listed, named, quoted
 from .spelling import CURRENCY, CURRENCY_SIGNS, MISSING, PLAIN, SPACES, UNIT, WITH_COMMA, WITH_POINT
 
 Mask = NDArray[np.bool_]

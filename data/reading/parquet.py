@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from .._wording import Notes
 from ..limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape, check_unpacked_text
 from ..table import ReadOptions, Table, as_text, text_series, unique_names
+from ..wording import Notes
 from .grid import note_renamed
 from .numbers import type_columns
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from .._wording import Notes
 from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
 from ..table import ReadOptions, Table
+from ..wording import Notes
 from .grid import batches, gather, make_table
 from .layout import HEAD_ROWS, Row, find_layout
 

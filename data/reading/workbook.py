@@ -7,9 +7,9 @@ from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile
 
-from .._wording import Notes, named, quoted
 from ..limits import check_shape
 from ..table import ReadOptions, Table
+from ..wording import Notes, named, quoted
 from .cells import DAMAGED
 from .grid import batches, gather, make_table
 from .layout import HEAD_ROWS, Row, find_layout

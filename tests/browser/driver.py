@@ -57,7 +57,7 @@ class Visitor:
         ready = "[data-testid=stApp][data-test-script-state=notRunning] .cl-shell"
         for _ in range(1500):
             sent = len(self.sent)
-            self.app.wait_for_selector(ready, state="attached", timeout=90_000)
+            self.app.wait_for_selector(ready, state="attached", timeout=45_000)
             self.app.evaluate("new Promise((done) => setTimeout(() => requestAnimationFrame(done), 60))")
             if not self.running and sent == len(self.sent) and self.app.locator(ready).count():
                 return self
@@ -82,7 +82,15 @@ class Visitor:
         return self.idle()
 
     def view(self, name):
-        self.app.get_by_role("radio", name=name, exact=True).click()
+        button, sent = self.app.get_by_role("radio", name=name, exact=True), len(self.sent)
+        button.click()
+        return self.answered(sent)
+
+    def answered(self, sent):
+        """Some widgets hold a change back for a moment, so first wait for it to leave."""
+        for _ in range(20):
+            if len(self.sent) == sent:
+                self.page.wait_for_timeout(50)
         return self.idle()
 
     def type(self, label, value):
@@ -94,9 +102,10 @@ class Visitor:
 
     def choose(self, label, option):
         self.app.get_by_role("combobox", name=label).first.click()
+        sent = len(self.sent)
         self.app.get_by_role("option", name=option, exact=True).click()
         self.app.evaluate("document.activeElement.blur()")
-        return self.idle()
+        return self.answered(sent)
 
     def upload(self, name, content):
         if not self.app.locator("input[type=file]").count():
@@ -136,6 +145,7 @@ class Visitor:
 
     def pixel(self, x, y, area="main"):
         """Where a place in the data lies in the window."""
+        self.app.wait_for_selector(".cl-pad" if area == "pad" else ".cl-player")
         script = f"""([x, y, area]) => {{
             const {{ view, canvas }} = ({PAD if area == "pad" else PLOT})(area);
             const box = canvas.getBoundingClientRect();

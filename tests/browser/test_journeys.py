@@ -123,3 +123,38 @@ def test_the_installed_command_opens_a_file_from_any_folder(arrive, installed, t
             visitor.page.get_by_role("button", name="Deploy").count() == 0
         )  # The theme and settings came too.
         visitor.page.close()
+
+
+def test_a_workbook_offers_its_sheets_to_everyone_who_uploads_it(arrive):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        for name, rows in (("Spring", 8), ("Autumn", 12)):
+            pd.DataFrame(np.random.default_rng(0).random((rows, 2)), columns=["a", "b"]).to_excel(
+                writer, sheet_name=name, index=False
+            )
+    for visitor in (arrive(), arrive()):
+        visitor.open().upload("year.xlsx", book.getvalue()).choose("Sheet", "Autumn").shows(
+            "year.xlsx: 12 rows"
+        )
+
+
+def test_a_file_with_no_complete_row_can_be_mended_and_comes_back_after_a_lesson(visitor):
+    visitor.open().upload("gaps.csv", b"a,b,c\n1.5,,3.5\n,2.5,1.5\n4.5,3.5,\n2.2,,7.5\n,6.5,2.1\n3.1,0.4,\n")
+    visitor.shows("The previous data is still in use")
+    visitor.page.get_by_text("Fill in missing values").click()
+    visitor.idle().press("Use this file").shows("gaps.csv: 6 rows, 3 columns")
+    visitor.go("k-means").press("Open the homework").shows("Twenty points: 20 rows")
+    visitor.press("Change data").press("Back to my file").shows("gaps.csv: 6 rows, 3 columns")
+
+
+def test_pasted_rows_can_be_edited_in_the_table(visitor):
+    visitor.open().view("Upload").page.get_by_text("Paste rows instead").click()
+    visitor.page.get_by_role("textbox", name="Rows").fill("0,2\t0,3\n0,1\t0,4\n0,5\t0,6")
+    visitor.press("Use these rows").shows("Pasted text: 3 rows")
+    grid = visitor.view("Table").page.get_by_test_id("stDataFrame")
+    visitor.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
+    grid.click(position={"x": 120, "y": 50})
+    visitor.key("Enter").page.locator("#portal textarea").fill("9,5")
+    visitor.key("Enter").idle().page.wait_for_timeout(400)  # The editor holds an edit back for a moment.
+    visitor.press("Use these rows").shows("Pasted text (edited): 3 rows")
+    assert visitor.view("Examples").layer("points", "xy").tolist() == [9.5, 0.3, 0.1, 0.4, 0.5, 0.6]

@@ -65,8 +65,9 @@ def test_two_replicas_behind_nginx_in_an_iframe(arrive, require, tmp_path):
             f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ types {{ text/html html; }}"
-            f"log_format replica '$upstream_addr $uri'; access_log {tmp_path}/log replica; {folders} {site} }}"
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
+            "http { types { text/html html; } log_format replica '$upstream_addr $uri';"
+            f"access_log {tmp_path}/log replica; {folders} {site} }}"
         )
         (tmp_path / "index.html").write_text(
             '<link rel="icon" href="data:,"><body style="margin:0">'

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from algorithms import DeterministicAnnealing, first_row_order, squared_distances
 from data.view import View, sample_rows
+from data.wording import counted
 
 from ..results import truth_sentence
 from ..scene import (
@@ -15,7 +17,6 @@ from ..scene import (
     axis,
     beside,
     centres_in,
-    counted,
     ellipses,
     layer,
     pairs,
@@ -78,12 +79,12 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing]) -> Scene:
     xy, off_plane = centres_in(view, [step.centers for step in history])
     # A centre's mass acts as a head start: mass·exp(−βd²) = exp(−β(d² − log(mass)/β)).
     handicaps = [-np.log(np.maximum(step.masses, 1e-300)) / step.beta for step in history]
-    labels = [
-        order[(squared_distances(X, step.centers) + extra).argmin(axis=1)]
-        for step, extra in zip(history, handicaps, strict=True)
-    ]
+    labels, spreads = [], []
+    for step, places, extra in zip(history, xy.values, handicaps, strict=True):
+        costs = squared_distances(X, step.centers) + extra
+        labels.append(order[costs.argmin(axis=1)])
+        spreads.append(ellipses(view.xy[among], places, softmax(-step.beta * costs, axis=1)))
     offsets = [away + extra for away, extra in zip(off_plane.values, handicaps, strict=True)]
-    spreads = [ellipses(view, step.centers, step.covariances) for step in history]
     circles = [
         np.column_stack([places, np.tile([(2 * beta) ** -0.5, (2 * beta) ** -0.5, 0], (len(places), 1))])
         for places, beta in zip(xy.values, betas, strict=True)
@@ -134,6 +135,7 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing]) -> Scene:
         captions,
         [picture, tree, rests],
         note=view_note(view, rule, fitted_on, regions=True, drawn=len(among)),
+        counter=[f"β = {short(beta, 3)}" for beta in betas],
         pace=max(60, 14_000 // len(history)),
         actions=[{"name": "to_softmax", "label": "Softmax at this τ"}],
         **beside("tree", "count", rows="1.6fr 1fr"),

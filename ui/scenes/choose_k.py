@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms import Criterion, Persistence, Recommendation, matching_order, renumber
-from data.view import View
+from data.view import View, sample_rows
 
 from ..scene import (
     Part,
@@ -26,6 +26,18 @@ from ..scene import (
 )
 from ..wire import Track
 from ..work import Fit
+
+
+def headline(verdict: Recommendation) -> str:
+    if verdict.verdict == "clusters":
+        others = " or ".join(map(str, verdict.alternatives))
+        return f"k = {verdict.k}" + (f" (or else {others})." if others else ".")
+    return f"{verdict.verdict.capitalize()}."
+
+
+def papers_answer(result: Persistence) -> str:
+    runner_up = f", with {result.runner_up} as runner-up" if result.runner_up else ""
+    return f"The paper's own rule says {result.best_k}{runner_up}."
 
 
 def _curve(values: Mapping[int, float]) -> NDArray[Any]:
@@ -51,12 +63,9 @@ def _picture(view: View, result: Persistence) -> tuple[Part, list[int]]:
     for k in result.log_beta:
         labels.append(renumber(result.labels[k][view.drawn], orders[k]).astype(np.int16))
         critical.append(int(orders[k][result.critical_cluster[k]]))
-        members = view.prepared.X[np.flatnonzero(result.labels[k] == result.critical_cluster[k])[:50_000]]
-        centred = members - members.mean(axis=0)
-        shapes.append(
-            ellipses(view, members.mean(axis=0)[None], 4 * (centred.T @ centred)[None] / len(members))
-        )
-        xy = view.project(members)
+        members = np.flatnonzero(result.labels[k] == result.critical_cluster[k])
+        xy = view.project(view.prepared.X[members[sample_rows(len(members), 10_000)]])
+        shapes.append(ellipses(xy, xy.mean(axis=0)[None], np.ones((len(xy), 1)), deviations=2))
         tags.append(xy[xy[:, 1].argmax()])
     texts = [[f"{cluster} sets β"] for cluster in critical]
     marks = [
@@ -162,13 +171,15 @@ def evidence(view: View, fitted: Fit[Recommendation]) -> Scene:
     charts = [_criterion(area, each, ks) for area, each in zip(areas, verdict.evidence, strict=True)]
     labels, titles = [], []
     for k, order in sorted(colourings(view, verdict.persistence).items()):
-        by_graph = k == verdict.k and verdict.method == "graph"
+        chosen = k == verdict.k  # Numbered as in the report and the downloads.
         labels.append(
-            (renumber(verdict.labels) if by_graph else renumber(verdict.persistence.labels[k], order))[
+            (renumber(verdict.labels) if chosen else renumber(verdict.persistence.labels[k], order))[
                 view.drawn
             ]
         )
-        titles.append(f"{'The neighbour graph' if by_graph else 'k-means'} with k = {k}")
+        titles.append(
+            f"{'The neighbour graph' if chosen and verdict.method == 'graph' else 'k-means'} with k = {k}"
+        )
     picture = plane(view, Track(titles), points(view, Track(labels)))
     cells = [*areas, "."]
     return Scene(
@@ -178,7 +189,10 @@ def evidence(view: View, fitted: Fit[Recommendation]) -> Scene:
         columns="1.35fr 1fr 1fr",
         rows=f"repeat({(len(areas) + 1) // 2}, minmax(0, 1fr))",
         note=view_note(
-            view, "Dashed: each criterion's own choice of k. Grey: its spread over seeds.", *verdict.notes
+            view,
+            f"Verdict: {headline(verdict)}",
+            "Dashed: each criterion's choice. Grey: its spread over seeds or references.",
+            *verdict.notes,
         ),
         **_by_k(ks),
     )

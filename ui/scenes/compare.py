@@ -1,30 +1,14 @@
 """Small plots of several methods, with matched colours."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from algorithms import matching_order, renumber
 from data.view import View, sample_rows
 
-from ..comparison import MOST_ROWS, Entry
+from ..comparison import MOST_ROWS, Standings
 from ..results import truth_ari
 from ..scene import Scene, plane, points, sheet, view_note
 
 MOST_POINTS = 5000
-
-
-@dataclass(frozen=True)
-class Standings:
-    key: str
-    entries: dict[str, Entry]
-
-
-def _matched(labels: NDArray[Any], reference: NDArray[Any]) -> NDArray[Any]:
-    both_have_clusters = labels.max() >= 0 and reference.max() >= 0
-    return renumber(labels, matching_order(labels, reference)) if both_have_clusters else labels
 
 
 def side_by_side(view: View, standings: Standings, first: str, second: str) -> Scene:
@@ -42,13 +26,13 @@ def side_by_side(view: View, standings: Standings, first: str, second: str) -> S
             "" if entry.silhouette is None else f"silhouette {entry.silhouette:.2f}",
             f"{entry.seconds:.2f} s",
         ]
-        dots = points(view, _matched(entry.labels, next(iter(finished.values())))[drawn], among)
+        dots = points(view, entry.labels[drawn], among)
         panels.append(plane(view, entry.name, dots, area=method, bare=True, wide=False))
         panels[-1]["x"]["label"] = " · ".join(filter(None, figures))
 
     names = f"{entries[first].name} and {entries[second].name}"
     if first in finished and second in finished:
-        differs = _matched(finished[second], finished[first]) != finished[first]
+        differs = entries[second].matched_to(finished[first]).labels != finished[first]
         caption = f"{names} disagree on {differs.sum():,} of {len(differs):,} points ({differs.mean():.1%})."
         dots = points(view, np.where(differs[drawn], 5, -1), among, names=["Placed differently"] * 6)
         panels.append(plane(view, "Where they disagree", dots, area="differences", bare=True, wide=False))

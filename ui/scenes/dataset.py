@@ -3,8 +3,9 @@
 import numpy as np
 
 from data.view import View
+from data.wording import counted
 
-from ..scene import Scene, counted, legend, plane, points, view_note
+from ..scene import Scene, legend, plane, points, view_note
 
 
 def preview(view: View, advice: str) -> Scene:

@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from algorithms import ERCAN, Sensitivity, matching_order, renumber
 from data.view import View, principal_axes
+from data.wording import counted
 
 from ..results import truth_sentence
 from ..scene import (
@@ -18,7 +19,6 @@ from ..scene import (
     axis,
     beside,
     cells_axis,
-    counted,
     layer,
     legend,
     pairs,
@@ -154,7 +154,9 @@ def _main(view: View, model: ERCAN, graphs: list[_Graph], node: int | None) -> t
         layers.append(layer("rings", xy=xy[node]))
     note = view_note(
         view,
-        "Dashed red edges were just cut, and thin plain ones added.",
+        "Dashed red edges were just cut, and thin plain ones added."
+        if model.converged_ or model.moves is not None
+        else model.message_,
         f"Each node's nearest {nearest} edges are drawn." if nearest < model.n_neighbors_ else "",
         f"The graph has {g:,} nodes." if g < len(view.prepared.X) else "",
     )
@@ -224,7 +226,7 @@ def _block_matrix(graphs: list[_Graph]) -> Part:
     return plot("matrix", "S, ordered by component", across, down, image, equal=True)
 
 
-def _embedding(model: ERCAN, graphs: list[_Graph]) -> Part:
+def _embedding(model: ERCAN, graphs: list[_Graph], rows: Array) -> Part:
     """F's columns are fixed only up to a rotation, so each step is turned to face the one before."""
     places = list[Array]()
     for step in model.history_:
@@ -239,9 +241,7 @@ def _embedding(model: ERCAN, graphs: list[_Graph]) -> Part:
         places = [pairs(xy[:, 0], range(len(xy))) for xy in places]
     x, y = (axis(values, margin=0.1, hidden=True) for values in np.concatenate(places).T)
     labels = Track([graph.labels for graph in graphs])
-    dots = layer(
-        "points", xy=Track([places[0], *places], glides=True), labels=labels, radius=3, rows=model.graph_rows_
-    )
+    dots = layer("points", xy=Track([places[0], *places], glides=True), labels=labels, radius=3, rows=rows)
     return plot("embedding", f"Embedding F{' of each row' if flat else ' (PCA)'}", x, y, dots, equal=not flat)
 
 
@@ -283,7 +283,7 @@ def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
     )
     return Scene(
         captions,
-        [picture, eigenvalues, _embedding(model, graphs), _block_matrix(graphs), weights],
+        [picture, eigenvalues, _embedding(model, graphs, rows), _block_matrix(graphs), weights],
         areas=["main spectrum embedding", "main matrix weights"],
         columns="2.1fr 1fr 1fr",
         rows="1fr 1fr",

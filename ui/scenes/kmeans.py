@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms import LocalOptimum
 from data.view import View
+from data.wording import counted
 
 from ..results import truth_sentence
 from ..scene import (
@@ -16,7 +17,6 @@ from ..scene import (
     beside,
     cells_axis,
     centres_in,
-    counted,
     layer,
     pairs,
     plane,

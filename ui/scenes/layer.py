@@ -47,11 +47,7 @@ def _diagram(x: Array, W: Array, stages: list[list[str]], winner: int) -> Part:
     weights = W[np.ix_(units, inputs)].T.ravel()
     outputs = np.column_stack([np.arange(len(units)), np.arange(len(units)) + len(units)]) + len(left)
     along = np.where(wires[:, :1] % 2, 0.58, 0.36) if len(left) > 2 else 0.76
-    cut = (
-        " (the first inputs and units; the table has them all)"
-        if len(x) > len(left) or len(W) > len(units)
-        else ""
-    )
+    cut = " (the first few inputs and units)" if len(x) > len(left) or len(W) > len(units) else ""
     return plot(
         "network",
         f"The layer, with w = 2ω on its wires{cut}",

@@ -7,6 +7,8 @@ import { readTheme } from "./theme.js";
 /** @typedef {{origin: number[], step: number[], cells: number[], names: string[], limit: number}} Sheet */
 
 const STILL = { frame: 0, from: 0, blend: 1, tau: 0, soft: null };
+/** In cells. The paper is larger, so that it fills a screen of any shape. */
+const HALF_WINDOW = [700, 500];
 const choice = { tool: "Spray", size: 16, density: 5 };
 
 export class Pad {
@@ -49,13 +51,22 @@ export class Pad {
 
   /** @param {{sheet: Sheet, epoch: string, revision: number, cells: number[]}} data */
   load(data) {
-    const { origin, step, cells, names } = (this.sheet = data.sheet);
-    const [x, y] = [0, 1].map((axis) => ({ label: names[axis], range: [origin[axis], origin[axis] + step[axis] * cells[axis]] }));
-    Object.assign(this.plot.spec, { x, y });
-    this.plot.view.equal = step[0] === step[1];
+    const reframe = !this.sheet.cells || data.epoch !== sketch.epoch;
+    this.sheet = data.sheet;
     this.theme = readTheme(this.element, 1);
     adopt(data);
+    if (reframe) Object.assign(this.plot.spec, { x: this.window(0), y: this.window(1) });
+    this.plot.view.equal = data.sheet.step[0] === data.sheet.step[1];
     this.draw();
+  }
+
+  /** The middle of the paper, widened to hold every point. @param {number} axis @returns {Axis} */
+  window(axis) {
+    const { origin, step, cells, names } = this.sheet;
+    const drawn = sketch.cells.filter((_, i) => i % 2 === axis);
+    const low = Math.min(cells[axis] / 2 - HALF_WINDOW[axis], Math.min(...drawn) - 40);
+    const high = Math.max(cells[axis] / 2 + HALF_WINDOW[axis], Math.max(...drawn) + 40);
+    return { label: names[axis], range: [origin[axis] + step[axis] * low, origin[axis] + step[axis] * high] };
   }
 
   listen() {
@@ -163,15 +174,19 @@ export class Pad {
     this.status.textContent = count >= this.sheet.limit ? "The pad is full. Erase some points to draw more." : "";
   }
 
-  /** Equal scales can leave room beside the paper, where nothing can be drawn. */
+  /** Where the window reaches past the paper, nothing can be drawn. */
   shadeMargins() {
     const { context, view } = this.plot;
-    const [[x0, x1], [y0, y1]] = [view.x.range, view.y.range];
+    const { origin: [x0, y0], step, cells } = this.sheet;
+    const [x1, y1] = [x0 + step[0] * cells[0], y0 + step[1] * cells[1]];
+    context.save();
     context.beginPath();
     context.rect(view.left, view.top, view.width, view.height);
+    context.clip();
     context.rect(view.px(x0), view.py(y1), view.px(x1) - view.px(x0), view.py(y0) - view.py(y1));
     context.fillStyle = this.theme.grid;
     context.fill("evenodd");
+    context.restore();
   }
 
   close() {

@@ -119,7 +119,7 @@ export function regions({ context, view, theme }, { xy, offsets, outline }) {
 export function field({ context, view, theme, moment, memo }, layer) {
   const { xy, offsets, curvature, slope, tau = moment.tau, show = "blend", numbers } = layer;
   const k = offsets.length;
-  const cell = Math.max(tau ? 4 : 2, Math.ceil(Math.sqrt((view.width * view.height * k) / (tau ? 1.2e5 : 6e5))));
+  const cell = Math.max(tau ? 5 : 2, Math.ceil(Math.sqrt((view.width * view.height * k) / (tau ? 5e4 : 6e5))));
   const [width, height] = [Math.ceil(view.width / cell), Math.ceil(view.height / cell)];
   const picture = raster(memo, [xy, offsets, curvature, slope, tau, view.state, theme], width, height, (pixels) => {
     const [costs, shares] = [new Float64Array(k), new Float64Array(k)];

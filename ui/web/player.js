@@ -59,15 +59,15 @@ export class Player {
     this.element.classList.toggle("cl-large", cue.large);
     this.theme = readTheme(this.element, cue.large && innerWidth > 760 ? LARGE_SCALE : 1);
     if (cue.scene !== before.scene) this.build(unpackScene(packed));
+    const remembered = before.run ? undefined : leftAt.get(cue.run);
     if (cue.run !== before.run) {
       this.pause();
-      const remembered = before.run ? undefined : leftAt.get(cue.run);
       this.position = remembered ?? (cue.follow && wasAtEnd ? -1 : cue.start);
     }
     this.position = this.timeline.valid(this.position);
     this.element.dataset.scene = cue.scene;
     this.redraw();
-    if (cue.play && cue.run !== before.run) this.toggle();
+    if (cue.play && cue.run !== before.run && remembered === undefined) this.toggle();
   }
 
   /** @param {Scene} scene */
@@ -162,9 +162,11 @@ export class Player {
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches || glide < 40 || Math.abs(notches) > 1;
     let blend = still ? 1 : 0;
     this.redraw(from, blend);
+    let ticks = 0;
     const tick = () => {
       const elapsed = performance.now() - began;
-      if (blend < 1) {
+      // The first tick comes before what was just drawn has reached the screen.
+      if (blend < 1 && ticks++) {
         blend = Math.min(1, elapsed / glide);
         this.redraw(from, blend * blend * (3 - 2 * blend));
       }
