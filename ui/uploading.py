@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, Table, describe_columns
+from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, ReadOptions, Table, describe_columns
 from data.sources import Upload
 
 from .controls import bound
@@ -23,7 +23,7 @@ def uploader(lab: Lab) -> None:
             lab.uploads += 1
             lab.use_file(file.getvalue(), file.name)
 
-    st.fileuploader(
+    st.file_uploader(
         "CSV, text, xlsx, Parquet, JSON or a saved file",
         key=key,
         on_change=take,
@@ -47,11 +47,15 @@ def uploads(lab: Lab) -> None:
     if offer is None:
         return
     table = offer.table
-    if table:
-        for warning in table.warnings:
+    # In one container, so that a warning which comes or goes does not close the options below it.
+    with st.container(gap="xsmall"):
+        for warning in table.warnings if table else ():
             notice(warning, "warning")
-        remark(*(note for note in table.notes if note not in table.warnings))
-    with st.expander("Read it differently", expanded=table is None or len(table.sheets) > 1):
+        remark(*(note for note in table.notes if note not in table.warnings) if table else ())
+    with st.expander(
+        "Read it differently",
+        expanded=not table or len(table.sheets) > 1 or offer.upload.options != ReadOptions(),
+    ):
         _reading_options(lab, offer.upload, table.sheets if table else ())
     if table and lab.waiting_offer:
         _try_again(lab, offer, table)

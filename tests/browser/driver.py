@@ -57,7 +57,12 @@ class Visitor:
         ready = "[data-testid=stApp][data-test-script-state=notRunning] .cl-shell"
         for _ in range(1500):
             sent = len(self.sent)
-            self.app.wait_for_selector(ready, state="attached", timeout=45_000)
+            self.app.wait_for_selector(
+                f"{ready}, [data-testid=stException]", state="attached", timeout=90_000
+            )
+            assert not self.app.get_by_test_id("stException").count(), (
+                "The app raised; see the server's output."
+            )
             self.app.evaluate("new Promise((done) => setTimeout(() => requestAnimationFrame(done), 60))")
             if not self.running and sent == len(self.sent) and self.app.locator(ready).count():
                 return self

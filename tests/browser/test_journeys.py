@@ -74,8 +74,9 @@ def test_a_bad_file_leaves_the_data_and_a_misread_one_can_be_corrected(visitor):
     visitor.open().upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
     visitor.shows("The previous data is still in use")
     visitor.shows("Blobs: 400 rows")
-    visitor.upload("years.csv", b"2020,2021\n1.5,2.5\n3.5,4.5\n5.5,6.5\n")
+    visitor.open().upload("years.csv", b"2020,2021\n1.5,2.5\n3.5,4.5\n5.5,6.5\n")
     visitor.page.get_by_text("Read it differently").click()
+    visitor.page.wait_for_timeout(600)  # A menu closes if the expander is still moving it.
     visitor.choose("First row", "Data").shows("years.csv: 4 rows")
     visitor.choose("First row", "Column names").shows("years.csv: 3 rows")
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from algorithms import SteppedKMeans, soft_membership, squared_distances
+from algorithms import SteppedKMeans, first_row_order, renumber, soft_membership, squared_distances
 from data.examples import EXAMPLES
 from tests.browser.driver import PLOT
 
@@ -16,10 +16,14 @@ def test_playing_stepping_scrubbing_and_zooming_need_no_server(visitor):
     visitor.open_state("kmeans", start="rows", rows=[35, 102, 130, 362])
     X = EXAMPLES["blobs"].rows()[["x", "y"]].to_numpy()
     history = SteppedKMeans(4, init=X[[35, 102, 130, 362]]).fit(X).history_
+    order = first_row_order(history[-1].labels)
     traffic = len(visitor.sent), len(visitor.requests)
 
     for step in history[1:]:
-        assert visitor.key("ArrowRight").layer("points", "labels").tolist() == step.labels.tolist()
+        assert (
+            visitor.key("ArrowRight").layer("points", "labels").tolist()
+            == renumber(step.labels, order).tolist()
+        )
     assert visitor.key("PageUp", "ArrowLeft").position == len(history) - 3
     visitor.page.get_by_role("slider", name="Step").fill("2")
     expect(visitor.page.locator(".cl-code [aria-current]")).to_contain_text("Update")

@@ -32,7 +32,7 @@ def side_by_side(view: View, standings: Standings, first: str, second: str) -> S
 
     names = f"{entries[first].name} and {entries[second].name}"
     if first in finished and second in finished:
-        differs = entries[second].matched_to(finished[first]).labels != finished[first]
+        differs = finished[first] != entries[second].matched_to(finished[first]).labels
         caption = f"{names} disagree on {differs.sum():,} of {len(differs):,} points ({differs.mean():.1%})."
         dots = points(view, np.where(differs[drawn], 5, -1), among, names=["Placed differently"] * 6)
         panels.append(plane(view, "Where they disagree", dots, area="differences", bare=True, wide=False))
