@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.serving import ROOT
 
@@ -27,5 +28,7 @@ def test_our_markup_has_no_serious_finding_and_fits_the_width(arrive, require, d
             if each["impact"] in ("serious", "critical")
         ]
         assert serious == [], page
+        if page != "dataset":
+            expect(visitor.page.get_by_role("button", name="Play")).to_be_in_viewport()
         main = visitor.page.get_by_test_id("stMain")
         assert main.evaluate("(main) => main.scrollWidth <= main.clientWidth"), page

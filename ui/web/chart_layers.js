@@ -127,7 +127,7 @@ export function matrix(brush, { order }) {
   const picture = raster(memo, [memberships, theme], k, order.length, (pixels) => {
     for (let j = 0; j < k; j++) {
       const rgb = packRgb(...clusterRgb(theme, j));
-      for (let row = 0; row < order.length; row++) pixels[row * k + j] = ((220 * memberships[order[row] * k + j]) << 24) | rgb;
+      for (let row = 0; row < order.length; row++) pixels[row * k + j] = ((175 * memberships[order[row] * k + j]) << 24) | rgb;
     }
   });
   context.save();
