@@ -11,14 +11,15 @@ from .components import Handler
 from .scene import Scene
 from .shell import deliver, position_of
 from .state import current
-from .work import compute, lane_for
+from .work import LARGE_CELLS, SLOW_LANE, compute
 
 
 def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> tuple[str, bytes]:
     """The key and bytes of `build(view, *arguments)`. Arguments are plain values, or have a `key`."""
     parts = [getattr(argument, "key", argument) for argument in (view, *arguments)]
     key = digest(build.__module__, build.__qualname__, *parts)
-    lane = lane_for(view.prepared.X.size)
+    # Not in the large lane, where a finished fit would queue again behind every job that came after it.
+    lane = SLOW_LANE if view.prepared.X.size >= LARGE_CELLS else None
     return key, compute(key, "Drawing", lambda progress: wire.pack(vars(build(view, *arguments))), lane)
 
 

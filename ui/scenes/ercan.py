@@ -1,18 +1,10 @@
-"""ERCAN: the graph falling into components, why it does, and where its answer is stable."""
-
-from dataclasses import dataclass
-from typing import Any
+"""ERCAN's views: the run, why it works, and where its answer is stable."""
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from algorithms import ERCAN, Sensitivity, matching_order, renumber
+from algorithms import ERCAN, Sensitivity
 from data.view import View, principal_axes
-from data.wording import counted
 
-from ..results import truth_sentence
 from ..scene import (
     Part,
     Scene,
@@ -20,7 +12,6 @@ from ..scene import (
     beside,
     cells_axis,
     layer,
-    legend,
     pairs,
     plane,
     plot,
@@ -30,137 +21,9 @@ from ..scene import (
 )
 from ..wire import Track
 from ..work import Fit
+from .ercan_graph import Array, Graph, graph_picture, graphs_of
 
-Array = NDArray[Any]
-MOST_EDGES = 12_000
 MATRIX_SIDE = 120
-_MOVES = {"double": "double λ", "halve": "halve λ", "stop": "stop"}
-
-
-@dataclass(frozen=True)
-class _Graph:
-    """One frame: the plain neighbour graph first, then each step's."""
-
-    neighbors: Array
-    weights: Array
-    labels: Array
-
-    @property
-    def edge_codes(self) -> Array:
-        """(g, K) one number for each edge, the same from both its ends; -1 where the weight is 0."""
-        own = np.arange(len(self.labels))[:, None]
-        codes = np.minimum(own, self.neighbors) * len(self.labels) + np.maximum(own, self.neighbors)
-        return np.where(self.weights > 0, codes, -1)
-
-
-def _graphs(model: ERCAN) -> list[_Graph]:
-    """Coloured backwards from the result, so that a component keeps its colour for as long as it lasts."""
-    plain = model.plain_neighbors_
-    own = np.repeat(np.arange(len(plain)), plain.shape[1])
-    pieces = connected_components(coo_array((np.ones(plain.size), (own, plain.ravel())), (len(plain),) * 2))[
-        1
-    ]
-    parts = [(plain, np.full(plain.shape, 1 / max(plain.shape[1], 1)), pieces)]
-    parts += [(step.neighbors, step.weights, step.labels) for step in model.history_]
-    graphs, later = list[_Graph](), model.graph_labels_
-    for neighbors, weights, labels in reversed(parts):
-        later = renumber(labels, matching_order(labels, later))
-        graphs.insert(0, _Graph(neighbors, weights, later))
-    return graphs
-
-
-def _repaired(model: ERCAN) -> bool:
-    """Whether the labels are not simply the last graph's components."""
-    return not np.array_equal(renumber(model.history_[-1].labels), renumber(model.graph_labels_))
-
-
-def _captions(
-    view: View, model: ERCAN, graphs: list[_Graph], changes: list[tuple[Array, Array]]
-) -> list[str]:
-    c, pieces = model.n_clusters, len(np.unique(graphs[0].labels))
-    captions = [
-        f"Before ERCAN: joining each point to its {model.n_neighbors_} nearest gives "
-        f"{counted(pieces, 'component')}. The goal is {c}. Press play or →."
-    ]
-    for step, (cut, added) in zip(model.history_, changes[1:], strict=True):
-        count = step.n_components
-        gap = "exactly c" if count == c else f"{'fewer' if count < c else 'more'} than {c}"
-        then = (
-            "the rule would "
-            if model.moves is not None
-            else "so "
-            if count == c or step.action != "stop"
-            else "but "
-        )
-        captions.append(
-            f"λ = {short(step.lam)} cuts {counted(len(cut), 'edge')} and adds {len(added):,}, leaving "
-            f"{counted(count, 'component')}: {gap}, {then}{_MOVES[step.action]}."
-        )
-    if _repaired(model):
-        captions.append(f"Beyond the paper: the components are repaired into {counted(c, 'cluster')}.")
-    elif len(model.graph_rows_) < len(view.prepared.X):
-        captions.append(
-            f"Beyond the paper: all {len(view.prepared.X):,} rows take their labels from the graph's nodes."
-        )
-    captions[-1] += f" {truth_sentence(view.prepared, model.labels_)}"
-    return captions
-
-
-def _main(view: View, model: ERCAN, graphs: list[_Graph], node: int | None) -> tuple[Part, list[str], str]:
-    g, xy = len(model.graph_rows_), view.project(model.graph_points_)
-    nearest = max(2, MOST_EDGES // g)
-
-    def ends(codes: Array) -> Array:
-        return np.column_stack(np.divmod(codes, g))
-
-    drawn, strengths, changes, before = [], [], [], None
-    for graph in graphs:
-        codes, first = np.unique(graph.edge_codes[:, :nearest], return_index=True)
-        relative = graph.weights / graph.weights.max(axis=1, keepdims=True, initial=1e-300)
-        drawn.append(ends(codes[codes >= 0]))
-        strengths.append((255 * relative[:, :nearest].ravel()[first[codes >= 0]]).astype(np.uint8))
-        now = np.setdiff1d(graph.edge_codes, [-1])
-        before = now if before is None else before
-        changes.append((np.setdiff1d(before, now), np.setdiff1d(now, before)))
-        before = now
-    captions = _captions(view, model, graphs, changes)
-    final = Track([frame >= len(graphs) for frame in range(len(captions))])
-    labels = Track([graph.labels for graph in graphs])
-    cut, added = (Track([ends(change[side][:MOST_EDGES]) for change in changes]) for side in (0, 1))
-    layers = [
-        layer("edges", xy=xy, pairs=Track(drawn), strength=Track(strengths), labels=labels, hidden=final),
-        layer("edges", xy=xy, pairs=added, ink="text", width=0.6, hidden=final),
-        layer("edges", xy=xy, pairs=cut, ink="accent", dashed=True, hidden=final),
-        layer(
-            "points",
-            xy=xy,
-            labels=labels,
-            rows=view.prepared.rows[model.graph_rows_],
-            hidden=final,
-            pick=None if node is None else "select",
-        ),
-    ]
-    if len(captions) > len(graphs):
-        layers.append(
-            points(view, model.labels_[view.drawn], hidden=Track([not last for last in final.values]))
-        )
-    if node is not None:
-        spokes = [np.column_stack(np.broadcast_arrays(node, graph.neighbors[node])) for graph in graphs]
-        shares = [
-            (255 * graph.weights[node] / graph.weights[node].max(initial=1e-300)).astype(np.uint8)
-            for graph in graphs
-        ]
-        layers.append(layer("edges", xy=xy, pairs=Track(spokes), strength=Track(shares), ink="text", width=2))
-        layers.append(layer("rings", xy=xy[node]))
-    note = view_note(
-        view,
-        "Dashed red edges were just cut, and thin plain ones added."
-        if model.converged_ or model.moves is not None
-        else model.message_,
-        f"Each node's nearest {nearest} edges are drawn." if nearest < model.n_neighbors_ else "",
-        f"The graph has {g:,} nodes." if g < len(view.prepared.X) else "",
-    )
-    return plane(view, "The graph", *layers, legend=legend(int(model.labels_.max()) + 1)), captions, note
 
 
 def _progress_charts(model: ERCAN, frames: int) -> list[Part]:
@@ -205,12 +68,12 @@ def _manual(model: ERCAN) -> list[Part]:
 
 def graph_run(view: View, fitted: Fit[ERCAN]) -> Scene:
     model = fitted.value
-    picture, captions, note = _main(view, model, _graphs(model), None)
+    picture, captions, note = graph_picture(view, model, graphs_of(model), None)
     panels = [picture, *_progress_charts(model, len(captions))]
     return Scene(captions, panels, note=note, actions=_manual(model), **beside("lam", "count"))
 
 
-def _block_matrix(graphs: list[_Graph]) -> Part:
+def _block_matrix(graphs: list[Graph]) -> Part:
     g = len(graphs[0].labels)
     side, cells, colours = min(g, MATRIX_SIDE), [], []
     for graph in graphs:
@@ -226,7 +89,7 @@ def _block_matrix(graphs: list[_Graph]) -> Part:
     return plot("matrix", "S, ordered by component", across, down, image, equal=True)
 
 
-def _embedding(model: ERCAN, graphs: list[_Graph], rows: Array) -> Part:
+def _embedding(model: ERCAN, graphs: list[Graph], rows: Array) -> Part:
     """F's columns are fixed only up to a rotation, so each step is turned to face the one before."""
     places = list[Array]()
     for step in model.history_:
@@ -246,9 +109,9 @@ def _embedding(model: ERCAN, graphs: list[_Graph], rows: Array) -> Part:
 
 
 def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
-    model, graphs = fitted.value, _graphs(fitted.value)
+    model, graphs = fitted.value, graphs_of(fitted.value)
     node = int(((model.graph_points_ - view.prepared.X[selected]) ** 2).sum(axis=1).argmin())
-    picture, captions, note = _main(view, model, graphs, node)
+    picture, captions, note = graph_picture(view, model, graphs, node)
     spectra = [np.zeros(0), *(step.eigenvalues for step in model.history_)]
     tops = [pairs(np.arange(1, len(values) + 1), values) for values in spectra]
     zeros = ["", *(f": {step.n_components} at zero" for step in model.history_)]

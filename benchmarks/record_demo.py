@@ -1,0 +1,44 @@
+"""Records the README's animation from the real app: `python -m benchmarks.record_demo`."""
+
+import io
+
+from PIL import Image
+
+from data.lessons import LESSONS
+from data.links import from_record, to_link
+
+from .serving import ROOT, chromium, serve
+
+WIDTH = 1000
+_BLOBS = {"kind": "example", "name": "blobs"}
+# Each shot: a state, the key presses to film, and milliseconds a frame.
+_SHOTS = (
+    (from_record({"page": "kmeans", "source": _BLOBS, "settings": {"start": "random"}}), 7, 650),
+    (from_record({"page": "softmax", "source": _BLOBS, "position": 0.5}), 14, 220),
+    (LESSONS["halving"].snapshot, 9, 450),
+)
+
+
+def main() -> None:
+    frames, times = [], []
+    with serve() as server, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 700}, reduced_motion="reduce")
+        for snapshot, presses, milliseconds in _SHOTS:
+            page.goto(str(to_link(snapshot, server.url)))
+            page.wait_for_selector("[data-test-script-state=notRunning] .cl-player")
+            page.wait_for_timeout(1500)
+            for press in range(presses + 1):
+                picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+                picture.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
+                frames.append(
+                    picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+                )
+                times.append(1500 if press == presses else milliseconds)
+                page.keyboard.press("ArrowRight")
+    frames[0].save(
+        ROOT / "docs" / "demo.gif", save_all=True, append_images=frames[1:], duration=times, loop=0
+    )
+
+
+if __name__ == "__main__":
+    main()
