@@ -6,6 +6,7 @@ from PIL import Image
 
 from data.lessons import LESSONS
 from data.links import from_record, to_link
+from ui.files import gif
 
 from .serving import ROOT, chromium, serve
 
@@ -30,14 +31,10 @@ def main() -> None:
             for press in range(presses + 1):
                 picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
                 picture.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
-                frames.append(
-                    picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
-                )
+                frames.append(picture)
                 times.append(1500 if press == presses else milliseconds)
                 page.keyboard.press("ArrowRight")
-    frames[0].save(
-        ROOT / "docs" / "demo.gif", save_all=True, append_images=frames[1:], duration=times, loop=0
-    )
+    (ROOT / "docs" / "demo.gif").write_bytes(gif(frames, times))
 
 
 if __name__ == "__main__":

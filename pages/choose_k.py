@@ -26,7 +26,9 @@ def suit_clusterer(form: str) -> None:
 with side:
     view = controls.views("choose_view")
     with st.container(horizontal=True, wrap=False):
-        k_max = controls.number("k_max", "Largest k", "Take it well above the k that you expect.")
+        k_max = controls.number(
+            "k_max", "Up to k_max", "The largest k to try. Take it well above the k that you expect."
+        )
         common = {"k_max": k_max, "random_state": controls.seed()}
     chosen: dict[str, Any] = {}
     if view == "persistence":

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
@@ -46,20 +47,25 @@ def offline_page(title: str, scene: bytes, before: str = "", after: str = "") ->
     ).encode()
 
 
-def animation(frames: Any) -> bytes:
-    """A looping GIF from the browser's frames, each a base64 `png` and its `milliseconds`."""
-    try:
-        pictures = [_frame(frame["png"]) for frame in frames[:MAX_FRAMES]]
-        times = [min(max(int(frame["milliseconds"]), 20), 5000) for frame in frames[:MAX_FRAMES]]
-        out = io.BytesIO()
-        pictures[0].save(out, "GIF", save_all=True, append_images=pictures[1:], duration=times, loop=0)
-    except (OSError, ValueError, TypeError, LookupError, Image.DecompressionBombError):
-        raise ValueError("The GIF could not be made from this window. Try again in a smaller one.") from None
+def gif(pictures: Iterable[Image.Image], milliseconds: list[int]) -> bytes:
+    # Dithering would make the flat regions crawl from frame to frame.
+    first, *rest = (picture.convert("RGB").quantize(255, dither=Image.Dither.NONE) for picture in pictures)
+    out = io.BytesIO()
+    first.save(out, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
     return out.getvalue()
 
 
-def _frame(encoded: str) -> Image.Image:
+def animation(frames: Any) -> bytes:
+    """A looping GIF from the browser's frames, each a base64 `png` and its `milliseconds`."""
+    try:
+        times = [min(max(int(frame["milliseconds"]), 20), 5000) for frame in frames[:MAX_FRAMES]]
+        return gif((_picture(frame["png"]) for frame in frames[:MAX_FRAMES]), times)
+    except (OSError, ValueError, TypeError, LookupError, Image.DecompressionBombError):
+        raise ValueError("The GIF could not be made from this window. Try again in a smaller one.") from None
+
+
+def _picture(encoded: str) -> Image.Image:
     picture = Image.open(io.BytesIO(base64.b64decode(encoded)), formats=["PNG"])
     if picture.width * picture.height > MAX_PIXELS:
         raise ValueError("too large")
-    return picture.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return picture

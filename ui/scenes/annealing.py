@@ -102,7 +102,7 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing]) -> Scene:
         points(view, Track(labels), among),
         layer("ellipses", shapes=Track(circles), ink="text", dashed=True),
         layer("ellipses", shapes=Track(spreads), numbers=order),
-        layer("centres", xy=xy, numbers=order, radius=7),
+        layer("centres", xy=xy, numbers=order, radius=9),
     )
     beta_axis, predicted = (
         axis(betas, "β (log scale)", 0.03, log=True),

@@ -37,7 +37,7 @@ def headline(verdict: Recommendation) -> str:
 
 def papers_answer(result: Persistence) -> str:
     runner_up = f", with {result.runner_up} as runner-up" if result.runner_up else ""
-    return f"The paper's own rule says {result.best_k}{runner_up}."
+    return f"The paper's own rule (scatter, k-means) says {result.best_k}{runner_up}."
 
 
 def _curve(values: Mapping[int, float]) -> NDArray[Any]:

@@ -47,7 +47,7 @@ export function snapshot({ stage, caption, theme }, zoom) {
 /** The whole run as PNG frames with their times, thinned if long. @param {Player} player */
 export async function film(player) {
   const { timeline } = player;
-  const zoom = Math.min(1, 1000 / player.stage.clientWidth);
+  const zoom = Math.min(1, 1000 / player.stage.clientWidth, 1000 / player.stage.clientHeight);
   const stops = Math.min(timeline.notches, MOST_FRAMES - 1);
   const tweens = timeline instanceof Steps && stops < MOST_FRAMES / 4 ? [0.25, 0.5, 0.75] : [];
   const hold = Math.max(100, (timeline.pace * timeline.notches) / Math.max(stops, 1));
