@@ -49,7 +49,7 @@ ks = list(found.value.log_beta)
 
 def use_k(event: Mapping[str, Any]) -> None:
     lab.set(k=controls.picked(ks, event, "position"))
-    lab.tell(f"The other pages now use k = {lab['k']}.", "success")
+    st.toast(f"The other pages now use k = {lab['k']}.", icon=":material/check:")
 
 
 if view == "persistence":
@@ -80,6 +80,8 @@ with side:
         f"Verdict: {scenes.headline(verdict)}",
     )
     remark(scenes.papers_answer(verdict.persistence))
+    if verdict.k not in (found.value.best_k, lab["k"]) and verdict.verdict == "clusters":
+        st.button(f"Use the verdict's k = {verdict.k}", on_click=use_k, args=({"position": verdict.k - 1},))
     dataset = lab.dataset
     st.download_button(
         "Report (HTML)",

@@ -31,7 +31,7 @@ with side:
     eta = controls.stops(
         "eta", "η", etas, "Small: a point keeps only its nearest neighbour. Large: all weigh the same."
     )
-    manual = controls.switch("manual", "Manual: steer λ yourself")
+    manual = view != "map" and controls.switch("manual", "Manual: steer λ yourself")
     selected = controls.selected_point() if view == "why" else 0
 
 settings = {"n_clusters": c, "random_state": lab["seed"]}
@@ -63,11 +63,10 @@ options: dict[str, Any] = {"run": fitted.key, "start": len(model.history_) if ma
 with side:
     if not manual:
         notice(model.message_, "success" if model.converged_ else "warning")
-    remark(
-        f"γ = {short(model.gamma_, 8)}.",
-        "Beyond the paper:" * bool(model.beyond_paper_),
-        *model.beyond_paper_,
-    )
+    remark(f"The entropy's weight is γ = {short(model.gamma_, 8 if eta == 1 else 4)}.")
+    if model.beyond_paper_:
+        with st.expander("Where this run goes beyond the paper", type="compact"):
+            remark(*model.beyond_paper_)
     st.button(
         "See λ doubled and halved",
         type="tertiary",

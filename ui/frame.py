@@ -82,7 +82,10 @@ def run() -> None:
     going_to, lab.going_to = lab.going_to, None
     destination = pages[going_to or lab.page]
     if destination.url_path != page.url_path:
-        st.switch_page(destination)
+        # With the address's own parameters, the switch is one entry in the browser's history and not two.
+        st.switch_page(
+            destination, query_params=st.query_params.to_dict() if lab.query is None else lab.query
+        )
 
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
     with header:
@@ -145,6 +148,15 @@ def _lesson_banner(lab: Lab) -> None:
         st.markdown(
             f"**{lesson.title}** · {lesson.question}  \n**Try:** {lesson.suggestion}", width="stretch"
         )
+        then = lesson.then or {}
+        changes, page = then.get("settings", {}), then.get("page", lab.page)
+        if page != lab.page or any(lab[name] != value for name, value in changes.items()):
+
+            def go_on() -> None:
+                lab.set(**changes)
+                lab.move_player(None, page)
+
+            st.button(then["label"], on_click=go_on, size="small")
         if lesson.next:
             st.button("Next lesson", on_click=lab.open_lesson, args=(lesson.next,), size="small")
         st.button("", icon=":material/close:", type="tertiary", on_click=lambda: lab.set(lesson=""))

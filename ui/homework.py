@@ -73,6 +73,10 @@ def tables(lab: Lab, runs: dict[str, Run]) -> None:
         if not lab["tables"]:
             return
         prepared = lab.dataset.prepared
+        remark(
+            "Clusters are numbered as on every page, by their first row in the result,",
+            "not in the order of the starting rows.",
+        )
         for name, run in runs.items():
             _show(
                 f"Steps{name and ' of start '}{name}",

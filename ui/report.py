@@ -13,6 +13,11 @@ from .scene import short
 from .scenes.choose_k import evidence, headline, papers_answer
 from .work import Fit
 
+_PAPER = (
+    "Srivastava, Baranwal and Salapaka, <cite>On the Persistence of Clustering Solutions and True Number of "
+    "Clusters in a Dataset</cite> (AAAI 2019)"
+)
+
 
 def _section(title: str, frame: pd.DataFrame, header: bool = True) -> str:
     table = frame.to_html(
@@ -36,11 +41,12 @@ def report(dataset: Dataset, fitted: Fit[Recommendation]) -> bytes:
     choices = [(each.name, str(each.best_k or "none"), each.about) for each in verdict.evidence]
     values = pd.DataFrame({each.name: dict(each.values) for each in verdict.evidence}).sort_index()
     sentences = f"<strong>{escape(headline(verdict))}</strong> {escape(verdict.reason)}"
-    before = f"<h1>{escape(title)}</h1><p>{sentences}</p><p>{escape(papers_answer(verdict.persistence))}</p>"
+    before = f"<h1>{escape(title)}</h1><p>{sentences}</p>"
+    before += f"<p>{escape(papers_answer(verdict.persistence))} The paper is {_PAPER}.</p>"
+    profiles = cluster_profiles(prepared, renumber(verdict.labels))
+    profiles.isetitem(2, profiles.iloc[:, 2].map("{:.1%}".format))
     after = (
-        _section(
-            "Cluster profiles: means in original units", cluster_profiles(prepared, renumber(verdict.labels))
-        )
+        _section("Cluster profiles: means in original units", profiles)
         + _section("Criteria", pd.DataFrame(choices, columns=["Criterion", "Its k", "How to read it"]))
         + _section("Values", values.rename_axis("k").reset_index())
         + _section("Settings", pd.DataFrame(settings.items()), header=False)

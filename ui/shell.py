@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -66,6 +67,15 @@ def _restore(event: Mapping[str, Any]) -> None:
         lab.replace_drawing(spare)
 
 
+def _back(event: Mapping[str, Any]) -> None:
+    """Back and Forward keep the data, as any page switch does, except from one lesson to another."""
+    lab = current()
+    with suppress(ValueError):
+        snapshot = from_token(str(event.get("state")))
+        if lab["lesson"] and snapshot.settings["lesson"] not in ("", lab["lesson"]):
+            lab.restore(lambda: snapshot, stay=True)
+
+
 def _tokens(lab: Lab) -> tuple[str, dict[str, str]]:
     """What goes in the address bar, and what the tab keeps for a reload. Neither holds an uploaded file."""
     source = lab.dataset.source
@@ -82,12 +92,13 @@ def show_shell(lab: Lab) -> None:
         lab.dialog = Dialog(event["type"], position_of(event), str(event.get("address")))
 
     link, kept = _tokens(lab)
+    lab.query = {"s": link} if link else {}
     data = {
         "session": lab.session,
         "blank": lab.blank,
         "link": link,
         "kept": kept,
-        "results": lab.page != PAGES[0],
+        "page": lab.page,
         "presenting": lab["presenting"],
         "drawing": {"epoch": lab.drawing_epoch, "revision": lab.drawing_revision},
         "delivery": lab.delivery,
@@ -97,6 +108,7 @@ def show_shell(lab: Lab) -> None:
         "share": open_dialog,
         "present": lambda event: lab.set(presenting=not lab["presenting"]),
         "restore": _restore,
+        "back": _back,
     }
     components.mount("shell", data, handlers, on_drawing=_take_strokes)
     lab.delivery = None

@@ -15,6 +15,7 @@ from . import controls
 from .results import Result, numbered
 from .scene import short
 from .state import Lab
+from .text import remark
 from .work import Fit, fit
 
 _DRAWN = {"best": ("k-means++", 10), "plus": ("k-means++", 1), "random": ("random", 1)}
@@ -77,7 +78,8 @@ def _given_centres(lab: Lab, which: str) -> NDArray[Any]:
         )
     positions = rows.searchsorted(chosen).tolist()
     positions += _spare_points(lab, X[positions], k - len(positions))
-    lab.set(**{f"rows{which}": rows[positions].tolist()})
+    # Rows beyond k stay in the list, since k may be lower only for a moment.
+    lab.set(**{f"rows{which}": [*rows[positions].tolist(), *lab[f"rows{which}"][k:]]})
     return X[positions]
 
 
@@ -107,6 +109,8 @@ def start_controls(lab: Lab, which: str = "", label: str = "Start") -> None:
         ):
             _given_centres(lab, which)
         controls.numbers(f"rows{which}", "Starting rows", True, "Rows count from 0.", count="k")
+        if len(lab[f"rows{which}"]) > lab["k"]:
+            remark(f"k is {lab['k']}, so the rest of these rows are not used.")
     elif start != "hand":
         controls.number(f"seed{which}", "Seed", "The same seed always gives the same run.")
 

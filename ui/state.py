@@ -71,6 +71,8 @@ class Lab:
     """Whether the visit began without a link."""
     page: str = PAGES[0]
     going_to: str | None = None
+    query: dict[str, str] | None = None
+    """What the shell last wrote into the address."""
     wish: Wish | None = None
     drawing: Drawing = field(default_factory=Drawing)
     drawing_epoch: str = field(default_factory=new_id)

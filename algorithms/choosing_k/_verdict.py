@@ -195,7 +195,7 @@ def _criteria(evidence: Evidence) -> tuple[Criterion, ...]:
         criterion(
             "persistence",
             "Persistence",
-            "How long k clusters last as the resolution rises; the tallest bar is the paper's answer.",
+            "How long k clusters last as the resolution rises; the highest value is the paper's answer.",
             evidence.persistence.best_k,
         ),
         criterion(

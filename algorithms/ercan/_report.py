@@ -117,7 +117,7 @@ def departures(nodes: Nodes, n_rows: int, run: Run, asked: int | str, choice: Ch
     elif asked != run.n_neighbors:
         notes.append(f"Each point has only {run.n_neighbors} others, so {asked} neighbours became that many.")
     if run.ending == "manual":
-        notes.append("λ was moved by hand, not by the paper's rule.")
+        notes.append("λ is steered by hand, not by the paper's rule.")
     return notes
 
 

@@ -127,7 +127,7 @@ def test_manual_moves_that_follow_the_rule_repeat_the_automatic_run(demo):
         np.testing.assert_array_equal(ours.weights, theirs.weights)
         assert ours.action == theirs.action
     assert manual.converged_
-    assert manual.beyond_paper_ == ("λ was moved by hand, not by the paper's rule.",)
+    assert manual.beyond_paper_ == ("λ is steered by hand, not by the paper's rule.",)
 
 
 @pytest.mark.parametrize("n_neighbors", [10, "auto"])

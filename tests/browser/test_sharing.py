@@ -45,6 +45,10 @@ def test_the_lessons_can_be_presented_with_a_clicker(visitor):
         assert visitor.key("PageDown", "PageDown", "PageUp").position > before
         foot = visitor.page.locator(".cl-foot").bounding_box()
         assert foot["y"] + foot["height"] <= 768
+        if lesson.then:
+            scene = visitor.page.locator(".cl-player").get_attribute("data-scene")
+            visitor.press(lesson.then["label"])
+            expect(visitor.page.locator(".cl-player")).not_to_have_attribute("data-scene", scene)
         if not lesson.next:
             break
         visitor.press("Next lesson")
@@ -106,3 +110,12 @@ def test_two_replicas_behind_nginx_in_an_iframe(arrive, require, tmp_path):
         finally:
             proxy.terminate()
             proxy.wait()
+
+
+def test_space_plays_after_a_click_and_back_returns_to_the_last_lesson(visitor):
+    visitor.open("?lesson=soft").press("Next lesson").key(" ")
+    expect(visitor.page.get_by_role("button", name="Pause")).to_be_visible()
+    visitor.shows(LESSONS["nested"].question)
+    visitor.page.go_back()
+    visitor.shows(LESSONS["soft"].question)
+    visitor.shows("Twenty points: 20 rows")

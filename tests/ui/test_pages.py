@@ -137,3 +137,11 @@ for number in range({len(offered)}):
     for number, (_, result) in enumerate(offered):
         written = pd.read_csv(io.BytesIO((tmp_path / f"{number}.csv").read_bytes()))
         assert written["cluster"].tolist() == result.labels.tolist(), result.summary
+
+
+def test_a_typo_in_one_start_does_not_change_the_other():
+    lesson = LESSONS["homework"].snapshot
+    app = run("kmeans", lesson.source, lesson.preparation, **lesson.settings)
+    for typed in ("1, 2", "1, 2, 15"):
+        app.text_input(key="control_rows").set_value(typed).run()
+    assert app.text_input(key="control_rows_b").value == "0, 1, 6"

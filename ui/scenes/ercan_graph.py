@@ -75,16 +75,12 @@ def _captions(view: View, model: ERCAN, graphs: list[Graph], changes: list[tuple
     for step, (cut, added) in zip(model.history_, changes[1:], strict=True):
         count = step.n_components
         gap = "exactly c" if count == c else f"{'fewer' if count < c else 'more'} than {c}"
-        then = (
-            "the rule would "
-            if model.moves is not None
-            else "so "
-            if count == c or step.action != "stop"
-            else "but "
-        )
+        then = f"{'so' if model.moves is None else 'the rule would'} {_MOVES[step.action]}"
+        if step.action == "stop" and count != c:
+            then = "and here the run gives up"
         captions.append(
             f"λ = {short(step.lam)} cuts {counted(len(cut), 'edge')} and adds {len(added):,}, leaving "
-            f"{counted(count, 'component')}: {gap}, {then}{_MOVES[step.action]}."
+            f"{counted(count, 'component')}: {gap}, {then}."
         )
     if _repaired(model):
         captions.append(f"Beyond the paper: the components are repaired into {counted(c, 'cluster')}.")

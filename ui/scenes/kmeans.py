@@ -163,7 +163,7 @@ def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> 
     endings = plot(
         "optima",
         f"{tries} random starts, {counted(len(survey.value), 'ending')}{shown}. Click one to replay it.",
-        cells_axis(len(optima), "SSE, best first", names=[short(each.sse) for each in optima]),
+        cells_axis(len(optima), "SSE, best first", names=[short(each.sse, 6) for each in optima]),
         {"range": [0, 1.15 * max(counts)], "label": "starts", "whole": True},
         layer("bars", xy=tops, inks=[0], tips=tips, pick="replay", current=playing[0] if playing else None),
         layer("labels", xy=tops, texts=list(map(str, counts)), rise=9, hidden=len(optima) > 20),

@@ -41,12 +41,14 @@ export class Player {
 
     this.listening = new AbortController();
     document.addEventListener("keydown", (event) => this.transport.onKey(event), { signal: this.listening.signal });
-    // After a click, the space bar should play, not press that button again.
-    this.element.onclick = (event) => {
-      if (event.detail && /** @type {HTMLElement} */ (event.target).closest("button")) this.element.focus({ preventScroll: true });
-    };
+    // After a click, the keys should play and step, not work that button again.
+    document.addEventListener("click", (event) => {
+      const clicked = /** @type {HTMLElement} */ (event.target).closest("button:not([aria-haspopup]), [role=radio], label:has([type=checkbox])");
+      if (event.detail && clicked && !clicked.closest("[role=dialog], [role=group]:has([role=combobox])")) {
+        setTimeout(() => this.element.focus({ preventScroll: true }));
+      }
+    }, { capture: true, signal: this.listening.signal });
     this.resizing = new ResizeObserver(() => this.redraw());
-    this.resizing.observe(this.stage);
     document.fonts.ready.then(() => this.redraw());
   }
 
@@ -92,6 +94,8 @@ export class Player {
     this.stage.style.setProperty("--columns", scene.columns);
     this.stage.style.setProperty("--rows", scene.rows);
     this.stage.replaceChildren(...this.panels.map((panel) => panel.element));
+    this.resizing.disconnect();
+    for (const panel of this.panels) this.resizing.observe(panel.element);
     this.note.textContent = scene.note;
     const actions = this.emit ? scene.actions : [];
     this.actions.replaceChildren(...actions.map(({ name }) => button("", () => this.emit?.(name, { position: this.position }))));
@@ -119,8 +123,9 @@ export class Player {
 
   /** @param {Moment} moment */
   paint(moment) {
-    for (const panel of this.panels) panel.draw(moment, this.theme);
+    // Text first, since the room left for the plots depends on it.
     this.say(this.timeline.caption(moment));
+    for (const kind of [Sheet, Plot]) for (const panel of this.panels) if (panel instanceof kind) panel.draw(moment, this.theme);
     [...this.actions.children].forEach((action, i) => (action.textContent = resolve(this.scene.actions[i], moment).label));
   }
 

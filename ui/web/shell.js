@@ -7,6 +7,8 @@ import { sketch } from "./sketch.js";
 const KEPT = "clusterlab";
 let lastDelivery = "";
 let lastSession = "";
+let wentBackTo = "";
+addEventListener("popstate", () => (wentBackTo = new URLSearchParams(location.search).get("s") ?? ""));
 
 /**
  * Store this tab's state, and return what was stored before. Storage can be full or, in an iframe,
@@ -46,11 +48,11 @@ export class Shell {
   }
 
   /**
-   * @param {{session: string, blank: boolean, link: string, kept: Kept, results: boolean, presenting: boolean,
+   * @param {{session: string, blank: boolean, link: string, kept: Kept, page: string, presenting: boolean,
    *   drawing: {epoch: string, revision: number}, delivery: {id: string, name: string, content: string} | null}} data
    */
-  load({ session, blank, link, kept, results, presenting, drawing, delivery }) {
-    this.results.hidden = !results;
+  load({ session, blank, link, kept, page, presenting, drawing, delivery }) {
+    this.results.hidden = page === "dataset";
     this.present.textContent = presenting ? "Stop presenting" : "Present";
     document.body.classList.toggle("cl-presenting", presenting);
     if (drawing.epoch === sketch.epoch && drawing.revision < sketch.revision) sketch.send();
@@ -66,6 +68,9 @@ export class Shell {
       lastSession = session;
       if (state || spare) return this.emit("restore", { state, drawing: spare });
     }
+    const older = wentBackTo;
+    wentBackTo = "";
+    if (older && older !== link) this.emit("back", { state: older });
     keep(kept);
     // st.query_params would add an entry to the history for every change, and trap the Back button.
     const query = new URLSearchParams(location.search);
