@@ -17,7 +17,7 @@ from . import kmeans
 from .common import peak_megabytes, print_table
 from .serving import ROOT, Server, chromium, serve
 
-REPEATS = 9
+REPEATS = 13
 FRAME = 1000 / 60
 PLAYER_STATE = "document.querySelector('.cl-player')?.dataset.position"
 SCENE_STATE = "document.querySelector('.cl-player')?.dataset.scene"

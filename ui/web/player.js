@@ -18,7 +18,8 @@ export class Player {
   /** @param {HTMLElement} parent @param {Emit | null} emit null where there is no server */
   constructor(parent, emit) {
     this.emit = emit;
-    this.caption = make("p", { class: "cl-caption", role: "status" });
+    this.sentence = new Text();
+    this.caption = make("p", { class: "cl-caption", role: "status" }, this.sentence);
     this.actions = make("div", { class: "cl-actions" });
     this.stage = make("div", { class: "cl-stage" });
     this.note = make("p", { class: "cl-note" });
@@ -96,6 +97,7 @@ export class Player {
     this.stage.replaceChildren(...this.panels.map((panel) => panel.element));
     this.resizing.disconnect();
     for (const panel of this.panels) this.resizing.observe(panel.element);
+    this.transport.fit();
     this.note.textContent = scene.note;
     const actions = this.emit ? scene.actions : [];
     this.actions.replaceChildren(...actions.map(({ name }) => button("", () => this.emit?.(name, { position: this.position }))));
@@ -140,7 +142,7 @@ export class Player {
 
   /** @param {string} text */
   say(text) {
-    if (this.caption.textContent !== text) this.caption.textContent = text;
+    if (this.sentence.data !== text) this.sentence.data = text;
   }
 
   /** @param {number} position */

@@ -45,7 +45,7 @@ export class Plot {
 
     const { title, legend, x, y } = resolve(this.spec, moment);
     Object.assign(view, { x, y });
-    canvas.setAttribute("aria-label", title);
+    if (canvas.ariaLabel !== title) canvas.ariaLabel = title;
     drawAxes(context, view, theme, this.drawHeading(title, legend ?? [], theme, width), width, height);
 
     if (this.moved?.frame !== moment.frame) this.moved = null;

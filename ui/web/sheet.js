@@ -25,7 +25,9 @@ export class Sheet {
   /** @param {Record<string, any>} spec */
   constructor(spec) {
     this.spec = spec;
-    this.shown = "";
+    this.shape = "";
+    /** @type {Text[]} */
+    this.texts = [];
     this.element = make("div", { class: `cl-sheet ${spec.header ? "cl-numbers" : "cl-code"}`, role: "group", tabindex: 0 });
   }
 
@@ -33,18 +35,30 @@ export class Sheet {
   draw(moment) {
     const spec = resolve(this.spec, moment);
     const { title, header, rows, active, foot } = spec.point === undefined ? spec : { ...spec, ...arithmetic(moment, spec.point) };
-    const content = JSON.stringify([title, rows, active, foot]);
-    if (content === this.shown) return;
-    this.shown = content;
-    /** @param {"th" | "td"} tag @param {string[]} cells */
-    const row = (tag, cells, current = false) =>
-      make("tr", current ? { "aria-current": "true" } : {}, ...cells.map((cell) => make(tag, {}, make("span", {}, cell))));
-    const body = rows.map((/** @type {string[]} */ cells, /** @type {number} */ i) => row("td", cells, i === active));
-    this.element.setAttribute("aria-label", title);
+    /** @type {string[][]} */
+    const table = header ? [header, ...rows] : rows;
+    const shape = table.map((cells) => cells.length).join();
+    if (shape !== this.shape || !this.texts.length) this.build(table, Boolean(header));
+    this.shape = shape;
+    // Changing only the text spares the browser restyling the table while τ is dragged.
+    [title, ...table.flat(), foot ?? ""].forEach((text, i) => {
+      if (this.texts[i].data !== text) this.texts[i].data = text;
+    });
+    this.element.querySelectorAll("tr:has(td)").forEach((row, i) => {
+      if ((row.ariaCurrent === "true") !== (i === active)) row.ariaCurrent = i === active ? "true" : null;
+    });
+    if (this.element.ariaLabel !== title) this.element.ariaLabel = title;
+  }
+
+  /** @param {string[][]} table @param {boolean} headed */
+  build(table, headed) {
+    this.texts = [];
+    const slot = () => make("span", {}, (this.texts[this.texts.length] = new Text()));
     this.element.replaceChildren(
-      make("p", { class: "cl-title" }, make("span", {}, title)),
-      make("table", {}, make("tbody", {}, ...(header ? [row("th", header)] : []), ...body)),
-      make("p", {}, make("span", {}, foot ?? "")),
+      make("p", { class: "cl-title" }, slot()),
+      make("table", {}, make("tbody", {}, ...table.map((cells, i) =>
+        make("tr", {}, ...cells.map(() => make(headed && !i ? "th" : "td", {}, slot())))))),
+      make("p", {}, slot()),
     );
   }
 }

@@ -32,18 +32,23 @@ export class Transport {
       this.slider, this.count, this.exact, this.speed);
   }
 
-  update() {
-    const { timeline, position, playing, scene } = this.player;
-    const continuous = timeline instanceof Temperatures;
+  /** Show the controls that the player's timeline needs. */
+  fit() {
+    const { timeline } = this.player;
     this.element.hidden = timeline.notches === 0;
     this.slider.max = String(timeline.notches);
+    this.slider.ariaLabel = timeline.name;
+    this.count.hidden = timeline instanceof Temperatures;
+    this.exact.hidden = !this.count.hidden;
+  }
+
+  update() {
+    const { timeline, position, playing, scene } = this.player;
+    const name = scene.counter?.[position];
     this.slider.value = String(timeline.toNotch(position));
-    this.slider.setAttribute("aria-label", timeline.name);
-    this.slider.setAttribute("aria-valuetext", String(position));
-    this.count.hidden = continuous;
-    this.count.textContent = continuous ? "" : (scene.counter?.[position] ?? `${position} / ${timeline.last}`);
-    this.exact.hidden = !continuous;
-    this.typed.value = String(position);
+    this.slider.ariaValueText = name ?? String(position);
+    if (this.count.hidden) this.typed.value = String(position);
+    else this.count.textContent = name ?? `${position} / ${timeline.last}`;
     const label = playing ? "Pause" : "Play";
     if (this.toggle.title === label) return;
     this.toggle.title = this.toggle.ariaLabel = label;
