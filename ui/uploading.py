@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, ReadOptions, Table, describe_columns
 from data.sources import Upload
@@ -12,6 +13,9 @@ from data.sources import Upload
 from .controls import bound
 from .state import Lab, Offer
 from .text import notice, remark
+
+# Starlette, which receives uploads for Streamlit, would move any over 1 MB into a temporary file.
+MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 def uploader(lab: Lab) -> None:

@@ -5,6 +5,8 @@ import sys
 
 import numpy as np
 import pandas as pd
+import psutil
+import pytest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
@@ -159,3 +161,11 @@ def test_pasted_rows_can_be_edited_in_the_table(visitor):
     visitor.key("Enter").idle().page.wait_for_timeout(400)  # The editor holds an edit back for a moment.
     visitor.press("Use these rows").shows("Pasted text (edited): 3 rows")
     assert visitor.view("Examples").layer("points", "xy").tolist() == [9.5, 0.3, 0.1, 0.4, 0.5, 0.6]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux counts the bytes that a process writes.")
+def test_an_upload_is_not_written_to_disk(visitor, server):
+    visitor.open().upload("first.csv", b"a,b\n1.5,2\n2.5,3\n")  # Python may write bytecode on first use.
+    before = psutil.Process(server.pid).io_counters().write_chars
+    visitor.upload("big.csv", b"a,b\n" + b"1.2345678,2.3456789\n" * 150_000).shows("big.csv: 150,000 rows")
+    assert psutil.Process(server.pid).io_counters().write_chars - before < 500_000
