@@ -85,8 +85,9 @@ def compact_labels(labels: Ints) -> Ints:
 
 def group_sums(Z: Floats, labels: Ints, count: int, weights: Floats | None = None) -> Floats:
     """The (count, m) weighted sums of the rows with each label. Labels are (n,), or (n, r) for r a row."""
-    if weights is None and labels.ndim == 1 and Z.shape[1] <= 4 and Z.size <= _FEW_CELLS:
-        return np.column_stack([np.bincount(labels, column, count) for column in Z.T])
+    if labels.ndim == 1 and Z.shape[1] <= 4 and Z.size <= _FEW_CELLS:
+        columns = Z.T if weights is None else Z.T * weights
+        return np.column_stack([np.bincount(labels, column, count) for column in columns])
     each = labels.size // len(Z)
     entries = np.ones(labels.size) if weights is None else np.repeat(weights, each)
     starts = np.arange(0, labels.size + 1, each, dtype=np.int32)

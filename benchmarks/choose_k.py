@@ -25,7 +25,7 @@ def hits(title: str, sets: Iterable[tuple[str, Points, int, frozenset[int]]]) ->
     rivals = ("Persistence", "Silhouette", "Calinski-Harabasz")
     rows, totals, seconds = [], np.zeros(1 + len(rivals), dtype=int), []
     for name, X, true_k, accepted in sets:
-        result, took = timed(partial(recommend_k, X, max(12, true_k + 10), random_state=0), time.process_time)
+        result, took = timed(partial(recommend_k, X, max(12, true_k + 10), random_state=0))
         choices = {criterion.name: criterion.best_k for criterion in result.evidence}
         answers = [result.k, *(choices[rival] for rival in rivals)]
         totals += [k in accepted for k in answers]
@@ -33,7 +33,7 @@ def hits(title: str, sets: Iterable[tuple[str, Points, int, frozenset[int]]]) ->
         marked = [f"**{k}**" if k in accepted else k for k in answers]
         rows.append([name, ", ".join(map(str, sorted(accepted))), *marked, f"{took:.2f}"])
     rows.append([f"Hits of {len(rows)}; mean time", "", *totals, f"{np.mean(seconds):.2f}"])
-    print_table([title, "Accepted k", "`recommend_k`", *rivals, "CPU-s"], rows)
+    print_table([title, "Accepted k", "`recommend_k`", *rivals, "Seconds"], rows)
 
 
 def false_alarms() -> None:
