@@ -1,5 +1,8 @@
 """A short Python script that reproduces a page's labels."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from .dataset import Dataset, prepare_arguments
 from .sources import Drawing, ExampleSource, Source, Upload
 
@@ -28,6 +31,11 @@ print(f"Wrote {{out}}: {{len(labels)}} rows clustered.", file=sys.stderr)
 '''
 
 
+def keywords(arguments: Mapping[str, Any]) -> str:
+    """Plain values as the keyword arguments of a call."""
+    return ", ".join(f"{name}={value!r}" for name, value in arguments.items())
+
+
 def embeds_rows(source: Source) -> bool:
     """Whether the script has to carry the rows, since the user has no file of them."""
     return isinstance(source, Drawing) or (isinstance(source, Upload) and source.typed)
@@ -54,5 +62,4 @@ def reproducing_script(dataset: Dataset, code: str) -> str:
     """`code` turns `X` into `labels`."""
     arguments = prepare_arguments(dataset.source, dataset.table, dataset.preparation)
     arguments |= {"columns": list(dataset.prepared.columns), "scaling": dataset.prepared.scaling}
-    listed = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
-    return _TEMPLATE.format(table=_table_code(dataset), arguments=listed, code=code)
+    return _TEMPLATE.format(table=_table_code(dataset), arguments=keywords(arguments), code=code)

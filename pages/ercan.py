@@ -67,13 +67,7 @@ with side:
     if model.beyond_paper_:
         with st.expander("Where this run goes beyond the paper", type="compact"):
             remark(*model.beyond_paper_)
-    st.button(
-        "See λ doubled and halved",
-        type="tertiary",
-        icon=":material/school:",
-        on_click=lab.open_lesson,
-        args=("halving",),
-    )
+    controls.lesson_button("See λ doubled and halved", "halving")
 
 with picture:
     if view == "run":

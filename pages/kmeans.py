@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import streamlit as st
-
 from algorithms import first_row_order, local_optima
 from ui import controls, frame, homework, player, results
 from ui.scenes import kmeans as scenes
@@ -22,13 +20,7 @@ with side:
         start_controls(lab, "_b", "Start B")
     elif view == "many":
         controls.stops("tries", "Random starts to try", [20, 50, 100, 200, 500])
-    st.button(
-        "Open the homework",
-        type="tertiary",
-        icon=":material/school:",
-        on_click=lab.open_lesson,
-        args=("homework",),
-    )
+    controls.lesson_button("Open the homework", "homework")
 
 run = kmeans_run(lab)
 runs = {"A": run, "B": kmeans_run(lab, "_b", match=run)} if view == "two" else {"": run}

@@ -13,6 +13,7 @@ from sklearn import cluster, mixture
 from sklearn.metrics import pairwise_distances_argmin, silhouette_score
 
 import algorithms
+from data.script import keywords
 from data.settings import METHODS
 from data.sources import digest
 from data.view import sample_rows
@@ -99,8 +100,9 @@ def run_method(name: str, X: NDArray[Any], module: Any, estimator: str, argument
     silhouette = float(silhouette_score(X[rows[kept]] - X[0], labels[kept])) if scorable else None
     if len(rows) < len(X):
         labels = labels[pairwise_distances_argmin(X - X[0], X[rows] - X[0])]
-    listed = ", ".join(f"{argument}={value!r}" for argument, value in arguments.items())
-    code = _SCRIPT.format(most=MOST_ROWS, model=f"{module.__name__.split('.')[-1]}.{estimator}({listed})")
+    code = _SCRIPT.format(
+        most=MOST_ROWS, model=f"{module.__name__.split('.')[-1]}.{estimator}({keywords(arguments)})"
+    )
     return Entry(name, algorithms.renumber(labels).astype(np.int16), seconds, silhouette, code=code)
 
 

@@ -119,8 +119,12 @@ def cluster_count(label: str = "Clusters k") -> int:
     return int(number("k", label, "All pages share this number. Choose k can suggest one."))
 
 
-def seed() -> int:
-    return int(number("seed", "Seed", "The same seed always gives the same run."))
+def seed(name: str = "seed") -> int:
+    return int(number(name, "Seed", "The same seed always gives the same run."))
+
+
+def lesson_button(label: str, name: str) -> None:
+    st.button(label, type="tertiary", icon=":material/school:", on_click=current().open_lesson, args=(name,))
 
 
 def selected_point() -> int:

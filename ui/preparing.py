@@ -2,16 +2,25 @@
 
 import streamlit as st
 
-from data import MISSING_RULES, SCALINGS, describe_columns
+from data import MISSING_RULES, SCALINGS, ColumnInfo, Table, describe_columns
+from data.sources import Source, digest
 
 from .controls import bound
 from .state import Lab
 from .text import notice, remark
+from .work import compute
+
+
+def columns_of(source: Source, table: Table) -> dict[str, ColumnInfo]:
+    """Cached, since it reads every cell and the page asks on each click."""
+    return compute(
+        digest("columns", source.key), "Looking at the columns", lambda progress: describe_columns(table)
+    )
 
 
 def preparation(lab: Lab) -> None:
     dataset = lab.dataset
-    prepared, infos = dataset.prepared, describe_columns(dataset.table)
+    prepared, infos = dataset.prepared, columns_of(dataset.source, dataset.table)
     for warning in prepared.warnings:
         notice(warning, "warning")
 

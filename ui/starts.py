@@ -54,7 +54,9 @@ def _spare_points(lab: Lab, taken: NDArray[Any], count: int) -> list[int]:
     X = lab.dataset.prepared.X
     seen, spare = {tuple(point) for point in taken}, list[int]()
     for position in np.random.RandomState(lab["seed"]).permutation(sample_rows(len(X), 20_000)):
-        if len(spare) < count and tuple(X[position]) not in seen:
+        if len(spare) == count:
+            break
+        if tuple(X[position]) not in seen:
             seen.add(tuple(X[position]))
             spare.append(int(position))
     # With too few distinct points, any will do: the fit then says what is wrong.
@@ -112,7 +114,7 @@ def start_controls(lab: Lab, which: str = "", label: str = "Start") -> None:
         if len(lab[f"rows{which}"]) > lab["k"]:
             remark(f"k is {lab['k']}, so the rest of these rows are not used.")
     elif start != "hand":
-        controls.number(f"seed{which}", "Seed", "The same seed always gives the same run.")
+        controls.seed(f"seed{which}")
 
 
 def place_centres(lab: Lab, which: str, event: Mapping[str, Any]) -> None:

@@ -7,10 +7,11 @@ from typing import Any
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, ReadOptions, Table, describe_columns
+from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, ReadOptions, Table
 from data.sources import Upload
 
 from .controls import bound
+from .preparing import columns_of
 from .state import Lab, Offer
 from .text import notice, remark
 
@@ -68,7 +69,7 @@ def uploads(lab: Lab) -> None:
 def _try_again(lab: Lab, offer: Offer, table: Table) -> None:
     """For a file that was read but is not in use: its preparation failed, or other data replaced it."""
     remark(f"{table.name} is not in use.")
-    infos = describe_columns(table)
+    infos = columns_of(offer.upload, table)
     numeric = [name for name, info in infos.items() if info.numeric]
     if not numeric:
         return

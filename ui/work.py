@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 from streamlit.delta_generator import DeltaGenerator
 
 from data.dataset import Dataset
+from data.script import keywords
 from data.sources import digest
 
 from .cache import CACHE, holding
@@ -79,7 +80,7 @@ def fit(
 ) -> Fit[Value]:
     """Run an estimator or a function of `algorithms` on the dataset. Arguments must be plain literals."""
     X, name = dataset.prepared.X, method.__name__
-    listed = ", ".join(f"{argument}={value!r}" for argument, value in arguments.items())
+    listed = keywords(arguments)
     estimator = isinstance(method, type)
     code = f"algorithms.{name}({listed}).fit(X)" if estimator else f"algorithms.{name}(X, {listed})"
 

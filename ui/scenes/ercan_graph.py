@@ -103,11 +103,12 @@ def graph_picture(
 
     drawn, strengths, changes, before = [], [], [], None
     for graph in graphs:
-        codes, first = np.unique(graph.edge_codes[:, :nearest], return_index=True)
+        all_codes = graph.edge_codes
+        codes, first = np.unique(all_codes[:, :nearest], return_index=True)
         relative = graph.weights / graph.weights.max(axis=1, keepdims=True, initial=1e-300)
         drawn.append(ends(codes[codes >= 0]))
         strengths.append((255 * relative[:, :nearest].ravel()[first[codes >= 0]]).astype(np.uint8))
-        now = np.setdiff1d(graph.edge_codes, [-1])
+        now = np.setdiff1d(all_codes, [-1])
         before = now if before is None else before
         changes.append((np.setdiff1d(before, now), np.setdiff1d(now, before)))
         before = now

@@ -1,6 +1,6 @@
 // Entry points: mounting inside Streamlit, and playing in a saved HTML file.
 import { fromBase64 } from "./dom.js";
-import { softAssign, nearestRegion } from "./maths.js";
+import { nearestRegion } from "./maths.js";
 import { Pad } from "./pad.js";
 import { Player } from "./player.js";
 import { Shell } from "./shell.js";
@@ -33,4 +33,4 @@ export function playOffline(parent, base64) {
   matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load(bytes);
 }
 
-export const maths = { softAssign, nearestRegion };
+export const maths = { nearestRegion };
