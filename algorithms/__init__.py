@@ -4,6 +4,7 @@ Each method has a subpackage: `kmeans`, `tell`, `ercan`, `annealing` and `choosi
 are one module each, and the private modules beside them are helpers that several methods share.
 """
 
+from ._common import UserError
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
 from .choosing_k import Criterion, Persistence, Recommendation, default_bandwidth, persistence, recommend_k
 from .ercan import ERCAN, ERCANStep, Sensitivity, ercan_sensitivity
@@ -28,6 +29,7 @@ __all__ = [
     "Sensitivity",
     "Split",
     "SteppedKMeans",
+    "UserError",
     "default_bandwidth",
     "ercan_sensitivity",
     "first_row_order",

@@ -17,6 +17,10 @@ Progress = Callable[[float, str], None]
 Array = TypeVar("Array", bound=np.ndarray[Any, Any])
 
 
+class UserError(ValueError):
+    """A mistake that the caller can mend. Its message names the cause and the way out, in plain words."""
+
+
 def no_progress(fraction: float, text: str) -> None:
     """The default `Progress`."""
 
@@ -34,19 +38,19 @@ def own_random(seed: Seed) -> np.random.RandomState:
 
 def check_count(name: str, value: Any, minimum: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
-        raise ValueError(f"{name} must be a whole number of at least {minimum}; got {value!r}.")
+        raise UserError(f"{name} must be a whole number of at least {minimum}; got {value!r}.")
     return int(value)
 
 
 def check_positive(name: str, value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
-        raise ValueError(f"{name} must be a finite number above 0; got {value!r}.")
+        raise UserError(f"{name} must be a finite number above 0; got {value!r}.")
     return float(value)
 
 
 def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+        raise UserError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 
 
 def count_distinct(X: Floats, enough: int) -> int:
@@ -63,7 +67,7 @@ def check_enough_points(X: Floats, n_clusters: int) -> None:
     distinct = count_distinct(X, n_clusters)
     if distinct < n_clusters:
         points = "point" if distinct == 1 else "points"
-        raise ValueError(
+        raise UserError(
             f"{n_clusters} clusters need {n_clusters} distinct points, but the data has {distinct} distinct "
             f"{points} (n_samples={len(X)}). Ask for fewer clusters or add points."
         )

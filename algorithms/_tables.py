@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
-from ._common import Floats
+from ._common import Floats, UserError
 
 MAGNITUDE_LIMIT = 1e140
 """Sums of squared distances stay finite below this, and above zero beyond its inverse."""
@@ -12,7 +12,7 @@ MAGNITUDE_LIMIT = 1e140
 
 def check_finite(X: Floats) -> Floats:
     if not np.isfinite(X).all():
-        raise ValueError("The data has missing (NaN) or infinite values. Skip those rows or fill them in.")
+        raise UserError("The data has missing (NaN) or infinite values. Skip those rows or fill them in.")
     return X
 
 
@@ -21,7 +21,7 @@ def check_magnitude(X: Floats, name: str = "The data") -> Floats:
     largest = max(float(X.max()), -float(X.min()))
     if largest > MAGNITUDE_LIMIT or 0 < largest < 1 / MAGNITUDE_LIMIT:
         size = "large" if largest > 1 else "small"
-        raise ValueError(f"{name} has values too {size} to square ({largest:.3g}). Rescale the columns.")
+        raise UserError(f"{name} has values too {size} to square ({largest:.3g}). Rescale the columns.")
     return X
 
 
@@ -30,9 +30,9 @@ def check_points(X: ArrayLike) -> Floats:
     try:
         points = check_array(X, dtype=np.float64, order="C", ensure_all_finite=False, ensure_min_samples=0)
     except (TypeError, ValueError) as error:
-        raise ValueError("The data must be a table of numbers, with one row for each point.") from error
+        raise UserError("The data must be a table of numbers, with one row for each point.") from error
     if len(points) == 0:
-        raise ValueError("The data has no points. Add some first.")
+        raise UserError("The data has no points. Add some first.")
     return check_magnitude(check_finite(points))
 
 
@@ -41,13 +41,13 @@ def check_centers(centers: ArrayLike, n_columns: int | None = None, name: str = 
     try:
         table = np.array(centers, dtype=np.float64, order="C")
     except (TypeError, ValueError):
-        raise ValueError(f"{name} must be a table of numbers with one row for each centre.") from None
+        raise UserError(f"{name} must be a table of numbers with one row for each centre.") from None
     if table.ndim != 2 or not table.size:
-        raise ValueError(f"{name} must be a table with one row for each centre; got shape {table.shape}.")
+        raise UserError(f"{name} must be a table with one row for each centre; got shape {table.shape}.")
     if n_columns is not None and table.shape[1] != n_columns:
-        raise ValueError(f"{name} has {table.shape[1]} columns, but the data has {n_columns}.")
+        raise UserError(f"{name} has {table.shape[1]} columns, but the data has {n_columns}.")
     if not np.isfinite(table).all():
-        raise ValueError(f"{name} contains NaN or infinity. Give every centre a finite position.")
+        raise UserError(f"{name} contains NaN or infinity. Give every centre a finite position.")
     if np.abs(table).max() > 1e3 * MAGNITUDE_LIMIT:
-        raise ValueError(f"{name} has values too large to square. Move the centres nearer the data.")
+        raise UserError(f"{name} has values too large to square. Move the centres nearer the data.")
     return table

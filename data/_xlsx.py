@@ -14,6 +14,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from openpyxl.utils import get_column_letter
 
+from algorithms import UserError
+
 from ._writing import Column, concatenated, join, looks_like_formula, spans
 from .table import as_text
 
@@ -69,7 +71,7 @@ _PARTS = {
 def write_xlsx(headers: list[str], columns: list[Column], dates: bool) -> bytes:
     """`dates` makes date cells of ISO dates, for sources in which they were dates."""
     if len(headers) > _MOST_COLUMNS:
-        raise ValueError(f"A sheet holds at most {_MOST_COLUMNS:,} columns. Download the CSV instead.")
+        raise UserError(f"A sheet holds at most {_MOST_COLUMNS:,} columns. Download the CSV instead.")
     letters = [get_column_letter(position + 1) for position in range(len(headers))]
     file = io.BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
@@ -130,9 +132,7 @@ def _serials(text: Any, pattern: str) -> Any:
 
 def _text_cells(text: Any, openings: Any, style: Any) -> Any:
     if (pc.max(pc.utf8_length(text)).as_py() or 0) > _LONGEST_CELL:
-        raise ValueError(
-            f"A cell is longer than xlsx allows, {_LONGEST_CELL:,} characters. Download the CSV."
-        )
+        raise UserError(f"A cell is longer than xlsx allows, {_LONGEST_CELL:,} characters. Download the CSV.")
     escaped = pc.replace_substring_regex(text, "_(x[0-9A-Fa-f]{4}_)", r"_x005F_\1")
     for character, entity in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\r", "&#13;")):
         escaped = pc.replace_substring(escaped, character, entity)

@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
+from algorithms import UserError
+
 from ._writing import Column, join, write_csv
 from ._xlsx import write_xlsx
 from .preparing import Prepared
@@ -96,7 +98,7 @@ def _marked(text: bytes) -> bytes:
 def _checked(prepared: Prepared, labels: ArrayLike) -> NDArray[np.int64]:
     labels = np.asarray(labels)
     if labels.shape != (len(prepared.rows),) or labels.dtype.kind not in "iu":
-        raise ValueError(
+        raise UserError(
             f"labels must be {len(prepared.rows):,} whole numbers, one for each row that was used."
         )
     return labels.astype(np.int64)
@@ -107,12 +109,12 @@ def _labelled(
 ) -> tuple[list[str], list[Column]]:
     n_rows = len(table.frame)
     if len(prepared.rows) + prepared.n_skipped != n_rows or not set(prepared.columns) <= set(table.frame):
-        raise ValueError("The prepared data comes from another table.")
+        raise UserError("The prepared data comes from another table.")
     added = {"cluster": Column(numbers=_checked(prepared, labels), rows=prepared.rows)}
     if memberships is not None:
         shares = np.asarray(memberships)
         if shares.ndim != 2 or len(shares) != len(prepared.rows) or shares.dtype.kind not in "biuf":
-            raise ValueError(f"memberships must have {len(prepared.rows):,} rows, and a column per cluster.")
+            raise UserError(f"memberships must have {len(prepared.rows):,} rows, and a column per cluster.")
         added |= {
             f"membership_{j}": Column(numbers=each, rows=prepared.rows) for j, each in enumerate(shares.T)
         }

@@ -1,12 +1,14 @@
 """How large a table may be, and the refusals past that."""
 
+from algorithms import UserError
+
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 10_000_000
 
 
-class TooLargeError(ValueError):
+class TooLargeError(UserError):
     """A limit was passed. Its own type keeps it from being reported as damage to the file."""
 
 

@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from algorithms import UserError
+
 from . import MAX_BYTES, MAX_COLUMNS, MISSING_RULES, SCALINGS, ReadOptions
 from .dataset import Preparation
 from .examples import EXAMPLES
@@ -74,7 +76,7 @@ def to_file(snapshot: Snapshot) -> bytes:
 
 def from_token(token: str, longest: int = MAX_LINK) -> Snapshot:
     if len(token) > longest:
-        raise ValueError(
+        raise UserError(
             f"This link is longer than the limit of {longest:,} characters. Ask for a saved file."
         )
     version, _, body = token.partition(".")
@@ -90,15 +92,15 @@ def from_file(content: bytes) -> Snapshot:
     return _unpack(body, MAX_BYTES + 10 * MAX_LINK_UNPACKED, "saved file")
 
 
-def _damaged(what: str) -> ValueError:
-    return ValueError(f"This {what} is incomplete or has been altered. Ask for it to be sent again, whole.")
+def _damaged(what: str) -> UserError:
+    return UserError(f"This {what} is incomplete or has been altered. Ask for it to be sent again, whole.")
 
 
 def _check_version(version: str, what: str) -> None:
     if not re.fullmatch(r"[1-9][0-9]{0,5}", version):
         raise _damaged(what)
     if int(version) > VERSION:
-        raise ValueError(
+        raise UserError(
             f"This {what} was made by a newer Cluster Lab (format {version}; this one reads {VERSION}). "
             "Open it where it was made, or update this app."
         )
@@ -137,7 +139,7 @@ def _unpack(packed: bytes, limit: int, what: str) -> Snapshot:
     except zlib.error:
         raise _damaged(what) from None
     if len(payload) > limit:
-        raise ValueError(f"This {what} unpacks to more than {limit / 1e6:.0f} MB, so it was not opened.")
+        raise UserError(f"This {what} unpacks to more than {limit / 1e6:.0f} MB, so it was not opened.")
     text, _, rows = payload.partition(b"\0")
     if not inflater.eof or inflater.unused_data or len(text) > 10 * MAX_LINK_UNPACKED:
         raise _damaged(what)
@@ -148,7 +150,7 @@ def _unpack(packed: bytes, limit: int, what: str) -> Snapshot:
     try:
         return from_record(record, rows)
     except ValueError as error:
-        raise ValueError(f"This {what} cannot be opened. {error} Ask for a new one.") from None
+        raise UserError(f"This {what} cannot be opened. {error} Ask for a new one.") from None
 
 
 def from_record(record: Any, rows: bytes = b"") -> Snapshot:
@@ -170,7 +172,7 @@ def _one_of(options: Any) -> Choice:
 
 def _entries(record: Any, allowed: Any) -> dict[str, Any]:
     if not isinstance(record, dict) or set(record) - set(allowed):
-        raise ValueError("It has an entry that this app does not know.")
+        raise UserError("It has an entry that this app does not know.")
     return record
 
 
@@ -197,13 +199,13 @@ def _source(record: Any, rows: bytes) -> Source:
         return ExampleSource(**_checked(record, specs, optional=("size",)))
     if kind == "drawing":
         if len(rows) % 3:
-            raise ValueError("Its drawing is incomplete.")
+            raise UserError("Its drawing is incomplete.")
         high_x, high_y, low = np.frombuffer(rows, dtype=np.uint8).astype(np.int64).reshape(3, -1)[:, :100_000]
         cells = np.column_stack([high_x << 4 | low >> 4, high_y << 4 | low & 15])
         return Drawing(tuple(cells.ravel().tolist()), **_checked(record, _DRAWING_FIELDS))
     options = _entries(record.pop("options", {}), [entry.name for entry in fields(ReadOptions)])
     if not all(isinstance(value, str | int | None) for value in options.values()):
-        raise ValueError("A reading option is neither text nor a whole number.")
+        raise UserError("A reading option is neither text nor a whole number.")
     details = _checked(
         {"name": "Shared rows", **record}, {"name": _NAME, "private": Switch(True), "typed": Switch(False)}
     )

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from algorithms import UserError
+
 from .columns import ColumnInfo, describe_columns, likely_truth
 from .table import Table, as_text, is_number_column
 from .wording import Notes, counted, listed, named, quoted
@@ -65,7 +67,7 @@ def prepare(
     _check_choice("missing", missing, MISSING_RULES)
     infos = describe_columns(table)
     if not len(table.frame):
-        raise ValueError("There are no points yet. Add some, or choose other data.")
+        raise UserError("There are no points yet. Add some, or choose other data.")
     chosen = _choose_columns(infos, columns)
     scaling = ("none" if len(chosen) <= 2 else "z-score") if scaling is None else scaling
     _check_choice("scaling", scaling, SCALINGS)
@@ -111,17 +113,17 @@ def prepare(
 
 def _check_choice(name: str, value: object, choices: Mapping[str, str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+        raise UserError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 
 
 def _check_known(name: object, infos: dict[str, ColumnInfo]) -> None:
     if not isinstance(name, str) or name not in infos:
-        raise ValueError(f"The table has no column {quoted(name)}. It has {named(list(infos))}.")
+        raise UserError(f"The table has no column {quoted(name)}. It has {named(list(infos))}.")
 
 
 def _choose_columns(infos: dict[str, ColumnInfo], columns: Sequence[str] | None) -> tuple[str, ...]:
     if not any(info.numeric for info in infos.values()):
-        raise ValueError(
+        raise UserError(
             "The table has no column of numbers to cluster. If it should, check the separator and the header."
         )
     if columns is None:
@@ -129,13 +131,11 @@ def _choose_columns(infos: dict[str, ColumnInfo], columns: Sequence[str] | None)
         return tuple(defaults or (name for name, info in infos.items() if info.numeric))
     columns = [columns] if isinstance(columns, str) else list(columns)
     if not columns:
-        raise ValueError("Choose at least one column to cluster.")
+        raise UserError("Choose at least one column to cluster.")
     for name in columns:
         _check_known(name, infos)
         if not infos[name].numeric:
-            raise ValueError(
-                f"{quoted(name)} does not hold numbers, so it cannot be clustered. Leave it out."
-            )
+            raise UserError(f"{quoted(name)} does not hold numbers, so it cannot be clustered. Leave it out.")
     return tuple(dict.fromkeys(columns))
 
 
@@ -148,7 +148,7 @@ def _usable_rows(
     X[np.isinf(X)] = np.nan
     if (too_large := (X > _LARGEST) | (X < -_LARGEST)).any():
         row, column = np.argwhere(too_large)[0]
-        raise ValueError(
+        raise UserError(
             f"{quoted(columns[column])} holds {X[row, column]:.3g} in row {row + 1:,}, which is too large to "
             "measure distances with. Correct the value, change the unit or leave the column out."
         )
@@ -169,7 +169,7 @@ def _usable_rows(
         tell(f"Filled in {counted(n_imputed, 'missing value')} in {in_rows} with the median of {where}.")
         return X, rows, n_imputed
     if incomplete.all():
-        raise ValueError(f"Every row lacks a value in {where}. Leave such columns out, or fill in the gaps.")
+        raise UserError(f"Every row lacks a value in {where}. Leave such columns out, or fill in the gaps.")
     notes.warn(
         f"Skipped {int(incomplete.sum()):,} of {counted(len(X), 'row')} for missing values in {where}."
     )
@@ -197,7 +197,7 @@ def _rescale(X: Floats, columns: tuple[str, ...], scaling: str, notes: Notes) ->
         notes.add(f"The same in every row used: {named([columns[at] for at in np.flatnonzero(span == 0)])}.")
     if scaling == "none":
         if 0 < span.max() < 1 / _LARGEST:
-            raise ValueError("The values differ too little to measure distances with. Scale the columns.")
+            raise UserError("The values differ too little to measure distances with. Scale the columns.")
         return np.zeros(len(columns)), np.ones(len(columns))
     # Going through 0…1 first keeps the variance exact for tiny values and for those far from zero.
     span[span == 0] = 1.0

@@ -4,9 +4,12 @@ Links leave out the settings that are at their defaults, so a default must never
 """
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+
+from algorithms import UserError
 
 PAGES = ("dataset", "kmeans", "softmax", "choose_k", "ercan", "tell", "annealing", "compare")
 MAX_K = 200
@@ -15,8 +18,8 @@ MAX_ROW = 999_999
 MAX_SEED = 2**31 - 1
 
 
-def _refuse(name: str, wanted: str) -> ValueError:
-    return ValueError(f"{name} must be {wanted}.")
+def _refuse(name: str, wanted: str) -> UserError:
+    return UserError(f"{name} must be {wanted}.")
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,8 @@ class Text:
         fits = isinstance(value, str) and len(value) <= self.longest
         if not fits or set(value) - set(self.letters or value):
             raise _refuse(name, f"text of at most {self.longest} allowed characters")
-        value.encode()  # A lone surrogate raises here, as a ValueError, rather than in the page.
+        if re.search("[\ud800-\udfff]", value):  # JSON can hold a lone surrogate; a page cannot.
+            raise _refuse(name, "whole characters")
         return value
 
 
@@ -155,7 +159,7 @@ ABOUT_THE_DATA = ("row", "rows", "rows_b", "centres", "centres_b", "bandwidth", 
 def complete(changes: Any) -> dict[str, Any]:
     """All the settings, given those that differ from the defaults. Raises ValueError for a bad one."""
     if not isinstance(changes, Mapping) or set(changes) - set(SETTINGS):
-        raise ValueError("It has a setting that this app does not know.")
+        raise UserError("It has a setting that this app does not know.")
     return {name: spec.check(name, changes.get(name, spec.default)) for name, spec in SETTINGS.items()}
 
 
@@ -173,5 +177,5 @@ def parse_numbers(text: str, whole: bool) -> tuple[Any, ...]:
             numbers.append(math.nan)
         if not abs(numbers[-1]) < math.inf:
             example = "0, 1, 14" if whole else "0.1, 0.5, 0.9"
-            raise ValueError(f"“{word}” is not a {'whole ' * whole}number. Type a list such as {example}.")
+            raise UserError(f"“{word}” is not a {'whole ' * whole}number. Type a list such as {example}.")
     return tuple(numbers)

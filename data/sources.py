@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from algorithms import UserError
+
 from . import ReadOptions, Table, read_table, table_from_frame
 from .examples import EXAMPLES
 
@@ -58,11 +60,11 @@ class Drawing:
 
     def __post_init__(self) -> None:
         if len(self.cells) % 2 or len(self.cells) > 2 * MAX_DRAWN:
-            raise ValueError(f"A drawing has at most {MAX_DRAWN:,} points.")
+            raise UserError(f"A drawing has at most {MAX_DRAWN:,} points.")
         if not all(type(cell) is int and 0 <= cell <= GRID[i % 2] for i, cell in enumerate(self.cells)):
-            raise ValueError("A drawn point lies outside the pad.")
+            raise UserError("A drawn point lies outside the pad.")
         if not len(self.origin) == len(self.step) == len(set(self.names)) == len(self.names) == 2:
-            raise ValueError("A drawing has two axes.")
+            raise UserError("A drawing has two axes.")
 
     @classmethod
     def of_points(cls, xy: NDArray[np.float64], names: tuple[str, ...], private: bool) -> Self:

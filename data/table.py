@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from algorithms import UserError
+
 from .limits import MAX_ROWS, check_shape
 from .wording import quoted
 
@@ -57,7 +59,7 @@ class ReadOptions:
 
     def _require(self, name: str, valid: bool, expected: str) -> None:
         if not valid and (value := getattr(self, name)) is not None:
-            raise ValueError(f"The option {name} must be {expected}; got {quoted(value)}.")
+            raise UserError(f"The option {name} must be {expected}; got {quoted(value)}.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from .._common import (
     Ints,
     Progress,
     Seed,
+    UserError,
     check_count,
     check_enough_points,
     check_positive,
@@ -116,7 +117,7 @@ class DeterministicAnnealing(ClusterMixin, BaseEstimator):
         n_clusters = check_count("n_clusters", self.n_clusters)
         max_samples = check_count("max_samples", self.max_samples)
         if not 1.001 <= check_positive("growth", self.growth) <= 10:
-            raise ValueError(f"growth must be between 1.001 and 10; got {self.growth!r}.")
+            raise UserError(f"growth must be between 1.001 and 10; got {self.growth!r}.")
         points = check_magnitude(validate_data(self, X, dtype=np.float64))
         check_enough_points(points, n_clusters)
         sample = points[sample_rows(points, max_samples, own_random(self.random_state), n_clusters)]
@@ -206,7 +207,7 @@ def _anneal(X: Floats, n_clusters: int, growth: float) -> Iterator[AnnealingStep
         if len(variances) == n_clusters and hard and beta > 4 * last_split:
             return
         beta *= growth
-    raise ValueError(
+    raise UserError(
         f"Only {len(variances)} clusters can be told apart: the other points differ by no more than "
         "rounding. Ask for fewer clusters."
     )

@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import NearestNeighbors
 
-from .._common import Floats, Ints
+from .._common import Floats, Ints, UserError
 from .._points import distinct_rows, normalised, sample_rows
 from .._tables import check_points
 from ._scatter import top_eigenvalue
@@ -32,7 +32,7 @@ def default_bandwidth(X: ArrayLike) -> float:
     points = Z[kernel_rows(Z)]
     points = points[distinct_rows(points)]
     if len(points) < 2:
-        raise ValueError("A bandwidth needs at least 2 distinct points. Add some.")
+        raise UserError("A bandwidth needs at least 2 distinct points. Add some.")
     search = NearestNeighbors(n_neighbors=min(_NEIGHBOUR, len(points) - 1), algorithm="ball_tree")
     return 2 * unit * float(np.median(search.fit(points).kneighbors()[0][:, -1]))
 

@@ -12,7 +12,7 @@ from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from .._common import Floats, Ints, Progress, check_choice, check_count
+from .._common import Floats, Ints, Progress, UserError, check_choice, check_count
 from .._points import group_sums, sample_rows, stand_ins
 from ..ercan import ERCAN
 from ._kmeans_path import kmeans_path, summary_size
@@ -71,7 +71,7 @@ def _estimator(template: Any, X: Floats, random: RandomState) -> Grouper:
     prefix = f"{template.steps[-1][0]}__" if "steps" in names else ""
     count = next((prefix + name for name in ("n_clusters", "n_components") if prefix + name in names), None)
     if count is None:
-        raise ValueError(
+        raise UserError(
             f"clusterer must be one of {', '.join(map(repr, CLUSTERERS))}, or an estimator with fit_predict "
             f"and n_clusters or n_components; got {template!r}. Pass other methods' results as labelings."
         )
@@ -141,21 +141,21 @@ def given(labelings: Labelings, n_rows: int) -> dict[int, Ints]:
     elif np.iterable(labelings):
         pairs = [(None, labels) for labels in labelings]
     else:
-        raise ValueError("labelings must be a mapping from k to labels, or a sequence of labels.")
+        raise UserError("labelings must be a mapping from k to labels, or a sequence of labels.")
     found: dict[int, Ints] = {}
     for k, labels in pairs:
         labels = np.asarray(labels)
         if labels.shape != (n_rows,):
-            raise ValueError(f"Each labeling needs one label for each of {n_rows} rows; got {labels.shape}.")
+            raise UserError(f"Each labeling needs one label for each of {n_rows} rows; got {labels.shape}.")
         if any(label is None or label != label for label in set(labels.tolist())):
-            raise ValueError("A labeling has missing labels. Mark rows without a cluster as -1.")
+            raise UserError("A labeling has missing labels. Mark rows without a cluster as -1.")
         groups = as_groups(labels.astype(str) if labels.dtype == object else labels)
         count = int(groups.max()) + 1
         if count == 0:
-            raise ValueError("A labeling marks every row as noise. Leave it out.")
+            raise UserError("A labeling marks every row as noise. Leave it out.")
         if k is not None and k != count:
-            raise ValueError(f"The labeling given for k = {k} has {count} groups. Give it under k = {count}.")
+            raise UserError(f"The labeling given for k = {k} has {count} groups. Give it under k = {count}.")
         if count in found:
-            raise ValueError(f"Two labelings have {count} groups. Give one for each k.")
+            raise UserError(f"Two labelings have {count} groups. Give one for each k.")
         found[count] = groups
     return dict(sorted(found.items()))

@@ -12,6 +12,7 @@ from .._common import (
     Ints,
     Progress,
     Seed,
+    UserError,
     check_choice,
     check_count,
     check_positive,
@@ -105,11 +106,11 @@ def persistence(
     if bandwidth is not None:
         bandwidth = check_positive("bandwidth", bandwidth)
         if not kernel:
-            raise ValueError("A bandwidth belongs to the kernel form. Set kernel=True, or leave it out.")
+            raise UserError("A bandwidth belongs to the kernel form. Set kernel=True, or leave it out.")
     Z, _, unit = normalised(X)
     distinct = count_distinct(Z, k_max + 1)
     if distinct < 3:
-        raise ValueError(
+        raise UserError(
             f"Comparing numbers of clusters needs at least 3 distinct points, but the data has {distinct}. "
             "Add points."
         )
@@ -128,7 +129,7 @@ def persistence(
     elif clusterer is None:
         partitions, notes = iter(given(labelings, len(X)).items()), []
     else:
-        raise ValueError("Give either a clusterer or labelings, not both.")
+        raise UserError("Give either a clusterer or labelings, not both.")
 
     if kernel:
         bandwidth = bandwidth or default_bandwidth(X)
@@ -168,7 +169,7 @@ def persistence(
         notes.append(f"No cluster has any spread at k = {_listed(flat)}, so there is no bar there.")
     values = {k: log_beta[k] - log_beta[k - 1] for k in log_beta if k - 1 in log_beta}
     if not values:
-        raise ValueError(
+        raise UserError(
             "No bar can be drawn: that needs groupings for two consecutive values of k, each with some "
             "spread inside a cluster. Add labelings or points, or use a smaller bandwidth."
         )

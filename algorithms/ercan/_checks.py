@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._common import Floats, check_count, check_enough_points, check_positive, count_distinct
+from .._common import Floats, UserError, check_count, check_enough_points, check_positive, count_distinct
 from .._tables import check_finite
 from ._run import MAX_MOVES
 from ._units import Units
@@ -13,22 +13,22 @@ def check_neighbors(value: Any) -> int | None:
     if not isinstance(value, str):
         return check_count("n_neighbors", value)
     if value != "auto":
-        raise ValueError(f"n_neighbors must be 'auto' or a whole number of at least 1; got {value!r}.")
+        raise UserError(f"n_neighbors must be 'auto' or a whole number of at least 1; got {value!r}.")
     return None
 
 
 def check_eta(value: Any) -> float:
     eta = check_positive("eta", value)
     if not 1e-12 <= eta <= 1e12:
-        raise ValueError(f"eta must be between 1e-12 and 1e12; got {value!r}.")
+        raise UserError(f"eta must be between 1e-12 and 1e12; got {value!r}.")
     return eta
 
 
 def check_moves(value: Any) -> str | None:
     if value is not None and (not isinstance(value, str) or set(value) - {"D", "H"}):
-        raise ValueError(f"moves must be None or a string of D (double λ) and H (halve λ); got {value!r}.")
+        raise UserError(f"moves must be None or a string of D (double λ) and H (halve λ); got {value!r}.")
     if value is not None and len(value) > MAX_MOVES:
-        raise ValueError(f"moves can hold at most {MAX_MOVES} moves; got {len(value)}.")
+        raise UserError(f"moves can hold at most {MAX_MOVES} moves; got {len(value)}.")
     return value
 
 
@@ -37,7 +37,7 @@ def working_points(X: Floats, n_clusters: int) -> tuple[Units, Floats]:
     check_finite(X)
     check_enough_points(X, n_clusters)
     if count_distinct(X, 2) < 2:
-        raise ValueError(
+        raise UserError(
             f"A graph needs 2 distinct points, but the data has only one (n_samples={len(X)}). Add points."
         )
     units = Units.of(X)

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import entr, softmax
 
-from .._common import Floats, Ints, frozen
+from .._common import Floats, Ints, UserError, frozen
 from ._graph import affinity, components, neighbors_of, squared_lengths
 from ._spectrum import SOLVER_ERRORS, dense_start, smallest_eigenpairs
 
@@ -145,7 +145,7 @@ def learn_graph(
 def _build(problem: Problem, n_neighbors: int, lam: float, embedding: Floats) -> ERCANStep:
     in_data_units = lam * problem.scale**2
     if not 0 < in_data_units < np.inf:
-        raise ValueError("λ has become too large or too small to state in these units. Scale the data first.")
+        raise UserError("λ has become too large or too small to state in these units. Scale the data first.")
     # ‖x_i - x_j‖² + λ‖f_i - f_j‖² is the squared distance between rows of [X, √λ F].
     neighbors, distances = neighbors_of(problem.points, n_neighbors, np.sqrt(lam) * embedding)
     weights = softmax(-distances / problem.gamma, axis=1)

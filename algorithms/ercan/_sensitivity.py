@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
 
-from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress, own_random
+from .._common import Floats, Ints, Progress, Seed, UserError, check_count, frozen, no_progress, own_random
 from .._tables import check_points
 from ._checks import check_eta, working_points
 from ._nodes import choose_nodes
@@ -59,11 +59,11 @@ def ercan_sensitivity(
     wanted = check_count("n_clusters", n_clusters)
     limit = check_count("max_samples", max_samples, max(wanted, 2))
     if any(np.ndim(values) != 1 or len(values) == 0 for values in (etas, neighbors)):
-        raise ValueError("etas and neighbors must each be a list of at least one value.")
+        raise UserError("etas and neighbors must each be a list of at least one value.")
     eta_grid = tuple(check_eta(eta) for eta in etas)
     data = check_points(X)
     if reference is not None and np.shape(reference) != (len(data),):
-        raise ValueError(f"reference must hold one label for each of the {len(data)} rows.")
+        raise UserError(f"reference must hold one label for each of the {len(data)} rows.")
     nodes = choose_nodes(working_points(data, wanted)[1], wanted, limit, False, own_random(random_state))
     size = len(nodes.rows)
     counts = tuple(dict.fromkeys(min(check_count("neighbors", count), size - 1) for count in neighbors))

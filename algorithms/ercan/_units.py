@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._common import Floats
+from .._common import Floats, UserError
 from .._tables import MAGNITUDE_LIMIT
 
 _QUANTUM = 2.0**-32
@@ -32,14 +32,14 @@ class Units:
     @classmethod
     def of(cls, X: Floats) -> "Units":
         if np.abs(X).max() > MAGNITUDE_LIMIT:
-            raise ValueError(_OUT_OF_RANGE)
+            raise UserError(_OUT_OF_RANGE)
         # Medians that are values of the data: no outlier moves them, and they stay on its grid.
         center = np.quantile(X, 0.5, axis=0, method="lower")
         precision = np.spacing(np.abs(center))
         reach = np.abs(_restore_decimals(X - center, precision)).max(axis=1)
         typical = float(np.quantile(reach[reach > 0], 0.5, method="lower")) if reach.any() else 0.0
         if typical < _SMALLEST or reach.max() > _WIDEST * typical:
-            raise ValueError(_OUT_OF_RANGE)
+            raise UserError(_OUT_OF_RANGE)
         return cls(center, typical, precision)
 
     def to_working(self, X: Floats) -> Floats:

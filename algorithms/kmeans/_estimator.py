@@ -16,6 +16,7 @@ from .._common import (
     Ints,
     Progress,
     Seed,
+    UserError,
     check_count,
     check_enough_points,
     frozen,
@@ -84,7 +85,7 @@ class SteppedKMeans(ClusterMixin, BaseEstimator):
         else:
             given = check_centers(self.init, points.shape[1], "init")
             if len(given) != k:
-                raise ValueError(f"init has {len(given)} centres, but n_clusters is {k}.")
+                raise UserError(f"init has {len(given)} centres, but n_clusters is {k}.")
             starts, n_init = [given], 1
 
         runs = _runs(points, starts, n_init, max_iter, progress)

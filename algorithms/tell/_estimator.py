@@ -13,6 +13,7 @@ from .._common import (
     Ints,
     Progress,
     Seed,
+    UserError,
     check_count,
     check_enough_points,
     check_positive,
@@ -102,7 +103,7 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
         code_size = None if self.code_size is None else check_count("code_size", self.code_size, 2)
         weight = self.clustering_weight
         if not isinstance(weight, Real) or not 0 <= float(weight) < np.inf:
-            raise ValueError(f"clustering_weight must be a finite number of at least 0; got {weight!r}.")
+            raise UserError(f"clustering_weight must be a finite number of at least 0; got {weight!r}.")
         points, random = self._validate(X, reset=True), own_random(self.random_state)
         check_enough_points(points, k)
 

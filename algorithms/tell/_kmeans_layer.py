@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._common import Floats, Progress, Seed, check_count, check_positive, no_progress, own_random
+from .._common import Floats, Progress, Seed, UserError, check_count, check_positive, no_progress, own_random
 from .._nearest import squared_norms
 from .._tables import check_centers, check_points
 from ..softmax import squared_distances
@@ -25,7 +25,7 @@ def layer_scores(X: ArrayLike, W: ArrayLike, b: ArrayLike) -> Floats:
     points = check_points(X)
     halves, biases = check_centers(W, points.shape[1], "W") / 2, np.asarray(b, dtype=np.float64)
     if biases.shape != (len(halves),) or not np.isfinite(biases).all():
-        raise ValueError(f"b must hold {len(halves)} finite numbers, one for each row of W.")
+        raise UserError(f"b must hold {len(halves)} finite numbers, one for each row of W.")
     # Completing the square: far from the origin, the three terms as written cancel every digit.
     return (biases + squared_norms(halves)) - squared_distances(points, halves)
 

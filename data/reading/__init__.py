@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from algorithms import UserError
+
 from ..limits import check_bytes
 from ..table import ReadOptions, Table
 from ..wording import Notes
@@ -55,13 +57,13 @@ def _read(content: bytes, name: str, options: ReadOptions) -> Table:
         return read_parquet(content, name, options)
     for signature, message in _OTHER_FORMATS:
         if re.match(signature, content, re.DOTALL):
-            raise ValueError(message)
+            raise UserError(message)
 
     notes = Notes()
     text, encoding = to_utf8(content, options.encoding, notes)
     if not text or text.isspace():
-        raise ValueError("The file is empty. It needs at least one row of numbers.")
+        raise UserError("The file is empty. It needs at least one row of numbers.")
     if _MARKUP.match(text):
-        raise ValueError(f"This is a web page, XML or rich text, not a table. {_SAVE_AS}")
+        raise UserError(f"This is a web page, XML or rich text, not a table. {_SAVE_AS}")
     read = read_json if looks_like_json(text, name) else read_delimited
     return read(text, name, replace(options, encoding=encoding), notes)

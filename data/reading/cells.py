@@ -7,6 +7,8 @@ from typing import Any
 
 from openpyxl.utils import column_index_from_string
 
+from algorithms import UserError
+
 from ..limits import MAX_COLUMNS, TooLargeError, check_shape
 from .layout import Row
 
@@ -105,7 +107,7 @@ class SheetReader(TextReader):
                     check_shape(columns=self._column)
                 if self._column != len(self._row) + 1:
                     if self._column <= len(self._row):
-                        raise ValueError(DAMAGED)
+                        raise UserError(DAMAGED)
                     self._row += [""] * (self._column - len(self._row) - 1)
                 self._row.append(self._text)
             elif self._has_formula and self._cell.get("t") != "str":

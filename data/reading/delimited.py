@@ -12,6 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from algorithms import UserError
+
 from ..limits import MAX_COLUMNS, check_shape
 from ..table import DELIMITERS, ReadOptions, Table, is_number_column
 from ..wording import Notes
@@ -59,10 +61,10 @@ def read_delimited(text: bytes, name: str, options: ReadOptions, notes: Notes) -
     )
     guessed = options.delimiter is None
     if guessed and not len(grid.lengths) and (delimiter == " " or layout.width == 1):
-        raise ValueError(_NOT_A_TABLE)
+        raise UserError(_NOT_A_TABLE)
     table = make_table(grid, layout.headers, name, "text", used, notes)
     if guessed and _is_prose(table, grid, layout.width):
-        raise ValueError(_NOT_A_TABLE)
+        raise UserError(_NOT_A_TABLE)
     return table
 
 
@@ -84,7 +86,7 @@ def _check_line_lengths(text: bytes) -> None:
         block = text[start : start + _BLOCK]
         if b"\n" not in block and b"\r" not in block:
             check_shape(columns=max(block.count(delimiter.encode()) for delimiter in DELIMITERS))
-            raise ValueError(f"One line is over a megabyte long. {_NOT_A_TABLE}")
+            raise UserError(f"One line is over a megabyte long. {_NOT_A_TABLE}")
 
 
 def _lines(text: bytes) -> Iterator[str]:

@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from algorithms import UserError
+
 from ..table import ENCODINGS
 from ..wording import Notes
 
@@ -34,7 +36,7 @@ def to_utf8(content: bytes, encoding: str | None, notes: Notes) -> tuple[bytes, 
     utf8 = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
     sample = utf8[:_SAMPLE]
     if len(_CONTROLS.findall(sample)) > len(sample) / 50 or (content and not content[:_SAMPLE].strip(b"\0")):
-        raise ValueError("This file is not text or a table that can be read. Use CSV, xlsx, Parquet or JSON.")
+        raise UserError("This file is not text or a table that can be read. Use CSV, xlsx, Parquet or JSON.")
     return utf8.replace(b"\0", b""), encoding
 
 

@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from algorithms import UserError
+
 from ..limits import MAX_COLUMNS, check_shape
 from ..table import ReadOptions, Table, unique_names
 from ..wording import Notes, counted, listed, quoted
@@ -145,7 +147,7 @@ def make_table(
     grid: Grid, headers: Row | None, name: str, kind: str, used: ReadOptions, notes: Notes
 ) -> Table:
     if not grid.columns:
-        raise ValueError(
+        raise UserError(
             "The table has no rows of data. It needs at least one row of numbers below the header."
         )
     positions, typed_headers, columns = zip(*_columns(grid, headers or []), strict=True)

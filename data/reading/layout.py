@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from algorithms import UserError
+
 from ..table import ReadOptions
 from ..wording import Notes, counted, quoted
 from .spelling import CURRENCY, UNIT, is_comment, is_number, is_word
@@ -49,7 +51,7 @@ def find_layout(rows: list[Row], options: ReadOptions, notes: Notes, spaced: boo
     content = [position for position, row in enumerate(rows) if has_content(row)]
     if not content:
         below = " below the skipped rows" if options.skip_rows else ""
-        raise ValueError(f"No table was found{below}. It needs at least one row of numbers.")
+        raise UserError(f"No table was found{below}. It needs at least one row of numbers.")
     body = _Body([rows[position] for position in content], spaced)
     start = _find_start(rows, content, body) if options.skip_rows is None else content[0]
     below_start = [rows[position] for position in content if position > start]

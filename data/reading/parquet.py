@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from algorithms import UserError
+
 from ..limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape, check_unpacked_text
 from ..table import ReadOptions, Table, as_text, text_series, unique_names
 from ..wording import Notes
@@ -30,7 +32,7 @@ def read_parquet(content: bytes, name: str, options: ReadOptions) -> Table:
         typed = {name: values for name, column in columns.items() if (values := _typed(column)) is not None}
         texts = {name: as_text(columns[name]) for name in names if name not in typed}
     except (pa.ArrowException, OSError, UnicodeError, OverflowError):
-        raise ValueError("This Parquet file is damaged or cut short. Export it again.") from None
+        raise UserError("This Parquet file is damaged or cut short. Export it again.") from None
     from_text, decimal, strays = type_columns(texts, ReadOptions(decimal=options.decimal), notes)
     frame = pd.DataFrame(
         {name: typed[name] if name in typed else from_text[name] for name in names}, copy=False
@@ -45,7 +47,7 @@ def _read_within_limits(content: bytes) -> pa.Table:
     metadata = pq.read_metadata(pa.BufferReader(content))
     check_shape(metadata.num_rows, metadata.num_columns)
     if not metadata.num_rows or not metadata.num_columns:
-        raise ValueError("The table has no rows of data. It needs at least one row of numbers.")
+        raise UserError("The table has no rows of data. It needs at least one row of numbers.")
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     chunks = [(at, group.column(at)) for group in groups for at in range(metadata.num_columns)]
     check_shape(cells=sum(chunk.num_values for _, chunk in chunks))

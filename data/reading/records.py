@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from algorithms import UserError
+
 from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
 from ..table import ReadOptions, Table
 from ..wording import Notes
@@ -55,9 +57,9 @@ def read_json(text: bytes, name: str, options: ReadOptions, notes: Notes) -> Tab
         notes.add("Read as JSON.")
         return make_table(grid, headers, name, "json", used, notes)
     except RecursionError:
-        raise ValueError(f"{_NOT_A_TABLE} This one is nested too deeply.") from None
+        raise UserError(f"{_NOT_A_TABLE} This one is nested too deeply.") from None
     except UnicodeEncodeError:
-        raise ValueError("This JSON holds half of a Unicode character. Export it again.") from None
+        raise UserError("This JSON holds half of a Unicode character. Export it again.") from None
 
 
 def _check_counts(text: bytes) -> None:
@@ -70,7 +72,7 @@ def _check_counts(text: bytes) -> None:
     # Each row may hold a list or record or two of its own.
     check_shape(rows=int(opens.sum()) // 3, cells=int(commas.sum()) - MAX_COLUMNS)
     if len(marks) > 2 * MAX_CELLS:
-        raise ValueError(_NOT_A_TABLE)
+        raise UserError(_NOT_A_TABLE)
     depths = np.cumsum(2 * opens.view(np.int8) - ~commas, dtype=np.int32)
     for depth in (1, 2, 3):
         if len(starts := np.flatnonzero(opens & (depths == depth))):
@@ -88,11 +90,11 @@ def _parse(text: str) -> Any:
         try:
             value, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
-            raise ValueError(
+            raise UserError(
                 f"This is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}."
             ) from None
         except ValueError:
-            raise ValueError("This JSON holds a number with thousands of digits.") from None
+            raise UserError("This JSON holds a number with thousands of digits.") from None
         values.append(value)
         check_shape(rows=len(values))
         position = gap.end() if (gap := _GAP.match(text, position)) else position
@@ -105,7 +107,7 @@ def _find_records(value: Any) -> tuple[Row | None, list[Any]]:
         check_shape(rows=len(value) - isinstance(value[0], list))
         return None, value
     if not isinstance(value, dict) or not value:
-        raise ValueError(_NOT_A_TABLE)
+        raise UserError(_NOT_A_TABLE)
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return list(map(_as_cell, value["columns"])), _find_records(value["data"])[1]
     parts = list(value.values())
@@ -113,7 +115,7 @@ def _find_records(value: Any) -> tuple[Row | None, list[Any]]:
         return _find_records(max(wrapped, key=lambda part: len(part) if isinstance(part, list) else 0))
     if all(isinstance(part, list) for part in parts):
         if len(set(map(len, parts))) > 1:
-            raise ValueError("The lists in this JSON differ in length, so they are not columns of one table.")
+            raise UserError("The lists in this JSON differ in length, so they are not columns of one table.")
         check_shape(len(parts[0]), len(parts))
         return list(value), list(zip(*parts, strict=True))
     if all(isinstance(part, dict) for part in parts):
@@ -125,7 +127,7 @@ def _find_records(value: Any) -> tuple[Row | None, list[Any]]:
         check_shape(len(keys), len(parts))
         return list(value), [[part.get(key) for part in parts] for key in keys]
     if any(isinstance(part, dict | list) for part in parts):
-        raise ValueError(_NOT_A_TABLE)
+        raise UserError(_NOT_A_TABLE)
     return None, [value]
 
 
@@ -137,7 +139,7 @@ def _holds_rows(value: Any) -> bool:
 
 def _as_object(record: Any) -> dict[str, Any]:
     if record is not None and not isinstance(record, dict):
-        raise ValueError(_NOT_A_TABLE)
+        raise UserError(_NOT_A_TABLE)
     return record or {}
 
 
@@ -151,7 +153,7 @@ def _from_objects(records: list[dict[str, Any]]) -> tuple[Row, Iterator[Row]]:
             keys.update(dict.fromkeys(record))
             check_shape(len(records), len(keys))
     if not keys:
-        raise ValueError(_NOT_A_TABLE)
+        raise UserError(_NOT_A_TABLE)
     return list(keys), (list(map(_as_cell, map(record.get, keys))) for record in records)
 
 

@@ -17,6 +17,8 @@ from zipfile import ZipFile
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
+from algorithms import UserError
+
 from ..limits import (
     MAX_BYTES,
     MAX_CELLS,
@@ -44,7 +46,7 @@ class Workbook:
         paths = self._zip.namelist()
         main = next((path for path in paths if posixpath.basename(path) == "workbook.xml"), None)
         if main is None:
-            raise ValueError(
+            raise UserError(
                 "This is a zip archive or a document, not an xlsx workbook. Unpack it, or save the data as "
                 "xlsx or CSV."
             )
@@ -68,7 +70,7 @@ class Workbook:
                 if sheet.get("state", "visible") != "visible":
                     self.hidden.add(sheet.attrib["name"])
         if not self.sheets:
-            raise ValueError("This workbook has no sheet of cells.")
+            raise UserError("This workbook has no sheet of cells.")
         from_1904 = any(each.get("date1904") in ("1", "true") for each in root.iterfind("{*}workbookPr"))
         self._epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
 
@@ -123,7 +125,7 @@ class Workbook:
         with self._zip.open(path) as part:
             while block := part.read(_BLOCK):
                 if b"<!DOCTYPE" in block:  # Only there could entities multiply the text.
-                    raise ValueError(DAMAGED)
+                    raise UserError(DAMAGED)
                 if len(block) == _BLOCK and b"<" not in block:
                     raise TooLargeError(LONG_CELL)
                 yield block
@@ -142,7 +144,7 @@ class Workbook:
             except TooLargeError:
                 raise
             except ValueError:  # A row number, cell address or text index that is not one.
-                raise ValueError(DAMAGED) from None
+                raise UserError(DAMAGED) from None
             check_unpacked_text(reader.size + sum(map(len, reader.pieces)))
             yield
         parser.Parse(b"", True)

@@ -7,6 +7,8 @@ from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile
 
+from algorithms import UserError
+
 from ..limits import check_shape
 from ..table import ReadOptions, Table
 from ..wording import Notes, named, quoted
@@ -24,13 +26,13 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
     try:
         return _read(Workbook(content), name, options)
     except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, ParseError, ExpatError):
-        raise ValueError(DAMAGED) from None
+        raise UserError(DAMAGED) from None
 
 
 def _read(book: Workbook, name: str, options: ReadOptions) -> Table:
     sheet = _choose_sheet(book) if options.sheet is None else options.sheet
     if sheet not in book.sheets:
-        raise ValueError(f"The workbook has no sheet {quoted(sheet)}. It has {named(list(book.sheets))}.")
+        raise UserError(f"The workbook has no sheet {quoted(sheet)}. It has {named(list(book.sheets))}.")
     notes = Notes()
     others = f", one of {len(book.sheets)}" if len(book.sheets) > 1 else ""
     notes.add(f"Read the sheet {quoted(sheet)}{others}.")
