@@ -6,7 +6,7 @@ from PIL import Image
 
 from data.lessons import LESSONS
 from data.links import from_record, to_link
-from ui.files import gif
+from ui.scene.offline import gif
 
 from .serving import ROOT, chromium, serve
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from algorithms import DeterministicAnnealing, first_row_order
 from ui import controls, frame, player, results
-from ui.scenes.annealing import cooling
+from ui.scene.annealing import cooling
 from ui.work import fit
 
 lab = frame.begin()

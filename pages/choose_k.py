@@ -7,8 +7,8 @@ import streamlit as st
 
 from algorithms import persistence, recommend_k
 from ui import controls, frame, player, report, results
-from ui.scene import short
-from ui.scenes import choose_k as scenes
+from ui.scene import choose_k as scenes
+from ui.scene.parts import short
 from ui.text import notice, remark
 from ui.work import fit
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from ui import controls, frame, player, results
 from ui.comparison import standings
-from ui.scenes.compare import side_by_side
+from ui.scene.compare import side_by_side
 
 lab = frame.begin()
 picture, side = frame.layout(controls_width=190)

@@ -5,7 +5,7 @@ import streamlit as st
 from data.examples import EXAMPLES
 from data.sources import ExampleSource
 from ui import choosing, controls, editing, frame, player, preparing, uploading
-from ui.scenes.dataset import preview
+from ui.scene.dataset import preview
 
 lab = frame.begin()
 source = lab.dataset.source

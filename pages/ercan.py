@@ -9,8 +9,8 @@ import streamlit as st
 from algorithms import ERCAN, ercan_sensitivity
 from data.settings import MAX_MOVES
 from ui import controls, frame, player, results
-from ui.scene import short
-from ui.scenes import ercan as scenes
+from ui.scene import ercan as scenes
+from ui.scene.parts import short
 from ui.text import notice, remark
 from ui.work import fit
 

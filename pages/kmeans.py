@@ -5,7 +5,7 @@ from typing import Any
 
 from algorithms import first_row_order, local_optima
 from ui import controls, frame, homework, player, results
-from ui.scenes import kmeans as scenes
+from ui.scene import kmeans as scenes
 from ui.starts import kmeans_run, place_centres, start_controls
 from ui.work import fit
 

@@ -6,8 +6,8 @@ import streamlit as st
 
 from algorithms import soft_membership
 from ui import controls, frame, homework, player, results
-from ui.scene import short
-from ui.scenes.softmax import memberships
+from ui.scene.parts import short
+from ui.scene.softmax import memberships
 from ui.starts import kmeans_run, start_controls
 
 lab = frame.begin()

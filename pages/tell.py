@@ -4,8 +4,8 @@ import streamlit as st
 
 from algorithms import TELL, train_layer
 from ui import controls, frame, player, results
-from ui.scenes.autoencoder import end_to_end
-from ui.scenes.layer import one_layer, training
+from ui.scene.autoencoder import end_to_end
+from ui.scene.layer import one_layer, training
 from ui.starts import kmeans_run, start_controls
 from ui.work import fit
 

@@ -3,7 +3,6 @@
 import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -19,11 +18,10 @@ from data.sources import digest
 from data.view import sample_rows
 
 from .cache import CACHE
+from .scene.fits import MOST_ROWS, Entry, Standings
 from .state import Lab
 from .work import log
 
-MOST_ROWS = 3000
-"""Every method is fitted on the same rows, few enough for the quadratic ones."""
 MOST_SECONDS = 30
 _POOL = ThreadPoolExecutor(4, thread_name_prefix="compare")
 """One more than the three methods that can be slow."""
@@ -38,26 +36,6 @@ labels = {model}.fit_predict(X[rows])
 if len(X) > {most}:
     labels = labels[metrics.pairwise_distances_argmin(X - X[0], X[rows] - X[0])]
 labels = algorithms.renumber(labels)"""
-
-
-@dataclass(frozen=True)
-class Entry:
-    """How one method did. Without labels, `trouble` says why."""
-
-    name: str
-    labels: NDArray[Any] | None = None
-    seconds: float = 0.0
-    silhouette: float | None = None
-    trouble: str = ""
-    code: str = ""
-
-    def matched_to(self, reference: NDArray[Any]) -> "Entry":
-        """The same clusters, numbered to agree most with the reference."""
-        if self.labels is None or self.labels.max() < 0 or reference.max() < 0:
-            return self
-        order = algorithms.matching_order(self.labels, reference)
-        code = f"{self.code}\nlabels = algorithms.renumber(labels, {order.tolist()})"
-        return replace(self, labels=algorithms.renumber(self.labels, order).astype(np.int16), code=code)
 
 
 def _recipes(k: int, seed: int, n: int) -> dict[str, tuple[Any, str, dict[str, Any]]]:
@@ -104,14 +82,6 @@ def run_method(name: str, X: NDArray[Any], module: Any, estimator: str, argument
         most=MOST_ROWS, model=f"{module.__name__.split('.')[-1]}.{estimator}({keywords(arguments)})"
     )
     return Entry(name, algorithms.renumber(labels).astype(np.int16), seconds, silhouette, code=code)
-
-
-@dataclass(frozen=True)
-class Standings:
-    key: str
-    entries: dict[str, Entry]
-    """Numbered to match the first that has labels."""
-    pending: bool
 
 
 def standings(lab: Lab) -> Standings:

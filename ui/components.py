@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from . import assets
+from .scene import assets
 
 Handler = Callable[[Mapping[str, Any]], None]
 

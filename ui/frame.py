@@ -12,7 +12,7 @@ from data.settings import PAGES
 
 from . import components, player
 from .choosing import data_menu, describe
-from .scenes.dataset import preview
+from .scene.dataset import preview
 from .share import share_dialog
 from .shell import show_shell
 from .state import Lab, current

@@ -6,9 +6,11 @@ from typing import Any
 from data.sources import digest
 from data.view import View
 
-from . import components, files, wire
+from . import components
 from .components import Handler
-from .scene import Scene
+from .scene import offline as files
+from .scene import wire
+from .scene.parts import Scene
 from .shell import deliver, position_of
 from .state import current
 from .work import LARGE_CELLS, SLOW_LANE, compute

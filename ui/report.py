@@ -8,10 +8,11 @@ from algorithms import Recommendation, renumber
 from data import cluster_profiles
 from data.dataset import Dataset
 
-from . import files, player
-from .scene import short
-from .scenes.choose_k import evidence, headline, papers_answer
-from .work import Fit
+from . import player
+from .scene import offline as files
+from .scene.choose_k import evidence, headline, papers_answer
+from .scene.fits import Fit
+from .scene.parts import short
 
 _PAPER = (
     "Srivastava, Baranwal and Salapaka, <cite>On the Persistence of Clustering Solutions and True Number of "

@@ -1,49 +1,24 @@
 """The Results dialog: every page hands back its labels through it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import streamlit as st
-from numpy.typing import NDArray
-from sklearn.metrics import adjusted_rand_score
 
-from algorithms import renumber
-from data import MAX_CELLS, Prepared, cluster_profiles, labelled_csv, labelled_xlsx
+from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
 from data.dataset import Dataset
 from data.script import embeds_rows, reproducing_script
 from data.wording import counted
 
+from .scene.fits import Result, truth_sentence
+from .scene.fits import numbered as numbered
 from .state import current
 from .text import notice, remark
-from .work import Fit
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-
-
-@dataclass(frozen=True)
-class Result:
-    summary: str
-    labels: NDArray[Any]
-    code: str
-    """Python that turns `X` into `labels`."""
-    memberships: Callable[[], NDArray[Any]] | None = None
-
-
-def numbered(
-    summary: str,
-    fitted: Fit[Any],
-    labels: NDArray[Any],
-    attribute: str = "labels_",
-    order: NDArray[Any] | None = None,
-) -> Result:
-    """A fit's labels, which are its `attribute`, numbered by first row or in the given order."""
-    listed = "" if order is None else f", {order.tolist()}"
-    code = f"result = {fitted.code}\nlabels = algorithms.renumber(result.{attribute}{listed})"
-    return Result(summary, renumber(labels, order), code)
 
 
 def offer(*makers: Callable[[float | None], Result] | Result) -> None:
@@ -53,18 +28,6 @@ def offer(*makers: Callable[[float | None], Result] | Result) -> None:
         results = [maker(lab.dialog.position) if callable(maker) else maker for maker in makers]
         lab.dialog = None
         _dialog(lab.dataset, results)
-
-
-def truth_ari(prepared: Prepared, labels: NDArray[Any]) -> float | None:
-    """Agreement with the ground truth, over the rows that have one."""
-    if prepared.truth is None or not (known := prepared.truth >= 0).any():
-        return None
-    return float(adjusted_rand_score(prepared.truth[known], labels[known]))
-
-
-def truth_sentence(prepared: Prepared, labels: NDArray[Any]) -> str:
-    score = truth_ari(prepared, labels)
-    return "" if score is None else f"ARI {score:.3f} against {prepared.truth_column}."
 
 
 @st.dialog("Results", width="large", on_dismiss="rerun")

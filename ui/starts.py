@@ -1,52 +1,21 @@
 """The visitor's k-means runs and their starts. The softmax and TELL pages use the first run's centres."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms import SteppedKMeans, first_row_order, matching_order, renumber
-from data.sources import digest
+from algorithms import SteppedKMeans, first_row_order, matching_order
 from data.view import sample_rows
 
 from . import controls
-from .results import Result, numbered
-from .scene import short
+from .scene.fits import Run
 from .state import Lab
 from .text import remark
-from .work import Fit, fit
+from .work import fit
 
 _DRAWN = {"best": ("k-means++", 10), "plus": ("k-means++", 1), "random": ("random", 1)}
-
-
-@dataclass(frozen=True)
-class Run:
-    """A fit, and the number under which each of its clusters is shown."""
-
-    fitted: Fit[SteppedKMeans]
-    order: NDArray[Any]
-    by_hand: bool
-
-    @property
-    def key(self) -> str:
-        return digest(self.fitted.key, self.order, self.by_hand)
-
-    @property
-    def model(self) -> SteppedKMeans:
-        return self.fitted.value
-
-    @property
-    def labels(self) -> NDArray[Any]:
-        return renumber(self.model.labels_, self.order)
-
-    def centres(self, step: int = -1) -> NDArray[Any]:
-        return self.model.history_[step].centers[np.argsort(self.order)]
-
-    def result(self, name: str = "k-means") -> Result:
-        summary = f"{name} with k = {len(self.order)} ends at SSE {short(self.model.inertia_, 7)}."
-        return numbered(summary, self.fitted, self.model.labels_, order=self.order)
 
 
 def _spare_points(lab: Lab, taken: NDArray[Any], count: int) -> list[int]:

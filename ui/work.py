@@ -7,8 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -17,6 +16,7 @@ from data.script import keywords
 from data.sources import digest
 
 from .cache import CACHE, holding
+from .scene.fits import Fit
 
 Value = TypeVar("Value")
 Progress = Callable[[float, str], None]
@@ -65,14 +65,6 @@ def compute(
     finally:
         if slot is not None and shown:
             slot.empty()
-
-
-@dataclass(frozen=True)
-class Fit(Generic[Value]):
-    key: str
-    code: str
-    """The Python expression, in `X`, that gives `value`."""
-    value: Value
 
 
 def fit(

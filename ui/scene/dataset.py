@@ -5,7 +5,7 @@ import numpy as np
 from data.view import View
 from data.wording import counted
 
-from ..scene import Scene, legend, plane, points, view_note
+from .parts import Scene, legend, plane, points, view_note
 
 
 def preview(view: View, advice: str) -> Scene:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from algorithms import TELL, AutoencoderStep, first_row_order, renumber
 from data.view import View, principal_axes
 
-from ..results import truth_sentence
-from ..scene import (
+from .fits import Fit, truth_sentence
+from .parts import (
     Part,
     Scene,
     axis,
@@ -24,8 +24,7 @@ from ..scene import (
     short,
     view_note,
 )
-from ..wire import Track
-from ..work import Fit
+from .wire import Track
 
 SMALLEST_IMAGE = 64
 _TINY = 1e-12

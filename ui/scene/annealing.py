@@ -10,8 +10,8 @@ from algorithms import DeterministicAnnealing, first_row_order, squared_distance
 from data.view import View, sample_rows
 from data.wording import counted
 
-from ..results import truth_sentence
-from ..scene import (
+from .fits import Fit, truth_sentence
+from .parts import (
     Part,
     Scene,
     axis,
@@ -26,8 +26,7 @@ from ..scene import (
     short,
     view_note,
 )
-from ..wire import Track
-from ..work import Fit
+from .wire import Track
 
 MOST_POINTS = 5000
 

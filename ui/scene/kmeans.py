@@ -9,8 +9,8 @@ from algorithms import LocalOptimum
 from data.view import View
 from data.wording import counted
 
-from ..results import truth_sentence
-from ..scene import (
+from .fits import Fit, Run, truth_sentence
+from .parts import (
     Part,
     Scene,
     axis,
@@ -26,9 +26,7 @@ from ..scene import (
     short,
     view_note,
 )
-from ..starts import Run
-from ..wire import Track
-from ..work import Fit
+from .wire import Track
 
 MOST_OPTIMA = 100
 _PSEUDOCODE = (

@@ -4,9 +4,8 @@ import numpy as np
 
 from data.view import View, sample_rows
 
-from ..comparison import MOST_ROWS, Standings
-from ..results import truth_ari
-from ..scene import Scene, plane, points, sheet, view_note
+from .fits import MOST_ROWS, Standings, truth_ari
+from .parts import Scene, plane, points, sheet, view_note
 
 MOST_POINTS = 5000
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from algorithms import LayerStep, kmeans_layer, layer_scores, soft_membership
 from data.view import View
 
-from ..results import truth_sentence
-from ..scene import (
+from .fits import Fit, Run, truth_sentence
+from .parts import (
     Part,
     Scene,
     axis,
@@ -24,9 +24,7 @@ from ..scene import (
     short,
     view_note,
 )
-from ..starts import Run
-from ..wire import Track
-from ..work import Fit
+from .wire import Track
 
 Array = NDArray[Any]
 MOST_INPUTS = 4

@@ -5,8 +5,8 @@ import numpy as np
 from algorithms import squared_distances, tau_range
 from data.view import View, sample_rows
 
-from ..scene import Scene, beside, cells_axis, layer, plane, plot, points, sheet, view_note
-from ..starts import Run
+from .fits import Run
+from .parts import Scene, beside, cells_axis, layer, plane, plot, points, sheet, view_note
 
 MOST_POINTS = 5000
 MOST_MEMBERSHIPS = 100_000

@@ -5,7 +5,9 @@ import numpy as np
 from algorithms import ERCAN, Sensitivity
 from data.view import View, principal_axes
 
-from ..scene import (
+from .ercan_graph import Array, Graph, graph_picture, graphs_of
+from .fits import Fit
+from .parts import (
     Part,
     Scene,
     axis,
@@ -19,9 +21,7 @@ from ..scene import (
     short,
     view_note,
 )
-from ..wire import Track
-from ..work import Fit
-from .ercan_graph import Array, Graph, graph_picture, graphs_of
+from .wire import Track
 
 MATRIX_SIDE = 120
 

@@ -12,8 +12,8 @@ from algorithms import ERCAN, matching_order, renumber
 from data.view import View
 from data.wording import counted
 
-from ..results import truth_sentence
-from ..scene import (
+from .fits import truth_sentence
+from .parts import (
     Part,
     layer,
     legend,
@@ -22,7 +22,7 @@ from ..scene import (
     short,
     view_note,
 )
-from ..wire import Track
+from .wire import Track
 
 Array = NDArray[Any]
 MOST_EDGES = 12_000

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from algorithms import Criterion, Persistence, Recommendation, matching_order, renumber
 from data.view import View, sample_rows
 
-from ..scene import (
+from .fits import Fit
+from .parts import (
     Part,
     Scene,
     axis,
@@ -24,8 +25,7 @@ from ..scene import (
     short,
     view_note,
 )
-from ..wire import Track
-from ..work import Fit
+from .wire import Track
 
 
 def headline(verdict: Recommendation) -> str:

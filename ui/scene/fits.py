@@ -1,0 +1,117 @@
+"""What scenes are built from: fitted models, and the labels that they hand back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.metrics import adjusted_rand_score
+
+from algorithms import SteppedKMeans, matching_order, renumber
+from data import Prepared
+from data.sources import digest
+
+from .parts import short
+
+Value = TypeVar("Value")
+MOST_ROWS = 3000
+"""Every method is fitted on the same rows, few enough for the quadratic ones."""
+
+
+@dataclass(frozen=True)
+class Fit(Generic[Value]):
+    key: str
+    code: str
+    """The Python expression, in `X`, that gives `value`."""
+    value: Value
+
+
+@dataclass(frozen=True)
+class Result:
+    summary: str
+    labels: NDArray[Any]
+    code: str
+    """Python that turns `X` into `labels`."""
+    memberships: Callable[[], NDArray[Any]] | None = None
+
+
+def numbered(
+    summary: str,
+    fitted: Fit[Any],
+    labels: NDArray[Any],
+    attribute: str = "labels_",
+    order: NDArray[Any] | None = None,
+) -> Result:
+    """A fit's labels, which are its `attribute`, numbered by first row or in the given order."""
+    listed = "" if order is None else f", {order.tolist()}"
+    code = f"result = {fitted.code}\nlabels = algorithms.renumber(result.{attribute}{listed})"
+    return Result(summary, renumber(labels, order), code)
+
+
+def truth_ari(prepared: Prepared, labels: NDArray[Any]) -> float | None:
+    """Agreement with the ground truth, over the rows that have one."""
+    if prepared.truth is None or not (known := prepared.truth >= 0).any():
+        return None
+    return float(adjusted_rand_score(prepared.truth[known], labels[known]))
+
+
+def truth_sentence(prepared: Prepared, labels: NDArray[Any]) -> str:
+    score = truth_ari(prepared, labels)
+    return "" if score is None else f"ARI {score:.3f} against {prepared.truth_column}."
+
+
+@dataclass(frozen=True)
+class Run:
+    """A fit, and the number under which each of its clusters is shown."""
+
+    fitted: Fit[SteppedKMeans]
+    order: NDArray[Any]
+    by_hand: bool
+
+    @property
+    def key(self) -> str:
+        return digest(self.fitted.key, self.order, self.by_hand)
+
+    @property
+    def model(self) -> SteppedKMeans:
+        return self.fitted.value
+
+    @property
+    def labels(self) -> NDArray[Any]:
+        return renumber(self.model.labels_, self.order)
+
+    def centres(self, step: int = -1) -> NDArray[Any]:
+        return self.model.history_[step].centers[np.argsort(self.order)]
+
+    def result(self, name: str = "k-means") -> Result:
+        summary = f"{name} with k = {len(self.order)} ends at SSE {short(self.model.inertia_, 7)}."
+        return numbered(summary, self.fitted, self.model.labels_, order=self.order)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """How one method did. Without labels, `trouble` says why."""
+
+    name: str
+    labels: NDArray[Any] | None = None
+    seconds: float = 0.0
+    silhouette: float | None = None
+    trouble: str = ""
+    code: str = ""
+
+    def matched_to(self, reference: NDArray[Any]) -> "Entry":
+        """The same clusters, numbered to agree most with the reference."""
+        if self.labels is None or self.labels.max() < 0 or reference.max() < 0:
+            return self
+        order = matching_order(self.labels, reference)
+        code = f"{self.code}\nlabels = algorithms.renumber(labels, {order.tolist()})"
+        return replace(self, labels=renumber(self.labels, order).astype(np.int16), code=code)
+
+
+@dataclass(frozen=True)
+class Standings:
+    key: str
+    entries: dict[str, Entry]
+    """Numbered to match the first that has labels."""
+    pending: bool
