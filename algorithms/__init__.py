@@ -6,7 +6,15 @@ are one module each, and the private modules beside them are helpers that severa
 
 from ._common import UserError
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
-from .choosing_k import Criterion, Persistence, Recommendation, default_bandwidth, persistence, recommend_k
+from .choosing_k import (
+    Criterion,
+    Persistence,
+    Recommendation,
+    cluster_stability,
+    default_bandwidth,
+    persistence,
+    recommend_k,
+)
 from .ercan import ERCAN, ERCANStep, Sensitivity, ercan_sensitivity
 from .kmeans import KMeansStep, LocalOptimum, SteppedKMeans, local_optima
 from .labels import first_row_order, matching_order, renumber
@@ -30,6 +38,7 @@ __all__ = [
     "Split",
     "SteppedKMeans",
     "UserError",
+    "cluster_stability",
     "default_bandwidth",
     "ercan_sensitivity",
     "first_row_order",

@@ -2,6 +2,15 @@
 
 from ._kernel import default_bandwidth
 from ._persistence import Persistence, persistence
+from ._stability import cluster_stability
 from ._verdict import Criterion, Recommendation, recommend_k
 
-__all__ = ["Criterion", "Persistence", "Recommendation", "default_bandwidth", "persistence", "recommend_k"]
+__all__ = [
+    "Criterion",
+    "Persistence",
+    "Recommendation",
+    "cluster_stability",
+    "default_bandwidth",
+    "persistence",
+    "recommend_k",
+]

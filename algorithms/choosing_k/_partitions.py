@@ -75,9 +75,14 @@ def _estimator(template: Any, X: Floats, random: RandomState) -> Grouper:
             f"clusterer must be one of {', '.join(map(repr, CLUSTERERS))}, or an estimator with fit_predict "
             f"and n_clusters or n_components; got {template!r}. Pass other methods' results as labelings."
         )
-    seed = random.randint(2**31 - 1)
-    seeds = {name: seed for name, value in names.items() if name.endswith("random_state") and value is None}
+    seeds = missing_seeds(template, random)
     return lambda k: as_groups(clone(template).set_params(**{count: k}, **seeds).fit_predict(X))
+
+
+def missing_seeds(estimator: Any, random: RandomState) -> dict[str, int]:
+    """A seed for each `random_state` that an estimator or pipeline leaves at None."""
+    seed, names = random.randint(2**31 - 1), estimator.get_params()
+    return {name: seed for name, value in names.items() if name.endswith("random_state") and value is None}
 
 
 def as_groups(labels: ArrayLike) -> Ints:

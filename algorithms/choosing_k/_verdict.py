@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from sklearn.cluster import KMeans
 
-from .._common import Ints, Progress, Seed, no_progress
+from .._common import Floats, Ints, Progress, Seed, no_progress
 from .._points import compact_labels, normalised, stand_ins
 from .._tables import check_points
 from . import _rule as rule
 from ._evidence import Evidence, gather
 from ._persistence import Persistence
+from ._stability import cluster_stability
 
 Verdict = Literal["clusters", "no clear structure", "try a larger k_max"]
+
+Grade = Literal["distinct groups", "stable segments", "arbitrary"]
 
 _INNER_VALLEY = 3.0
 
@@ -49,6 +53,24 @@ class Recommendation:
     """The paper's own answer: exactly `persistence(X, k_max, random_state=random_state)`."""
     notes: tuple[str, ...]
     evidence: tuple[Criterion, ...]
+    grade: Grade
+    """Real gaps, which `k` counts; no gaps, but a cut that repeats on resampled rows; or neither."""
+    suggested_k: int
+    """At least 2. With distinct groups it is `k`."""
+    suggested_labels: Ints
+    """(n,) the best partition to work with. With distinct groups it is `labels`."""
+    stability: Floats
+    """(suggested_k,) each suggested cluster's `cluster_stability`."""
+    noise: NDArray[np.bool_]
+    """(n,) True for background rows, which the labels give a cluster all the same."""
+
+    def __repr__(self) -> str:
+        return (
+            f"Recommendation(k={self.k}, grade={self.grade!r}, verdict={self.verdict!r},\n"
+            f"    suggested_k={self.suggested_k}, alternatives={self.alternatives}, method={self.method!r},\n"
+            f"    stability {self.stability.min():.2f} to {self.stability.max():.2f}, "
+            f"noise in {self.noise.sum():,} of {len(self.noise):,} rows)"
+        )
 
 
 def recommend_k(
@@ -100,6 +122,14 @@ def recommend_k(
         labels = compact_labels(finding.labels[stand_ins(normalised(X)[0], evidence.rows)])
     else:
         labels = result.labels[k]
+    suggested = labels if k > 1 else result.labels[result.best_k]
+    count = int(suggested.max()) + 1
+    stability = cluster_stability(
+        X,
+        lambda rows: KMeans(min(count, len(rows)), random_state=0).fit_predict(rows),
+        suggested,
+        random_state=0,
+    )
     progress(1.0, "Done")
     return Recommendation(
         k=k,
@@ -111,6 +141,11 @@ def recommend_k(
         persistence=result,
         notes=evidence.notes,
         evidence=_criteria(evidence),
+        grade="distinct groups" if k > 1 else "stable segments" if stability.min() >= 0.75 else "arbitrary",
+        suggested_k=count,
+        suggested_labels=suggested,
+        stability=stability,
+        noise=np.zeros(len(X), dtype=bool),
     )
 
 
