@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator
 from scipy.spatial.distance import cdist
 
 from .._common import Floats
-from .._lanczos import eigsh
+from .._eigen import principal_axis
 
 _TINY = 1e-300
 _MANY_COLUMNS = 100
@@ -63,8 +62,8 @@ class Mixture:
         if Z.shape[1] <= _MANY_COLUMNS:
             values, vectors = np.linalg.eigh(self.covariances(Z, beta))
             return values[:, -1].clip(0), vectors[:, :, -1]
-        tops = [_top_singular(A) for A in self._weighted_offsets(Z, beta)]
-        return np.array([value**2 for value, _ in tops]), np.array([axis for _, axis in tops])
+        tops = [principal_axis(A) for A in self._weighted_offsets(Z, beta)]
+        return np.array([max(value, 0.0) for value, _ in tops]), np.array([axis for _, axis in tops])
 
     def divided(self, Z: Floats, beta: float, parent: int, reach: Floats) -> "Mixture":
         """The settled state after a split along ±reach. The parent keeps the heavier side.
@@ -106,17 +105,3 @@ class Mixture:
             for state in (twins, twins.updated(Z, beta))
         )
         return np.divide(after, before, out=np.zeros(len(before)), where=before > 0)
-
-
-def _top_singular(A: Floats) -> tuple[float, Floats]:
-    if min(A.shape) < 20 or not A.any():
-        _, values, axes = np.linalg.svd(A, full_matrices=False)
-        return float(values[0]), axes[0]
-    # As SciPy's `svds` does it, except that `svds` passes no seed on to ARPACK.
-    tall = A if len(A) >= A.shape[1] else A.T
-    size = tall.shape[1]
-    gram = LinearOperator((size, size), lambda vector: tall.T @ (tall @ vector), dtype=float)
-    vector = eigsh(gram, 1, v0=np.random.RandomState(0).uniform(-1, 1, size), tol=1e-8)[1][:, 0]
-    image = tall @ vector
-    value = float(np.linalg.norm(image))
-    return value, vector if tall is A else image / value

@@ -8,9 +8,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import NearestNeighbors
 
 from .._common import Floats, Ints, UserError
+from .._eigen import top_eigenpair
 from .._points import distinct_rows, normalised, sample_rows
 from .._tables import check_points
-from ._scatter import top_eigenvalue
 
 DISTANCES = ("path", "euclidean")
 _KERNEL_ROWS = 2000
@@ -54,5 +54,5 @@ def kernel_scatter(kernel: Floats, labels: Ints, count: int) -> Floats:
         block = kernel[labels == j][:, labels == j]
         block -= block.mean(axis=0)
         block -= block.mean(axis=1, keepdims=True)
-        tops[j] = top_eigenvalue(block)
+        tops[j] = top_eigenpair(block)[0]
     return tops

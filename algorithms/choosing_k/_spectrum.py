@@ -1,26 +1,22 @@
 """The low end of a neighbour graph's Laplacian spectrum, and the partitions that it gives for every k."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import RandomState
 from scipy import sparse
-from scipy.linalg import eigh, qr
-from scipy.sparse.csgraph import connected_components, laplacian
-from scipy.sparse.linalg import ArpackError, LinearOperator, splu
+from scipy.linalg import qr
+from scipy.sparse.csgraph import connected_components
 from sklearn.neighbors import NearestNeighbors
 
 from .._common import Floats, Ints, Progress, no_progress
-from .._lanczos import eigsh
+from .._eigen import smallest_eigenpairs
 from .._points import distinct_rows, nearest_row, sample_rows
 from ._batch_lloyd import lloyd
 
 NEIGHBOUR_COUNTS = (7, 11, 16, 25)
 _ONE_SIDED = 0.05
 _FLOOR = 0.002
-_SHIFT = 1e-5
-_DENSE_ROWS = 200
 
 
 def graph_rows(Z: Floats, random: RandomState, enough: int) -> Ints:
@@ -44,33 +40,6 @@ def _graph(distances: Floats, neighbours: Ints) -> sparse.csr_array:
     )
     # A stray point chooses neighbours that do not choose it back; such links must not bridge two groups.
     return sparse.csr_array(choices.multiply(choices.T).sqrt() + _ONE_SIDED * (choices + choices.T) / 2)
-
-
-def _eigenpairs(matrix: sparse.csr_array, count: int, thin: bool) -> tuple[Floats, Floats]:
-    size = matrix.shape[0]
-    if size > max(_DENSE_ROWS, 4 * count):
-        start = RandomState(0).uniform(-1, 1, size)
-        # Graphs in many dimensions are costly to factorise, but plain Lanczos usually converges on them.
-        if not thin:
-            with suppress(ArpackError):
-                values, vectors = eigsh(
-                    sparse.eye_array(size) - matrix, count, which="LA", v0=start, tol=1e-9, maxiter=60
-                )
-                return 1 - values, vectors
-        shifted = (matrix + _SHIFT * sparse.eye_array(size)).tocsc()
-        factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-        inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
-        with suppress(ArpackError):
-            return eigsh(matrix, count, sigma=-_SHIFT, OPinv=inverse, v0=start, tol=1e-7, maxiter=200)
-    return eigh(matrix.toarray(), subset_by_index=(0, count - 1))
-
-
-def _lowest(graph: sparse.csr_array, count: int, thin: bool) -> tuple[Floats, Floats]:
-    """The lowest eigenpairs of a connected graph's random-walk Laplacian, from 0 up."""
-    matrix, root_degrees = laplacian(graph, normed=True, return_diag=True)
-    values, vectors = _eigenpairs(sparse.csr_array(matrix), min(count, graph.shape[0]), thin)
-    order = np.argsort(values)
-    return np.append(0.0, values[order[1:]].clip(1e-15)), vectors[:, order] / root_degrees[:, None]
 
 
 @dataclass(frozen=True)
@@ -106,7 +75,9 @@ def _spectrum(Z: Floats, graph: sparse.csr_array, count: int) -> Spectrum:
     largest = np.argsort(-np.bincount(piece), kind="stable")[:count]
     pairs = []
     for rows in (np.flatnonzero(piece == j) for j in largest):
-        values, vectors = _lowest(graph[rows][:, rows], count - len(largest) + 1, Z.shape[1] <= 3)
+        wanted = min(count - len(largest) + 1, len(rows))
+        values, vectors = smallest_eigenpairs(graph[rows][:, rows], np.zeros_like(rows), wanted, True)
+        values[1:] = values[1:].clip(1e-15)
         pairs += [(value, rows, vector) for value, vector in zip(values, vectors.T, strict=True)]
     pairs = sorted(pairs, key=lambda pair: pair[0])[:count]
     embedding = np.zeros((len(Z), len(pairs)))

@@ -4,8 +4,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from .._common import Floats, Ints
+from .._eigen import smallest_dense_eigenvectors
 from .._points import TREE_COLUMNS, nearest_rows
 
 
@@ -43,3 +45,20 @@ def components(matrix: sparse.csr_matrix) -> tuple[int, Ints]:
     """The number of connected components, and each node's, numbered by first node."""
     count, labels = connected_components(matrix, directed=False)
     return int(count), labels
+
+
+def dense_start(points: Floats, gamma: float, count: int) -> Floats:
+    """The first F: `count` eigenvectors of the graph that links every pair by exp(-d/γ)."""
+    if count == 1:
+        return np.full((len(points), 1), len(points) ** -0.5)
+    weights = cdist(points, points, "sqeuclidean")
+    np.fill_diagonal(weights, np.inf)
+    # Measured from the row's nearest point, so that a far outlier's row does not underflow to 0/0.
+    weights -= weights.min(axis=1, keepdims=True)
+    weights /= -gamma
+    np.exp(weights, out=weights)
+    weights /= -2 * weights.sum(axis=1, keepdims=True)
+    laplacian = weights + weights.T
+    del weights
+    np.fill_diagonal(laplacian, -laplacian.sum(axis=1))
+    return smallest_dense_eigenvectors(laplacian, count)

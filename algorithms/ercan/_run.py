@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import entr, softmax
 
 from .._common import Floats, Ints, UserError, frozen
-from ._graph import affinity, components, neighbors_of, squared_lengths
-from ._spectrum import SOLVER_ERRORS, dense_start, smallest_eigenpairs
+from .._eigen import SOLVER_ERRORS, smallest_eigenpairs
+from ._graph import affinity, components, dense_start, neighbors_of, squared_lengths
 
 MAX_ITER = 50
 MAX_MOVES = 200

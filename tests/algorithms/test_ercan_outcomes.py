@@ -7,8 +7,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import ArpackNoConvergence
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms import ERCAN
-from algorithms.ercan import _spectrum
+from algorithms import ERCAN, _eigen
 from data.examples import EXAMPLES, SIX_POINTS
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -141,14 +140,14 @@ def failing(error, after=0, solver=None):
 
 def test_the_direct_eigensolver_stands_in_for_the_iterative_one(monkeypatch):
     expected = fit(BLOBS, 4, n_neighbors=8)
-    monkeypatch.setattr(_spectrum, "eigsh", failing(ArpackNoConvergence("no", [], [])))
+    monkeypatch.setattr(_eigen, "eigsh", failing(ArpackNoConvergence("no", [], [])))
     np.testing.assert_array_equal(fit(BLOBS, 4, n_neighbors=8).labels_, expected.labels_)
 
 
 @pytest.mark.parametrize("n_neighbors", [8, "auto"])
 @pytest.mark.parametrize("successes", [0, 2])
 def test_every_eigensolver_fails(monkeypatch, successes, n_neighbors):
-    monkeypatch.setattr(_spectrum, "eigsh", failing(ArpackNoConvergence("no", [], [])))
+    monkeypatch.setattr(_eigen, "eigsh", failing(ArpackNoConvergence("no", [], [])))
     monkeypatch.setattr(linalg, "eigh", failing(linalg.LinAlgError(), successes, linalg.eigh))
     model = fit(BLOBS, 4, n_neighbors=n_neighbors)
     assert model.outcome_ == "eigensolver_failed"

@@ -4,11 +4,13 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy.linalg import eigh
+from scipy.sparse.csgraph import connected_components
+from sklearn.neighbors import kneighbors_graph
 
 from algorithms import ERCAN, TELL, DeterministicAnnealing, SteppedKMeans, persistence, recommend_k
-from algorithms._lanczos import eigsh
+from algorithms._eigen import eigsh, principal_axis, smallest_eigenpairs
 from algorithms._points import group_sums
-from algorithms.annealing._mixture import _top_singular
 from data.examples import EXAMPLES
 
 BLOBS = EXAMPLES["blobs"].rows(60)[["x", "y"]].to_numpy()
@@ -47,12 +49,27 @@ def test_lanczos_repeats_after_a_breakdown():
     assert (first == second).all()
 
 
-@pytest.mark.parametrize("shape", [(30, 50), (50, 30)])
-def test_top_singular_pair(shape):
+@pytest.mark.parametrize("shape", [(30, 50), (50, 30), (130, 150), (150, 130)])
+def test_principal_axis(shape):
     A = np.random.RandomState(0).standard_normal(shape)
-    (value, axis), (_, values, axes) = _top_singular(A), np.linalg.svd(A)
-    assert value == pytest.approx(values[0])
+    (value, axis), (_, values, axes) = principal_axis(A), np.linalg.svd(A)
+    assert value == pytest.approx(values[0] ** 2)
     assert abs(axis @ axes[0]) == pytest.approx(1)
+    assert principal_axis(0 * A)[0] == 0
+
+
+@pytest.mark.parametrize("normalised", [False, True])
+@pytest.mark.parametrize("shape", [(40, 2), (400, 2), (300, 10)])
+def test_smallest_eigenpairs_of_a_graph_in_two_pieces(shape, normalised):
+    X = np.random.RandomState(0).uniform(size=shape) + 9 * (np.arange(shape[0]) % 2)[:, None]
+    links = kneighbors_graph(X, 6)
+    values, vectors = smallest_eigenpairs(links, connected_components(links)[1], 5, normalised)
+    W = (links + links.T).toarray() / 2
+    D = np.diag(W.sum(axis=1))
+    mass = D if normalised else np.eye(len(W))
+    np.testing.assert_allclose(values, eigh(D - W, mass)[0][:5], atol=1e-8)
+    np.testing.assert_allclose((D - W) @ vectors, mass @ vectors * values, atol=1e-6)
+    np.testing.assert_allclose(vectors.T @ mass @ vectors, np.eye(5), atol=1e-8)
 
 
 @pytest.mark.parametrize("columns", [2, 6])
