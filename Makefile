@@ -16,6 +16,7 @@ lint: .venv/dev-installed node_modules/.package-lock.json
 	$(BIN)/lint-imports --no-cache
 	npx eslint .
 	npx tsc
+	npm run -s esbuild | cmp -s - ui/web/bundle.js || { echo "ui/web/bundle.js is stale: npm run bundle"; exit 1; }
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

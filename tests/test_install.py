@@ -13,7 +13,7 @@ def test_the_wheel_adds_one_name_and_holds_the_whole_app(installed):
     for name in (
         "app.py",
         "pages/ercan.py",
-        "ui/web/player.js",
+        "ui/web/bundle.js",
         "data/lessons.toml",
         ".streamlit/config.toml",
     ):
