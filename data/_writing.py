@@ -40,9 +40,9 @@ class Column:
         return as_text(self.text[start:stop]), numbers
 
 
-def spans(columns: list[Column]) -> Iterator[tuple[int, int]]:
+def spans(columns: list[Column], cells: int) -> Iterator[tuple[int, int]]:
     n_rows = len(columns[0].text) if columns else 0
-    step = max(1, _BLOCK_CELLS // max(1, len(columns)))
+    step = max(1, cells // max(1, len(columns)))
     return ((start, min(start + step, n_rows)) for start in range(0, n_rows, step))
 
 
@@ -50,7 +50,7 @@ def join(*parts: Any, separator: str = "") -> Any:
     return pc.binary_join_element_wise(*parts, separator)
 
 
-def concatenated(lines: Any) -> Any:
+def _concatenated(lines: Any) -> Any:
     """All the strings of an array as one buffer."""
     return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
 
@@ -65,9 +65,9 @@ def write_csv(headers: list[str], columns: list[Column], delimiter: str, decimal
     file = io.BytesIO()
     names = _csv_cells(pa.array(headers, pa.string()), np.full(len(headers), np.nan), delimiter)
     file.write(f"{delimiter.join(names.to_pylist())}\r\n".encode())
-    for start, stop in spans(columns):
+    for start, stop in spans(columns, _BLOCK_CELLS):
         cells = [_csv_cells(*column.block(start, stop, decimal), delimiter) for column in columns]
-        file.write(concatenated(join(join(*cells, separator=delimiter), "\r\n")))
+        file.write(_concatenated(join(join(*cells, separator=delimiter), "\r\n")))
     return file.getvalue()
 
 

@@ -1,7 +1,7 @@
 """Results out: the original rows with their clusters, cluster profiles, and small tables for homework."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -43,11 +43,15 @@ def labelled_csv(
 
 
 def labelled_xlsx(
-    table: Table, prepared: Prepared, labels: ArrayLike, memberships: ArrayLike | None = None
+    table: Table,
+    prepared: Prepared,
+    labels: ArrayLike,
+    memberships: ArrayLike | None = None,
+    *,
+    progress: Callable[[float, str], None] | None = None,
 ) -> bytes:
     """The rows of `labelled_csv` as a workbook, in which codes such as 007 are text cells."""
-    headers, columns = _labelled(table, prepared, labels, memberships)
-    return write_xlsx(headers, columns, dates=table.kind in ("xlsx", "parquet"))
+    return write_xlsx({"Clusters": _labelled(table, prepared, labels, memberships)}, progress)
 
 
 def cluster_profiles(prepared: Prepared, labels: ArrayLike) -> pd.DataFrame:
