@@ -1,4 +1,4 @@
-"""Working with the rows of a table: rescaling, sampling, matching and summing them."""
+"""Working with the rows of a table: rescaling, matching and summing them."""
 
 import numpy as np
 from numpy.random import RandomState
@@ -6,7 +6,7 @@ from scipy.sparse import csc_array
 from scipy.spatial import KDTree
 from sklearn.neighbors import NearestNeighbors
 
-from ._common import Floats, Ints, count_distinct, frozen
+from ._common import Floats, Ints, frozen
 from ._nearest import label_dtype
 from ._tables import check_magnitude
 from .labels import renumber
@@ -24,21 +24,6 @@ def normalised(X: Floats) -> tuple[Floats, Floats, float]:
     check_magnitude(np.array(unit), "The data's spread")
     Z /= unit
     return Z, origin, unit
-
-
-def sample_rows(Z: Floats, size: int, random: RandomState, distinct: int = 1) -> Ints:
-    """About `size` row numbers at most, in order, among them `distinct` different points if Z has them."""
-    if len(Z) <= size:
-        return np.arange(len(Z))
-    rows = np.sort(random.choice(len(Z), size, replace=False))
-    if distinct > 1 and count_distinct(Z[rows], distinct) < distinct:
-        rows = np.union1d(rows, distinct_rows(Z)[:distinct])
-    return rows
-
-
-def distinct_rows(Z: Floats) -> Ints:
-    """The first row of each different point, in order."""
-    return np.sort(np.unique(Z + 0.0, axis=0, return_index=True)[1])
 
 
 def unrounded(Z: Floats, random: RandomState) -> tuple[Floats, int]:

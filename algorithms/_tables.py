@@ -51,3 +51,15 @@ def check_centers(centers: ArrayLike, n_columns: int | None = None, name: str = 
     if np.abs(table).max() > 1e3 * MAGNITUDE_LIMIT:
         raise UserError(f"{name} has values too large to square. Move the centres nearer the data.")
     return table
+
+
+def check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats | None:
+    """One weight a row, or None if every row counts once."""
+    if sample_weight is None:
+        return None
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.shape not in ((), (n_rows,)) or not np.all((weights >= 0) & np.isfinite(weights)):
+        raise UserError(f"sample_weight must be {n_rows} finite numbers, one for each row and none negative.")
+    if not weights.any():
+        raise UserError("sample_weight is all zero. Give at least one row a weight.")
+    return None if np.all(weights == 1) else np.broadcast_to(weights, n_rows)

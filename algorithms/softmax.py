@@ -5,9 +5,8 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ._common import Floats, check_positive
+from ._sampling import TAU_RANGE_ROWS
 from ._tables import check_centers, check_points
-
-_RANGE_ROWS = 20_000
 
 
 def squared_distances(X: ArrayLike, centers: ArrayLike) -> Floats:
@@ -44,8 +43,8 @@ def tau_range(X: ArrayLike, centers: ArrayLike) -> tuple[float, float]:
     20,000 evenly spaced rows. Where τ changes nothing (one centre), the range spans the data's scale.
     """
     points = check_points(X)
-    if len(points) > _RANGE_ROWS:
-        points = points[np.linspace(0, len(points) - 1, _RANGE_ROWS).astype(np.intp)]
+    if len(points) > TAU_RANGE_ROWS:
+        points = points[np.linspace(0, len(points) - 1, TAU_RANGE_ROWS).astype(np.intp)]
     distances = squared_distances(points, centers)
     gaps = distances - distances.min(axis=1, keepdims=True)
     # Ties, and centres that coincide, stay shared at every τ.

@@ -1,6 +1,7 @@
 """The plane on which m-dimensional data is shown, and the rows that are drawn on it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,32 @@ MAX_DRAWN_ROWS = 100_000
 
 def sample_rows(count: int, most: int) -> NDArray[np.intp]:
     """All rows, or a fixed random sample of them in their own order."""
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+    return np.arange(count) if count <= most else _fixed_sample(count, most).copy()
+
+
+@lru_cache(maxsize=16)
+def _fixed_sample(count: int, size: int) -> NDArray[np.intp]:
+    """The rows of NumPy 2's `default_rng(0).choice`, from the raw bits, which alone it promises to keep.
+
+    A link must show the same picture after an upgrade.
+    """
+    words = iter(np.random.PCG64(0).random_raw(size + 64).astype("<u8").view("<u4").tolist())
+
+    def below(bound: int) -> int:  # Lemire's method.
+        return next(word * bound >> 32 for word in words if word * bound % 2**32 >= 2**32 % bound)
+
+    chosen: set[int] = set()
+    if count > 10_000 and size > count // 50:  # The end of a shuffle.
+        moved: dict[int, int] = {}
+        for last in reversed(range(count - size, count)):
+            place = below(last + 1)
+            chosen.add(moved.get(place, place))
+            moved[place] = moved.get(last, last)
+    else:  # Floyd's algorithm.
+        for last in range(count - size, count):
+            row = below(last + 1)
+            chosen.add(last if row in chosen else row)
+    return np.sort(np.fromiter(chosen, np.intp))
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,8 @@ from .._common import (
     own_random,
 )
 from .._nearest import blocks
-from .._points import normalised, sample_rows
+from .._points import normalised
+from .._sampling import sample_rows
 from .._tables import check_magnitude
 from ._mixture import Mixture
 

@@ -25,15 +25,24 @@ def lloyd(
     Z: Floats, starts: Floats, weights: Floats | None = None, tolerance: float = 0.0, steps: int = MAX_STEPS
 ) -> Solution:
     """The best result from (r, k, m) starts. A run stops at a gain of `tolerance` of the SSE or less."""
+    centers, labels = settle(with_ones(Z), starts, weights, tolerance, steps)
+    errors = np.array([_sse(Z, *run, weights) for run in zip(centers, labels, strict=True)])
+    best = int(np.argmax(errors <= errors.min() * (1 + TIE)))
+    return Solution(centers[best], labels[best].copy(), float(errors[best]))
+
+
+def settle(
+    inputs: Floats,
+    starts: Floats,
+    weights: Floats | None = None,
+    tolerance: float = 0.0,
+    steps: int = MAX_STEPS,
+) -> tuple[Floats, Ints]:
+    """Every run's (r, k, m) centres and (r, n) labels, for points that are already `with_ones`."""
     centers = np.array(starts)
     runs, k, m = centers.shape
-    inputs, exact = with_ones(Z), _crowded(centers[0])
+    Z, exact = inputs[:, :m], _crowded(centers[0])
     labels = np.empty((runs, len(Z)), dtype=np.intp)
-
-    def sse(run: int) -> float:
-        errors = _errors(Z, centers[run], labels[run])
-        return float(errors.sum() if weights is None else errors @ weights)
-
     active, enough = np.arange(runs), 0.0
     for step in range(steps):
         current = centers[active]
@@ -45,29 +54,11 @@ def lloyd(
             sums[run] = group_sums(inputs, nearest[:, run], k, weights)
         labels[active], centers[active] = nearest.T, sums[:, :, :m] / sums[:, :, m:]
         if tolerance and not step:
-            enough = tolerance * sse(0)
+            enough = tolerance * _sse(Z, centers[0], labels[0], weights)
         active = active[(sums[:, :, m:] * (centers[active] - current) ** 2).sum(axis=(1, 2)) > enough]
         if not len(active):
             break
-    errors = np.array([sse(run) for run in range(runs)])
-    best = int(np.argmax(errors <= errors.min() * (1 + TIE)))
-    return Solution(centers[best], labels[best].copy(), float(errors[best]))
-
-
-def refined(inputs: Floats, centers: Floats, steps: int) -> Ints:
-    """Labels after at most `steps` assignments, from one start that is nearly right. See `with_ones`."""
-    k, m = centers.shape
-    exact = _crowded(centers)
-    for left in reversed(range(steps)):
-        labels = _assign(inputs, centers[None], exact)[:, 0]
-        if not np.bincount(labels, minlength=k).all():
-            _refill(inputs[:, :m], centers, labels)
-        if left:
-            sums = group_sums(inputs, labels, k)
-            previous, centers = centers, sums[:, :m] / sums[:, m:]
-            if np.array_equal(centers, previous):
-                break
-    return labels
+    return centers, labels
 
 
 def with_ones(Z: Floats) -> Floats:
@@ -96,6 +87,11 @@ def _assign(inputs: Floats, centers: Floats, exact: bool) -> Ints:
 
 def _errors(Z: Floats, centers: Floats, labels: Ints) -> Floats:
     return squared_norms(Z - centers.take(labels, axis=0))
+
+
+def _sse(Z: Floats, centers: Floats, labels: Ints, weights: Floats | None) -> float:
+    errors = _errors(Z, centers, labels)
+    return float(errors.sum() if weights is None else errors @ weights)
 
 
 def _refill(Z: Floats, centers: Floats, labels: Ints) -> None:

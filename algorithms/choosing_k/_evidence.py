@@ -8,7 +8,8 @@ from numpy.random import RandomState
 from scipy.spatial.distance import pdist, squareform
 
 from .._common import Floats, Ints, Progress, Seed, count_distinct, no_progress, own_random
-from .._points import normalised, sample_rows, stand_ins, unrounded
+from .._points import normalised, stand_ins, unrounded
+from .._sampling import sample_rows
 from ._batch_lloyd import lloyd
 from ._criteria import calinski_harabasz, reference_log_sse, silhouette, valley
 from ._kmeans_path import search, summarise

@@ -9,7 +9,8 @@ from sklearn.neighbors import NearestNeighbors
 
 from .._common import Floats, Ints, UserError
 from .._eigen import top_eigenpair
-from .._points import distinct_rows, normalised, sample_rows
+from .._points import normalised
+from .._sampling import distinct_rows, sample_rows
 from .._tables import check_points
 
 DISTANCES = ("path", "euclidean")

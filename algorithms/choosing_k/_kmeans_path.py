@@ -13,31 +13,13 @@ from scipy.spatial.distance import cdist
 
 from .._common import Floats, Ints, Progress, no_progress
 from .._points import group_sums, nearest_row
-from ._batch_lloyd import MAX_STEPS, TIE, Solution, lloyd, refined, with_ones
+from .._starts import plus_plus
+from ._batch_lloyd import MAX_STEPS, TIE, Solution, lloyd, settle, with_ones
 
 _CELLS = (1500, 2400)
 _CELLS_PER_CLUSTER = 40
 _ROWS_PER_CELL = 25
 _SEARCH_TOLERANCE = 1e-3
-
-
-def _draw(odds: Floats, count: int, random: RandomState) -> Ints:
-    totals = np.cumsum(odds)
-    return np.searchsorted(totals, random.uniform(size=count) * totals[-1])
-
-
-def _seeding(Z: Floats, weights: Floats, k_max: int, random: RandomState) -> Floats:
-    """Greedy k-means++. Its first k centres are a k-means++ start for k, so one seeding serves every k."""
-    rows = []
-    errors = np.full(len(Z), np.inf)
-    for k in range(k_max):
-        trials = _draw(weights * errors, 3, random) if k else _draw(weights, 1, random)
-        after = np.minimum(errors, cdist(Z[trials], Z, "sqeuclidean"))
-        sse = after @ weights
-        best = np.argmax(sse <= sse.min() * (1 + TIE))
-        rows.append(trials[best])
-        errors = after[best]
-    return Z[rows]
 
 
 def _splits(Z: Floats, weights: Floats, smaller: Solution, count: int, random: RandomState) -> list[Floats]:
@@ -85,7 +67,7 @@ def search(
 ) -> dict[int, Solution]:
     """Solutions for k = 1 … k_max. `effort` is the number of starts of each kind."""
     weights = np.ones(len(Z)) if weights is None else weights
-    seedings = [_seeding(Z, weights, k_max, random) for _ in range(effort)]
+    seedings = [Z[plus_plus(Z, k_max, random, weights, trials=3, exact=True)] for _ in range(effort)]
     best = {1: lloyd(Z, Z[None, :1], weights, steps=1)}
 
     def improve(k: int, starts: list[Floats]) -> bool:
@@ -153,4 +135,4 @@ def kmeans_path(
         centers = lloyd(points, found[k].centers[None], weights).centers
         # A pass over many rows is costly and gains little once the cells have settled.
         steps = int(np.clip(200_000 // len(Z), 1, MAX_STEPS))
-        yield k, refined(inputs, centers, steps)
+        yield k, settle(inputs, centers[None], steps=steps)[1][0]

@@ -13,7 +13,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from .._common import Floats, Ints, Progress, UserError, check_choice, check_count
-from .._points import group_sums, sample_rows, stand_ins
+from .._points import group_sums, stand_ins
+from .._sampling import sample_rows
 from ..ercan import ERCAN
 from ._kmeans_path import kmeans_path, summary_size
 from ._scatter import scatter

@@ -11,7 +11,8 @@ from sklearn.neighbors import NearestNeighbors
 
 from .._common import Floats, Ints, Progress, no_progress
 from .._eigen import smallest_eigenpairs
-from .._points import distinct_rows, nearest_row, sample_rows
+from .._points import nearest_row
+from .._sampling import distinct_rows, sample_rows
 from ._batch_lloyd import lloyd
 
 NEIGHBOUR_COUNTS = (7, 11, 16, 25)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from .._common import Floats, Ints, Progress, Seed, UserError, check_count, frozen, no_progress, own_random
-from .._points import sample_rows
+from .._sampling import sample_rows
 from .._tables import check_points
 from ._partitions import as_groups, missing_seeds
 

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from .._common import Floats, Ints, Progress, count_distinct
-from .._points import distinct_rows, group_sums, nearest_row
+from .._points import group_sums, nearest_row
+from .._sampling import distinct_rows
 
 MAX_COPIES = 5
 """More copies of a point than this can fill each other's neighbour lists and become a component."""

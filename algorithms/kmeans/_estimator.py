@@ -23,10 +23,10 @@ from .._common import (
     no_progress,
     own_random,
 )
-from .._nearest import label_dtype, nearest
+from .._nearest import label_dtype, nearest, squared_norms
 from .._points import compact_labels
 from .._starts import draw_starts
-from .._tables import check_centers, check_magnitude, check_points
+from .._tables import check_centers, check_magnitude, check_points, check_weights
 from ._lloyd import KMeansStep, lloyd_steps
 
 _MAX_ITER = 300
@@ -73,22 +73,32 @@ class SteppedKMeans(ClusterMixin, BaseEstimator):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: Any = None, *, progress: Progress = no_progress) -> Self:
-        """Cluster the (n, m) rows of X; y is ignored."""
+    def fit(
+        self,
+        X: ArrayLike,
+        y: Any = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        progress: Progress = no_progress,
+    ) -> Self:
+        """Cluster the (n, m) rows of X, each counting `sample_weight` times; y is ignored."""
         k = check_count("n_clusters", self.n_clusters)
         n_init, max_iter = check_count("n_init", self.n_init), check_count("max_iter", self.max_iter)
         points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
-        check_enough_points(points, k)
+        weights = check_weights(sample_weight, len(points))
+        check_enough_points(points if weights is None else points[weights > 0], k)
         starts: Iterable[Floats]
         if isinstance(self.init, str):
-            starts = draw_starts(points, k, self.init, n_init, own_random(self.random_state))
+            starts = draw_starts(
+                points, k, self.init, n_init, own_random(self.random_state), progress, weights
+            )
         else:
             given = check_centers(self.init, points.shape[1], "init")
             if len(given) != k:
                 raise UserError(f"init has {len(given)} centres, but n_clusters is {k}.")
             starts, n_init = [given], 1
 
-        runs = _runs(points, starts, n_init, max_iter, progress)
+        runs = _runs(points, starts, n_init, max_iter, progress, weights)
         best = next(runs)
         for history in runs:
             # Equally good runs differ by rounding, which must not pick the winner.
@@ -109,6 +119,13 @@ class SteppedKMeans(ClusterMixin, BaseEstimator):
         check_is_fitted(self)
         points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C", reset=False))
         return nearest(points, self.cluster_centers_).astype(np.int32)
+
+    def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
+        """Minus the SSE of the rows about their nearest centres, so that higher is better."""
+        labels = self.predict(X)
+        errors = squared_norms(np.asarray(X, dtype=np.float64) - self.cluster_centers_[labels])
+        weights = check_weights(sample_weight, len(errors))
+        return -float(errors.sum() if weights is None else errors @ weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +156,7 @@ def local_optima(
     points, k = check_points(X), check_count("n_clusters", n_clusters)
     check_enough_points(points, k)
     n_starts = check_count("n_starts", n_starts)
-    starts = draw_starts(points, k, init, n_starts, own_random(random_state))
+    starts = draw_starts(points, k, init, n_starts, own_random(random_state), progress)
     found: dict[bytes, LocalOptimum] = {}
     counts: Counter[bytes] = Counter()
     for history in _runs(points, starts, n_starts, _MAX_ITER, progress):
@@ -162,14 +179,19 @@ def _final_sse(history: tuple[KMeansStep, ...]) -> float:
 
 
 def _runs(
-    X: Floats, starts: Iterable[Floats], count: int, max_iter: int, progress: Progress
+    X: Floats,
+    starts: Iterable[Floats],
+    count: int,
+    max_iter: int,
+    progress: Progress,
+    weights: Floats | None = None,
 ) -> Iterator[tuple[KMeansStep, ...]]:
     for number, start in enumerate(starts):
         report_every = max(1, 20_000_000 // (X.size * len(start)))
         history = []
-        for step in lloyd_steps(X, start, max_iter):
+        for step in lloyd_steps(X, start, max_iter, weights):
             history.append(step)
-            if step.kind != "assign" and step.iteration % report_every == 0:
-                done = (number + step.iteration / max_iter) / count
-                progress(done, f"k-means, start {number + 1} of {count}")
+            if step.iteration % report_every == 0:
+                done = (number + step.iteration / (max_iter + 1)) / count
+                progress(done, f"Trying start {number + 1} of {count}")
         yield tuple(history)

@@ -50,30 +50,32 @@ class KMeansStep:
 
 
 class _Totals:
-    """Each cluster's size, sum and sum of squares, from which its mean and SSE follow.
+    """Each cluster's weight, sum and sum of squares, from which its mean and SSE follow.
 
     Sums are taken from one of the cluster's own points, so that a large offset cancels no digits.
     """
 
-    def __init__(self, X: Floats, labels: Ints, n_clusters: int) -> None:
+    def __init__(self, X: Floats, labels: Ints, n_clusters: int, weights: Floats | None) -> None:
         members = np.zeros(n_clusters, dtype=np.intp)
-        members[labels] = np.arange(len(X))
+        counted = np.arange(len(X)) if weights is None else np.flatnonzero(weights)
+        members[labels[counted]] = counted
         self.anchors = X[members]
         self.counts, self.sums = np.zeros(n_clusters), np.zeros_like(self.anchors)
         self.squares = self.largest_squares = 0.0
-        self.add(X, labels)
+        self.add(X, labels, weights=weights)
 
-    def add(self, points: Floats, labels: Ints, sign: int = 1) -> None:
+    def add(self, points: Floats, labels: Ints, sign: int = 1, weights: Floats | None = None) -> None:
         for block in blocks(*points.shape):
-            clusters = labels[block].astype(np.intp)
+            clusters, masses = labels[block].astype(np.intp), None if weights is None else weights[block]
             offsets = points[block] - self.anchors.take(clusters, axis=0)
-            self.counts += sign * np.bincount(clusters, minlength=len(self.counts))
-            self.sums += sign * group_sums(offsets, clusters, len(self.counts))
-            self.squares += sign * float(np.einsum("ij,ij->", offsets, offsets))
+            self.counts += sign * np.bincount(clusters, masses, len(self.counts))
+            self.sums += sign * group_sums(offsets, clusters, len(self.counts), masses)
+            weighted = offsets if masses is None else offsets * masses[:, None]
+            self.squares += sign * float(np.einsum("ij,ij->", weighted, offsets))
         self.largest_squares = max(self.largest_squares, self.squares)
 
     def _mean_offsets(self) -> Floats:
-        return self.sums / np.maximum(self.counts, 1)[:, None]
+        return self.sums / np.where(self.counts > 0, self.counts, 1)[:, None]
 
     def means(self) -> Floats:
         return self.anchors + self._mean_offsets()
@@ -98,10 +100,10 @@ class _Run:
     (a one-number form of Hamerly's bounds), so each assign step measures only the points that are due.
     """
 
-    def __init__(self, X: Floats, centers: Floats) -> None:
-        self.X, self.centers = X, centers
+    def __init__(self, X: Floats, centers: Floats, weights: Floats | None) -> None:
+        self.X, self.centers, self.weights = X, centers, weights
         self.labels, self.due_at = nearest_with_margin(X, centers)
-        self.totals = _Totals(X, self.labels, len(centers))
+        self.totals = self._recount()
         self.drift = 0.0
 
     def assign(self) -> Ints:
@@ -128,11 +130,13 @@ class _Run:
             distances = np.concatenate(
                 [squared_norms(self.X[b] - self.centers[self.labels[b]]) for b in blocks(*self.X.shape)]
             )
+            counted = np.ones(len(self.X), dtype=bool) if self.weights is None else self.weights > 0
             for place in range(len(empty)):
-                distances[self.totals.counts[self.labels] < 2] = -1  # Never empty another cluster.
+                alone = np.bincount(self.labels, counted)[self.labels] < 2
+                distances[alone | ~counted] = -1  # Never empty another cluster.
                 rows[place] = np.argmax(distances >= distances.max() * (1 - WIDEST_TIE))
                 self._move(rows[place : place + 1], empty[place : place + 1])
-            self.totals = _Totals(self.X, self.labels, len(self.centers))
+            self.totals = self._recount()
             self.due_at[rows] = -np.inf
         return rows
 
@@ -145,24 +149,30 @@ class _Run:
         self.drift += (1 + WIDEST_TIE) * float(moves[-2:].sum())
         return float(moves[-1])
 
+    def _recount(self) -> _Totals:
+        return _Totals(self.X, self.labels, len(self.centers), self.weights)
+
     def _move(self, rows: Ints, clusters: Ints) -> None:
-        few = len(rows) < len(self.X) / 4
+        # Subtracting weights would leave a remainder in a cluster that has emptied.
+        few = self.weights is None and len(rows) < len(self.X) / 4
         if few:
             points = self.X.take(rows, axis=0)
             self.totals.add(points, self.labels[rows], -1)
             self.totals.add(points, clusters)
         self.labels[rows] = clusters
         if not few or self.totals.lost_precision():
-            self.totals = _Totals(self.X, self.labels, len(self.centers))
+            self.totals = self._recount()
 
 
-def lloyd_steps(X: Floats, start: Floats, max_iter: int) -> Iterator[KMeansStep]:
+def lloyd_steps(
+    X: Floats, start: Floats, max_iter: int, weights: Floats | None = None
+) -> Iterator[KMeansStep]:
     """The start, then assign and update in turn. The last step is always an assign step."""
     n, start = len(X), frozen(start.copy())
     no_rows, no_labels = frozen(np.empty(0, np.int32)), frozen(np.empty(0, label_dtype(len(start))))
     log: list[tuple[Ints, Ints]] = []
     yield KMeansStep("start", 0, start, None, no_rows, no_labels, 0.0, (), log, 0, n)
-    run, sse = _Run(X, start), np.inf
+    run, sse = _Run(X, start, weights), np.inf
 
     def record(kind: Kind, iteration: int, rows: Ints, shift: float = 0.0) -> KMeansStep:
         nonlocal sse

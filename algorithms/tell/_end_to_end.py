@@ -1,6 +1,8 @@
 """Training TELL's autoencoder and cluster layer together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -8,12 +10,11 @@ from sklearn.neighbors import NearestNeighbors
 
 from .._common import Floats, Ints, Progress, frozen
 from .._nearest import blocks, nearest, squared_norms
-from .._points import sample_rows
+from .._sampling import TELL_HISTORY_ROWS, sample_rows
 from ..labels import matching_order
 from ._layers import batches, best_start, revived, settled, sphere_losses, sphere_step, start_sample
 from ._network import Adam, Autoencoder
 
-HISTORY_ROWS = 2000
 _HISTORY_STEPS = 40
 _EPOCH_BATCHES = 16
 _WARM_UP_SHARE = 0.7
@@ -106,9 +107,9 @@ class EndToEndTrainer:
         hidden = (32, 32) if m <= 8 else (128, 64)
         self.network = Autoencoder.initial((m, *hidden, code_size or min(m + 1, 10)), random)
         self.adam = Adam(self.network.parameters)
-        sample = self.scaling.inputs(X[sample_rows(X, HISTORY_ROWS, random)])
+        sample = self.scaling.inputs(X[sample_rows(X, TELL_HISTORY_ROWS, random)])
         self.noise = _noise_level(sample, n_clusters) if denoise else 0.0
-        self.noise_source = np.random.default_rng(random.randint(2**31 - 1))  # It draws float32 directly.
+        self.noise_source = np.random.RandomState(random.randint(2**31 - 1))
         self.directions: Floats | None = None
         self.epoch, self.diverged = 0, False
 
@@ -132,16 +133,21 @@ class EndToEndTrainer:
             rate = self.rate * min(1, (epochs - self.epoch) / (epochs - warm_up))
             self._train(X, _EPOCH_BATCHES, rate)
             progress(self.epoch / epochs, f"Epoch {self.epoch} of {epochs}")
-        self.directions, labels = revived(self._settled_layer(layer_rows, n_init, placing), self.encode(X))
+        directions = self._settled_layer(layer_rows, n_init, placing)
+        codes = self.encode(X, partial(progress, 1.0, "Labelling every row"))
+        self.directions, labels = revived(directions, codes)
         return (*history, self.record(X[shown])), labels
 
     def learn_batch(self, X: Floats) -> None:
         """One pass over new rows at a tenth of the rate; passes take turns as epochs do."""
         self._train(X, None, self.rate / 10)
 
-    def encode(self, X: Floats) -> Floats:
-        width = max(self.network.sizes)
-        return np.vstack([self.network.encode(self.scaling.inputs(X[b])) for b in blocks(len(X), width)])
+    def encode(self, X: Floats, report: Callable[[], None] = lambda: None) -> Floats:
+        codes = np.empty((len(X), self.network.sizes[-1]))
+        for block in blocks(len(X), max(self.network.sizes)):
+            codes[block] = self.network.encode(self.scaling.inputs(X[block]))
+            report()
+        return codes
 
     def predict(self, X: Floats) -> Ints:
         assert self.directions is not None
@@ -176,10 +182,11 @@ class EndToEndTrainer:
         """Centres at rest among the present codes: the current ones, unless fresh starts do better."""
         codes, k = self.encode(X), self.n_clusters
         start = best_start(codes, k, n_init, _SETTLE_EPOCHS, _SETTLE_RATE, self.random, progress)
-        fresh, fresh_labels = settled(start, codes, _SETTLE_EPOCHS, _SETTLE_RATE)
+        report = partial(progress, 1.0, "Settling")
+        fresh, fresh_labels = settled(start, codes, _SETTLE_EPOCHS, _SETTLE_RATE, report)
         if self.directions is None:
             return fresh
-        current, labels = settled(self.directions, codes, _SETTLE_EPOCHS, _SETTLE_RATE)
+        current, labels = settled(self.directions, codes, _SETTLE_EPOCHS, _SETTLE_RATE, report)
         gain = sphere_losses(current, codes, labels) - sphere_losses(fresh, codes, fresh_labels)
         # Renumbered, so that a cluster keeps its number through the history.
         return fresh[np.argsort(matching_order(fresh_labels, labels, k))] if gain.sum() > 0 else current
@@ -204,7 +211,9 @@ class EndToEndTrainer:
     def _train_batch(self, targets: Floats, rate: float, move_centers: bool) -> None:
         inputs = targets
         if self.noise:
-            inputs = targets + self.noise * self.noise_source.standard_normal(targets.shape, dtype=np.float32)
+            inputs = targets + self.noise * self.noise_source.standard_normal(targets.shape).astype(
+                np.float32
+            )
         pull = None if move_centers else self.directions
         gradient, codes = self.network.gradient(inputs, targets, pull, self.weight)
         self.adam.step(self.network.parameters, gradient, rate)

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._common import (
@@ -20,13 +20,13 @@ from .._common import (
     no_progress,
     own_random,
 )
-from .._points import sample_rows
+from .._sampling import TELL_HISTORY_ROWS, sample_rows
 from .._tables import check_magnitude
-from ._end_to_end import HISTORY_ROWS, AutoencoderStep, EndToEndTrainer
+from ._end_to_end import AutoencoderStep, EndToEndTrainer
 from ._layers import LayerStep, LayerTrainer, Lift, SphereLayer, best_start, start_sample
 
 
-class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
+class TELL(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, BaseEstimator):
     """Interpretable neural clustering (Peng, Li, Tsang, Zhu, Lv and Zhou, JMLR 23(6), 2022).
 
     A layer of k units, whose weights are the cluster centres on the unit sphere, is trained by gradient
@@ -107,8 +107,9 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
         points, random = self._validate(X, reset=True), own_random(self.random_state)
         check_enough_points(points, k)
 
+        progress(0.0, "Preparing the layer")
         if self.autoencoder:
-            shown = sample_rows(points, HISTORY_ROWS, random)
+            shown = sample_rows(points, TELL_HISTORY_ROWS, random)
             network = EndToEndTrainer(
                 points,
                 k,
@@ -144,7 +145,7 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
         points, trainer = self._validate(X, reset=False), self._trainer
         progress(0.0, "Learning from the batch")
         if isinstance(trainer, EndToEndTrainer):
-            shown = sample_rows(points, HISTORY_ROWS, trainer.random)
+            shown = sample_rows(points, TELL_HISTORY_ROWS, trainer.random)
             before = trainer.record(points[shown])
             trainer.learn_batch(points)
             return self._publish(
@@ -184,5 +185,9 @@ class TELL(ClusterMixin, TransformerMixin, BaseEstimator):
         self._trainer, self.history_, self.history_rows_ = trainer, history, rows
         self.labels_ = labels.astype(np.int32)
         self.cluster_centers_ = np.array(history[-1].centers)
+        # `get_feature_names_out` names this many columns of `transform`: tell0, tell1, …
+        self._n_features_out = (
+            trainer.network.sizes[-1] if isinstance(trainer, EndToEndTrainer) else self.n_features_in_ + 1
+        )
         self.diverged_ = history[-1].diverged
         return self

@@ -1,14 +1,16 @@
 """The two trainable cluster layers, and the loop that trains either and records its epochs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from .._common import Floats, Ints, Progress, frozen
 from .._nearest import blocks, label_dtype, nearest, squared_norms
-from .._points import group_sums, sample_rows
+from .._points import group_sums
+from .._sampling import sample_rows, tell_start_rows
 from .._starts import draw_starts
 
 MAX_BATCHES = 100
@@ -88,14 +90,18 @@ def revived(directions: Floats, H: Floats) -> tuple[Floats, Ints]:
 
 
 def start_sample(X: Floats, k: int, random: np.random.RandomState) -> Floats:
-    """The rows on which to compare starts: at most 5,000, fewer of a wide table, but 20 for each unit."""
-    return X[sample_rows(X, max(min(5000, 500_000 // X.shape[1]), 20 * k), random)]
+    """The rows on which to compare starts."""
+    return X[sample_rows(X, tell_start_rows(X.shape[1], k), random)]
 
 
-def settled(directions: Floats, H: Floats, epochs: int, rate: float) -> tuple[Floats, Ints]:
+def settled(
+    directions: Floats, H: Floats, epochs: int, rate: float, report: Callable[[], None]
+) -> tuple[Floats, Ints]:
     """Units and labels after full-batch training, without a record."""
     directions, labels = revived(directions, H)
-    for _ in range(epochs):
+    for epoch in range(epochs):
+        if epoch % 10 == 0:
+            report()
         directions, labels = revived(sphere_step(directions, H, labels, rate), H)
     return directions, labels
 
@@ -111,10 +117,10 @@ def best_start(
 ) -> Floats:
     """The k-means++ start from which full-batch training ends with the lowest loss."""
     starts, losses = [], np.empty(n_init)
-    for number, start in enumerate(draw_starts(H, k, "k-means++", n_init, random)):
+    for number, start in enumerate(draw_starts(H, k, "k-means++", n_init, random, progress)):
         starts.append(start)
-        progress(number / n_init, f"Trying start {number + 1} of {n_init}")
-        directions, labels = settled(start, H, epochs, rate)
+        report = partial(progress, number / n_init, f"Trying start {number + 1} of {n_init}")
+        directions, labels = settled(start, H, epochs, rate, report)
         losses[number] = sphere_losses(directions, H, labels).mean()
     # Equally good starts differ by rounding, which must not pick the winner.
     return starts[np.argmax(losses <= losses.min() * (1 + 1e-6))]

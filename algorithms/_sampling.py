@@ -1,0 +1,42 @@
+"""How many rows each method works on, why, and how those rows are drawn."""
+
+import numpy as np
+from numpy.random import RandomState
+
+from ._common import Floats, Ints, count_distinct
+
+# Softmax and TELL
+
+TAU_RANGE_ROWS = 20_000
+"""The range of τ rests on two quantiles, which more rows would not move."""
+TELL_HISTORY_ROWS = 2000
+"""Each of the autoencoder's 40 steps keeps a code for every row that it describes."""
+
+
+def tell_start_rows(n_columns: int, n_clusters: int) -> int:
+    """Every start is trained to the end before one is kept, so wide rows are fewer; each unit needs 20."""
+    return max(min(5000, 500_000 // n_columns), 20 * n_clusters)
+
+
+# Choosing k
+
+
+# ERCAN
+
+
+# Drawing the rows
+
+
+def sample_rows(Z: Floats, size: int, random: RandomState, distinct: int = 1) -> Ints:
+    """About `size` row numbers at most, in order, among them `distinct` different points if Z has them."""
+    if len(Z) <= size:
+        return np.arange(len(Z))
+    rows = np.sort(random.choice(len(Z), size, replace=False))
+    if distinct > 1 and count_distinct(Z[rows], distinct) < distinct:
+        rows = np.union1d(rows, distinct_rows(Z)[:distinct])
+    return rows
+
+
+def distinct_rows(Z: Floats) -> Ints:
+    """The first row of each different point, in order."""
+    return np.sort(np.unique(Z + 0.0, axis=0, return_index=True)[1])
