@@ -28,7 +28,9 @@ def _fixed_sample(count: int, size: int) -> NDArray[np.intp]:
     words = iter(np.random.PCG64(0).random_raw(size + 64).astype("<u8").view("<u4").tolist())
 
     def below(bound: int) -> int:  # Lemire's method.
-        return next(word * bound >> 32 for word in words if word * bound % 2**32 >= 2**32 % bound)
+        while (product := next(words) * bound) & 0xFFFFFFFF < 2**32 % bound:
+            pass
+        return product >> 32
 
     chosen: set[int] = set()
     if count > 10_000 and size > count // 50:  # The end of a shuffle.

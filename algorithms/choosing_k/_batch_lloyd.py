@@ -1,4 +1,8 @@
-"""Lloyd's algorithm for searching: weighted points, many starts in one batch, and nothing recorded."""
+"""Lloyd's algorithm for searching: many starts in one batch, and nothing recorded.
+
+It is the twin of `kmeans/_lloyd.py`, because each is about 2.5 times as fast at its own job: this one on six
+starts of 1,500 rows, where NumPy's overhead counts, and that one on 100,000 rows, most of which it skips.
+"""
 
 from dataclasses import dataclass
 

@@ -124,6 +124,7 @@ class EndToEndTrainer:
         def placing(fraction: float, text: str) -> None:
             progress(self.epoch / epochs, f"Placing the centres: {text.lower()}")
 
+        progress(0.0, "Warming up")
         while self.epoch < epochs and not self.diverged:
             if self.epoch in recorded:
                 history.append(self.record(X[shown]))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -210,7 +210,39 @@ def test_local_optima_are_distinct_sorted_and_replayable():
 
 
 def test_follows_scikit_learn():
-    check_estimator(SteppedKMeans(3), on_skip=None)
+    # As for scikit-learn's KMeans. The next test holds the equivalence from a given start.
+    excused = {"check_sample_weight_equivalence_on_dense_data": "A seeded start depends on the rows' order."}
+    check_estimator(SteppedKMeans(3), on_skip=None, expected_failed_checks=excused)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_weights_and_score_equal_repeated_rows_and_scikit_learn(seed):
+    random = np.random.RandomState(seed)
+    X, weights = random.normal(size=(200, 3)), random.randint(4, size=200)
+    ours = SteppedKMeans(5, init=X[:5]).fit(X, sample_weight=weights)
+    repeated = SteppedKMeans(5, init=X[:5]).fit(X.repeat(weights, axis=0))
+    theirs = KMeans(5, init=X[:5], n_init=1, tol=0).fit(X, sample_weight=weights)
+    for other in (repeated, theirs):
+        assert np.allclose(ours.cluster_centers_, other.cluster_centers_)
+        assert ours.inertia_ == pytest.approx(other.inertia_)
+    assert ours.score(X + 1) == pytest.approx(theirs.score(X + 1))
+    assert ours.score(X, sample_weight=weights / 8) == pytest.approx(-ours.inertia_ / 8)
+
+
+@pytest.mark.parametrize("init", ["random", "k-means++", [[0.0], [1.0], [99.0]]])
+def test_a_row_without_weight_never_holds_a_centre(init):
+    model = SteppedKMeans(3, init=init, random_state=0)
+    model.fit([[0], [1], [2], [99], [50]], sample_weight=[0.1, 0.2, 0.3, 0, 0])
+    assert sorted(model.cluster_centers_.ravel()) == [0, 1, 2]
+    with pytest.raises(ValueError, match="none negative"):
+        model.fit(TWENTY, sample_weight=-np.ones(20))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_k_means_plus_plus_picks_what_scikit_learn_does(seed):
+    X = make_blobs(300, 4, centers=6, random_state=seed)[0]
+    start = SteppedKMeans(9, random_state=seed).fit(X).history_[0].centers
+    assert np.array_equal(start, kmeans_plusplus(X, 9, random_state=seed)[0])
 
 
 @pytest.mark.parametrize("init", ["random", "k-means++"])

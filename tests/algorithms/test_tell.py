@@ -186,3 +186,14 @@ def test_progress_rises_to_one(autoencoder):
 @both_modes
 def test_follows_scikit_learn(autoencoder):
     check_estimator(TELL(3, autoencoder=autoencoder, epochs=3, n_init=1), on_skip=None)
+
+
+@both_modes
+def test_names_the_columns_that_it_gives(autoencoder):
+    model = TELL(3, autoencoder=autoencoder, epochs=3, n_init=1).set_output(transform="pandas")
+    assert list(model.fit_transform(TWENTY_POINTS)) == ["tell0", "tell1", "tell2"]
+
+
+def test_a_seed_gives_the_same_noise_in_every_numpy():
+    model = TELL(3, autoencoder=True, epochs=5, n_init=1, random_state=0).fit(TWENTY_POINTS)
+    assert model.history_[-1].reconstruction_loss == pytest.approx(0.27916, abs=2e-5)

@@ -4,6 +4,7 @@ import pytest
 from data.dataset import Preparation, open_dataset
 from data.examples import EXAMPLES, TWENTY_POINTS
 from data.sources import MAX_DRAWN, Drawing, ExampleSource
+from data.view import sample_rows
 
 
 @pytest.mark.parametrize("view", [(), ("petal width (cm)", "sepal length (cm)")], ids=["PCA", "columns"])
@@ -39,3 +40,18 @@ def test_any_points_fit_the_pad_to_within_a_cell(scale, shift):
 def test_too_many_points_are_thinned_for_the_pad():
     points = np.random.default_rng(0).normal(size=(MAX_DRAWN + 500, 2))
     assert len(Drawing.of_points(points, ("a", "b"), private=True).table().frame) == MAX_DRAWN
+
+
+@pytest.mark.parametrize(
+    ("count", "most", "total"),
+    [
+        (5, 2, 7),
+        (10000, 9000, 44974018),
+        (10001, 200, 1064296),
+        (10001, 201, 1076201),
+        (1000000, 20000, 9986168459),
+    ],
+)
+def test_the_drawn_rows_are_the_same_in_every_numpy(count, most, total):
+    rows = sample_rows(count, most)
+    assert (len(set(rows)), rows.sum()) == (most, total)
