@@ -3,8 +3,9 @@
 from .columns import ColumnInfo, describe_columns
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from .preparing import MISSING_RULES, SCALINGS, Prepared, prepare
+from .preparing import MISSING_RULES, Prepared, prepare
 from .reading import read_table
+from .scaling import SCALINGS
 from .table import DECIMALS, DELIMITERS, ENCODINGS, ReadOptions, Table, table_from_frame
 
 __all__ = [

@@ -20,6 +20,10 @@ class Preparation:
     missing: str = "skip"
     truth: str | None = AUTOMATIC
     view: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    orders: tuple[tuple[str, ...], ...] = ()
+    """Each is a column's name and then its words, from least to most."""
+    row_names: str | None = AUTOMATIC
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +49,19 @@ def prepare_arguments(source: Source, table: Table, preparation: Preparation) ->
             scaling=preparation.scaling or EXAMPLES[source.name].scaling,
             truth=known_truth if preparation.truth == AUTOMATIC else preparation.truth,
         )
-    return {
+    arguments: dict[str, Any] = {
         "columns": None if preparation.columns is None else list(preparation.columns),
         "scaling": preparation.scaling,
         "missing": preparation.missing,
         "truth": preparation.truth,
     }
+    if preparation.categories:
+        arguments["categories"] = list(preparation.categories)
+    if preparation.orders:
+        arguments["orders"] = {order[0]: list(order[1:]) for order in preparation.orders if order}
+    if preparation.row_names != AUTOMATIC:
+        arguments["row_names"] = preparation.row_names
+    return arguments
 
 
 def open_dataset(source: Source, preparation: Preparation, table: Table | None = None) -> Dataset:

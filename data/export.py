@@ -1,7 +1,7 @@
 """Results out: the original rows with their clusters, cluster profiles, and small tables for homework."""
 
 import codecs
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,18 +28,30 @@ _LATEX = str.maketrans(
 
 
 def labelled_csv(
-    table: Table, prepared: Prepared, labels: ArrayLike, memberships: ArrayLike | None = None
+    table: Table,
+    prepared: Prepared,
+    labels: ArrayLike,
+    memberships: ArrayLike | None = None,
+    *,
+    names: Sequence[str] = (),
 ) -> bytes:
-    """Every row and column as typed, then its cluster, memberships and any reason it was left out.
+    """Every row and column as typed, then its cluster, memberships, filled gaps and why it was left out.
 
-    `labels` is (n,) and `memberships` (n, k), for the n rows of `prepared`. The file keeps its source's
-    comma or semicolon and decimal mark, and is UTF-8, marked as such for Excel unless it is plain ASCII.
+    `labels` is (n,) and `memberships` (n, k), for the n rows of `prepared`; `names` has one for each cluster.
+    """
+    return extended_csv(table, cluster_columns(table, prepared, labels, memberships, names))
+
+
+def extended_csv(table: Table, added: Mapping[str, Column]) -> bytes:
+    """The table with more columns, keeping its comma or semicolon and its decimal mark.
+
+    The file is UTF-8, marked as such for Excel unless it is plain ASCII.
     """
     decimal = table.options.decimal if table.kind == "text" else None
     delimiter = table.options.delimiter
     if delimiter not in (",", ";"):
         delimiter = ";" if decimal == "," else ","
-    return _marked(write_csv(*_labelled(table, prepared, labels, memberships), delimiter, decimal or "."))
+    return _marked(write_csv(*extended(table, added), delimiter, decimal or "."))
 
 
 def labelled_xlsx(
@@ -48,21 +60,21 @@ def labelled_xlsx(
     labels: ArrayLike,
     memberships: ArrayLike | None = None,
     *,
+    names: Sequence[str] = (),
     progress: Callable[[float, str], None] | None = None,
 ) -> bytes:
     """The rows of `labelled_csv` as a workbook, in which codes such as 007 are text cells."""
-    return write_xlsx({"Clusters": _labelled(table, prepared, labels, memberships)}, progress)
+    added = cluster_columns(table, prepared, labels, memberships, names)
+    return write_xlsx({"Clusters": extended(table, added)}, progress)
 
 
 def cluster_profiles(prepared: Prepared, labels: ArrayLike) -> pd.DataFrame:
     """A row per cluster in order, noise (-1) last: its size, its share and its means in original units."""
     clusters, members, sizes = np.unique(_checked(prepared, labels), return_inverse=True, return_counts=True)
     profiles: dict[str, Any] = {"cluster": clusters, "size": sizes, "share": sizes / sizes.sum()}
-    for name, values, scale, offset in zip(
-        prepared.columns, prepared.X.T, prepared.scale, prepared.offset, strict=True
-    ):
+    for name, values in zip(prepared.columns, prepared.original(prepared.X).T, strict=True):
         header = free_name(name, [*profiles, *prepared.columns]) if name in profiles else name
-        profiles[header] = np.bincount(members, values) / sizes * scale + offset
+        profiles[header] = np.bincount(members, values) / sizes
     return pd.DataFrame(profiles).iloc[np.argsort(clusters < 0, kind="stable")].reset_index(drop=True)
 
 
@@ -108,13 +120,25 @@ def _checked(prepared: Prepared, labels: ArrayLike) -> NDArray[np.int64]:
     return labels.astype(np.int64)
 
 
-def _labelled(
-    table: Table, prepared: Prepared, labels: ArrayLike, memberships: ArrayLike | None
-) -> tuple[list[str], list[Column]]:
+def cluster_columns(
+    table: Table,
+    prepared: Prepared,
+    labels: ArrayLike,
+    memberships: ArrayLike | None = None,
+    names: Sequence[str] = (),
+) -> dict[str, Column]:
+    """What an export adds to the table's own columns."""
     n_rows = len(table.frame)
-    if len(prepared.rows) + prepared.n_skipped != n_rows or not set(prepared.columns) <= set(table.frame):
+    if len(prepared.rows) + prepared.n_skipped != n_rows or not set(prepared.chosen) <= set(table.frame):
         raise UserError("The prepared data comes from another table.")
-    added = {"cluster": Column(numbers=_checked(prepared, labels), rows=prepared.rows)}
+    labels = _checked(prepared, labels)
+    added = {"cluster": Column(numbers=labels, rows=prepared.rows)}
+    if len(names):
+        if labels.max() >= len(names):
+            raise UserError(f"names must have an entry for each of the {labels.max() + 1} clusters.")
+        places = np.full(n_rows, len(names))
+        places[prepared.rows[labels >= 0]] = labels[labels >= 0]
+        added["cluster_name"] = Column(text=pa.array([*names, ""], pa.string()).take(places))
     if memberships is not None:
         shares = np.asarray(memberships)
         if shares.ndim != 2 or len(shares) != len(prepared.rows) or shares.dtype.kind not in "biuf":
@@ -122,9 +146,15 @@ def _labelled(
         added |= {
             f"membership_{j}": Column(numbers=each, rows=prepared.rows) for j, each in enumerate(shares.T)
         }
+    if prepared.imputed:
+        added["imputed"] = Column(text=_filled_cells(prepared, n_rows))
     if prepared.n_skipped:
         added["left_out_reason"] = Column(text=_reasons(table, prepared))
+    return added
 
+
+def extended(table: Table, added: Mapping[str, Column]) -> tuple[list[str], list[Column]]:
+    """The headers and cells of the table as typed, and then the added columns."""
     headers = table.text.column_names
     taken = [*headers, *table.frame.columns]
     columns = [
@@ -134,16 +164,26 @@ def _labelled(
     return headers + [free_name(name, taken) for name in added], columns + list(added.values())
 
 
+def _filled_cells(prepared: Prepared, n_rows: int) -> Any:
+    """For each row, its gaps and what they were taken to be, such as "Age = 36; Region = North"."""
+    marks = np.full(n_rows, "", dtype=object)
+    for rule in prepared.recipe.rules:
+        if rule.column in prepared.imputed and rule.fill is not None:
+            value = rule.levels[int(rule.fill) - 1] if rule.levels else f"{rule.fill:.15g}"
+            marks[prepared.imputed[rule.column]] += f"; {rule.column[:100]} = {value[:100]}"
+    return pc.utf8_slice_codeunits(pa.array(marks, pa.string()), 2, 10_000)
+
+
 def _reasons(table: Table, prepared: Prepared) -> Any:
     skipped = np.ones(len(table.frame), dtype=bool)
     skipped[prepared.rows] = False
     # Naming the first gap and counting the rest keeps the cell short in a wide table.
     first, n_gaps = np.zeros((2, prepared.n_skipped), dtype=np.int64)
-    for position, name in reversed(list(enumerate(prepared.columns))):
-        gaps = ~np.isfinite(table.frame[name].to_numpy(np.float64, na_value=np.nan)[skipped])
+    for position, rule in reversed(list(enumerate(prepared.recipe.rules))):
+        gaps = np.isnan(rule.read(table.frame[rule.column][skipped]))
         first[gaps] = position
         n_gaps += gaps
-    openings = pa.array([f"missing or not a number: {name[:100]}" for name in prepared.columns]).take(first)
+    openings = pa.array([f"missing or not a number: {name[:100]}" for name in prepared.chosen]).take(first)
     more = pc.if_else(n_gaps > 1, join(" and ", as_text(pa.array(n_gaps - 1)), " more"), "")
     reasons = pc.if_else(n_gaps > 0, join(openings, more), "row of totals")
     return pc.replace_with_mask(pa.repeat(pa.scalar(""), len(skipped)), pa.array(skipped), reasons)

@@ -32,6 +32,7 @@ from .settings import (
     complete,
 )
 from .sources import Drawing, ExampleSource, Source, Upload
+from .words import MAX_LEVELS
 
 VERSION = 1
 MAX_LINK = 8000
@@ -219,5 +220,8 @@ def _preparation(record: Any) -> Preparation:
         "missing": _one_of(MISSING_RULES),
         "truth": _NAME,
         "view": Many(_NAME, 2),
+        "categories": Many(_NAME, MAX_COLUMNS),
+        "orders": Many(Many(_NAME, MAX_LEVELS + 1), MAX_COLUMNS),
+        "row_names": _NAME,
     }
-    return Preparation(**_checked(record, specs, optional=("columns", "scaling", "truth")))
+    return Preparation(**_checked(record, specs, optional=("columns", "scaling", "truth", "row_names")))

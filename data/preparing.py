@@ -3,36 +3,38 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from algorithms import UserError
 
 from .columns import ColumnInfo, describe_columns, likely_truth
-from .table import Table, as_text, is_number_column
+from .limits import MAX_CELLS, MAX_COLUMNS
+from .recipe import LARGEST, Floats, Recipe, Rule
+from .scaling import EXPLAINED, SCALINGS, Offer, better_scaling, dominance, fit_rules
+from .table import Table, as_text, is_number_column, table_from_frame
 from .wording import Notes, counted, listed, named, quoted
+from .words import likely_row_names, unfitted_rule
 
-Floats = NDArray[np.float64]
-SCALINGS = {"none": "None (raw units)", "z-score": "z-score", "min-max": "Min-max"}
 MISSING_RULES = {"skip": "Skip the row", "impute": "Fill in the median"}
-_LARGEST = 1e140
-"""Sums of squared distances stay finite below this, and above zero beyond its inverse."""
 _SUMMARY = re.compile(r"((grand )?totals?|sum|average|summe|gesamt|合计|总计):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
     X: Floats
-    """(n, m), finite, read-only and in C order. The original values are `X * scale + offset`."""
+    """(n, m), finite, read-only and in C order. `original(X)` gives the values in the table's units."""
     columns: tuple[str, ...]
+    """The names of X's columns. A category has one for each level, such as "Region: North"."""
     rows: NDArray[np.intp]
     """(n,) positions in the table's frame, ascending."""
     scaling: str
     offset: Floats
     scale: Floats
+    """Unless the scaling is log or robust, the original values are `X * scale + offset`."""
     truth_column: str | None
     truth: NDArray[np.intp] | None
     """(n,) positions in `truth_names`, or -1 where the group is unknown."""
@@ -42,33 +44,73 @@ class Prepared:
     n_skipped: int
     """Rows of the table that are not in `X`."""
     n_imputed: int
-    """Cells of `X` that were filled in."""
+    """Cells of the table that were filled in."""
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     """The notes that need the user's attention."""
+    recipe: Recipe = field(default=Recipe(()), repr=False)
+    """Prepares new rows in the same way."""
+    imputed: Mapping[str, NDArray[np.intp]] = field(default_factory=dict, repr=False)
+    """For each column that had gaps filled in, their positions in the table's frame."""
+    offer: Offer | None = None
+    """Another scaling, if skew or outliers would decide the clusters under this one."""
+    row_names: pd.Series | None = field(default=None, repr=False)
+    """The table's whole column of names or IDs, if it has one."""
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """The columns of the table that are clustered."""
+        return tuple(rule.column for rule in self.recipe.rules)
+
+    def original(self, points: ArrayLike) -> Floats:
+        """Points of X's space, such as centres, in the table's units."""
+        return self.recipe.original(points)
+
+    def names_of(self, positions: ArrayLike) -> list[str]:
+        """What to call some rows of X: their names, or else their numbers in the table."""
+        rows = self.rows[np.asarray(positions, dtype=np.intp)]
+        if self.row_names is None:
+            return [f"Row {row}" for row in rows]
+        cells = self.row_names.iloc[rows]
+        if is_number_column(cells):
+            cells = cells.map(lambda number: f"{cells.name} {number:.15g}", na_action="ignore")
+        return [f"Row {row}" if pd.isna(cell) else str(cell) for row, cell in zip(rows, cells, strict=True)]
 
 
 def prepare(
-    table: Table,
+    table: Table | pd.DataFrame,
     columns: Sequence[str] | None = None,
     *,
     scaling: str | None = None,
     missing: str = "skip",
     truth: str | None = "auto",
+    categories: Sequence[str] = (),
+    orders: Mapping[str, Sequence[str]] | None = None,
+    row_names: str | None = "auto",
 ) -> Prepared:
     """Make the matrix to cluster, in time and memory linear in its cells.
 
-    columns: by default, those that `describe_columns` does not leave out.
-    scaling: "none", "z-score" (by the population standard deviation) or "min-max" (to 0…1). By default
-        one or two columns keep their units and more are z-scored.
-    missing: "skip" leaves out a row with a gap in a chosen column; "impute" fills in the column's median.
+    columns: by default, those that `describe_columns` does not leave out. A column of words that is named
+        here is a category, weighted so that all its levels together count as one column.
+    scaling: a key of `SCALINGS`. By default one or two columns keep their units and more are z-scored.
+    missing: "skip" leaves out a row with a gap in a chosen column; "impute" fills in the column's median,
+        or a category's commonest level.
     truth: the column with the known grouping, None, or "auto" to look for one.
+    categories: columns to read as categories even if they hold numbers, such as region codes.
+    orders: for columns of ordered words, the words from least to most. They count as 1, 2, 3 and so on.
+        Unless `columns` is given, the columns in `categories` and `orders` are added to the default ones.
+    row_names: the column that names the rows, None, or "auto" to look for one.
     """
+    if isinstance(table, pd.DataFrame):
+        table = table_from_frame(table, "Your table")
+    if not isinstance(table, Table):
+        raise UserError(f"table must be a pandas frame or come from read_table; got {type(table).__name__}.")
     _check_choice("missing", missing, MISSING_RULES)
-    infos = describe_columns(table)
-    if not len(table.frame):
+    frame, infos, orders = table.frame, describe_columns(table), orders or {}
+    if not len(frame):
         raise UserError("There are no points yet. Add some, or choose other data.")
-    chosen = _choose_columns(infos, columns)
+    categories = _names(categories)
+    chosen = _choose_columns(infos, columns, [*categories, *orders])
     scaling = ("none" if len(chosen) <= 2 else "z-score") if scaling is None else scaling
     _check_choice("scaling", scaling, SCALINGS)
 
@@ -77,9 +119,18 @@ def prepare(
     if left_out:
         reasons = [f"{quoted(name)} ({reason})" for name, reason in left_out.items()]
         notes.add(f"Columns left out: {listed(reasons, most=12)}.")
-    X, rows, n_imputed = _usable_rows(table, chosen, missing, notes)
-    offset, scale = _rescale(X, chosen, scaling, notes)
-    _warn_of_dominance(X, chosen, scaling, notes)
+    rules = [unfitted_rule(name, frame[name], name in categories, orders.get(name)) for name in chosen]
+    values = _without_totals(table, _read(frame, rules), notes)
+    if missing == "impute":
+        rules = [
+            replace(rule, fill=_middle(rule, column)) for rule, column in zip(rules, values.T, strict=True)
+        ]
+    values, rows, imputed = _without_gaps(values, rules, notes)
+    recipe = Recipe(fit_rules(rules, list(values.T), scaling))
+    X = _encode(recipe, values)
+    _explain(recipe, X, scaling, notes)
+    if offer := better_scaling(rules, list(values.T), scaling):
+        notes.add(offer.reason)
 
     if truth == "auto":
         truth = likely_truth(
@@ -89,13 +140,19 @@ def prepare(
         _check_known(truth, infos)
         if truth in chosen:
             notes.warn(f"{quoted(truth)} is both clustered and the known grouping, which flatters any score.")
-    codes, names = (None, ()) if truth is None else _groups(table.frame[truth].iloc[rows])
+    codes, names = (None, ()) if truth is None else _groups(frame[truth].iloc[rows])
+    if row_names == "auto":
+        row_names = likely_row_names(frame, infos, chosen)
+    elif row_names is not None:
+        _check_known(row_names, infos)
+    offset = np.concatenate([rule.offsets for rule in recipe.rules])
+    scale = np.array([rule.scale for rule in recipe.rules for _ in rule.offsets])
     for array in (X, rows, offset, scale, codes):
         if array is not None:
             array.setflags(write=False)
     return Prepared(
         X=X,
-        columns=chosen,
+        columns=recipe.coordinates,
         rows=rows,
         scaling=scaling,
         offset=offset,
@@ -104,10 +161,14 @@ def prepare(
         truth=codes,
         truth_names=names,
         left_out=left_out,
-        n_skipped=len(table.frame) - len(rows),
-        n_imputed=n_imputed,
+        n_skipped=len(frame) - len(rows),
+        n_imputed=sum(map(len, imputed.values())),
         notes=tuple(notes.all),
         warnings=tuple(notes.warnings),
+        recipe=recipe,
+        imputed=imputed,
+        offer=offer,
+        row_names=None if row_names is None else frame[row_names],
     )
 
 
@@ -121,59 +182,87 @@ def _check_known(name: object, infos: dict[str, ColumnInfo]) -> None:
         raise UserError(f"The table has no column {quoted(name)}. It has {named(list(infos))}.")
 
 
-def _choose_columns(infos: dict[str, ColumnInfo], columns: Sequence[str] | None) -> tuple[str, ...]:
-    if not any(info.numeric for info in infos.values()):
-        raise UserError(
-            "The table has no column of numbers to cluster. If it should, check the separator and the header."
-        )
+def _names(columns: Sequence[str]) -> list[str]:
+    return [columns] if isinstance(columns, str) else list(columns)
+
+
+def _choose_columns(
+    infos: dict[str, ColumnInfo], columns: Sequence[str] | None, of_words: list[str]
+) -> tuple[str, ...]:
     if columns is None:
         defaults = [name for name, info in infos.items() if info.left_out is None]
-        return tuple(defaults or (name for name, info in infos.items() if info.numeric))
-    columns = [columns] if isinstance(columns, str) else list(columns)
-    if not columns:
+        columns = [
+            *(defaults or of_words or (name for name, info in infos.items() if info.numeric)),
+            *of_words,
+        ]
+        if not columns:
+            raise UserError(
+                "The table has no column of numbers to cluster. If it should, check the separator and the "
+                "header. To cluster categories, choose their columns."
+            )
+    if not (columns := _names(columns)):
         raise UserError("Choose at least one column to cluster.")
-    for name in columns:
+    for name in (*columns, *of_words):
         _check_known(name, infos)
-        if not infos[name].numeric:
-            raise UserError(f"{quoted(name)} does not hold numbers, so it cannot be clustered. Leave it out.")
     return tuple(dict.fromkeys(columns))
 
 
-def _usable_rows(
-    table: Table, columns: tuple[str, ...], missing: str, notes: Notes
-) -> tuple[Floats, NDArray[np.intp], int]:
-    X = np.empty((len(table.frame), len(columns)))
-    for position, name in enumerate(columns):
-        X[:, position] = table.frame[name].to_numpy(dtype=np.float64, na_value=np.nan)
-    X[np.isinf(X)] = np.nan
-    if (too_large := (X > _LARGEST) | (X < -_LARGEST)).any():
-        row, column = np.argwhere(too_large)[0]
+def _read(frame: pd.DataFrame, rules: Sequence[Rule]) -> Floats:
+    """A column for each rule, with NaN for gaps."""
+    width = sum(len(rule.coordinates) for rule in rules)
+    if width > MAX_COLUMNS or width * len(frame) > 2 * MAX_CELLS:
         raise UserError(
-            f"{quoted(columns[column])} holds {X[row, column]:.3g} in row {row + 1:,}, which is too large to "
-            "measure distances with. Correct the value, change the unit or leave the column out."
+            f"With a column for each level of each category there would be {width:,}, which is too many for "
+            f"{counted(len(frame), 'row')}. Leave out the categories with the most levels."
         )
-    X = _without_totals(table, X, notes)
-    rows, gaps = np.arange(len(X)), np.isnan(X)
+    values = np.empty((len(frame), len(rules)), order="F")
+    for rule, column in zip(rules, values.T, strict=True):
+        column[:] = rule.read(frame[rule.column])
+        if np.isnan(column).all():
+            raise UserError(f"{quoted(rule.column)} does not hold numbers or words. Leave it out.")
+        if len(too_large := np.flatnonzero(np.abs(column) > LARGEST)):
+            raise UserError(
+                f"{quoted(rule.column)} holds {column[too_large[0]]:.3g} in row {too_large[0] + 1:,}, "
+                "which is too large to measure distances with. Correct the value, change the unit or leave "
+                "the column out."
+            )
+    return values
+
+
+def _middle(rule: Rule, column: Floats) -> float:
+    present = column[~np.isnan(column)]
+    if rule.kind == "category":
+        return float(np.bincount(present.astype(np.intp)).argmax())
+    return float(np.quantile(present, 0.5, method="lower") if rule.levels else np.median(present))
+
+
+def _without_gaps(
+    values: Floats, rules: Sequence[Rule], notes: Notes
+) -> tuple[Floats, NDArray[np.intp], dict[str, NDArray[np.intp]]]:
+    """The values that are used, their rows, and where each column was filled in."""
+    rows, gaps = np.arange(len(values)), np.isnan(values)
     incomplete = gaps.any(axis=1)
     if not incomplete.any():
-        return X, rows, 0
+        return values, rows, {}
     per_column = gaps.sum(axis=0)
     worst = np.argsort(-per_column, kind="stable")[: np.count_nonzero(per_column)]
-    where = named([columns[position] for position in worst])
-    if missing == "impute":
-        for position in worst:
-            X[gaps[:, position], position] = np.median(X[~gaps[:, position], position])
-        n_imputed = int(per_column.sum())
+    where = named([rules[position].column for position in worst])
+    if rules[0].fill is not None:
+        np.copyto(values, [rule.fill for rule in rules], where=gaps)
         tell = notes.warn if incomplete.mean() > 0.1 else notes.add
-        in_rows = counted(int(incomplete.sum()), "row")
-        tell(f"Filled in {counted(n_imputed, 'missing value')} in {in_rows} with the median of {where}.")
-        return X, rows, n_imputed
+        cells, in_rows = (
+            counted(int(per_column.sum()), "missing value"),
+            counted(int(incomplete.sum()), "row"),
+        )
+        middle = "median" + " or commonest level" * any(rules[at].kind == "category" for at in worst)
+        tell(f"Filled in {cells} in {in_rows} with the {middle} of {where}.")
+        return values, rows, {rules[at].column: np.flatnonzero(gaps[:, at]) for at in sorted(worst)}
     if incomplete.all():
         raise UserError(f"Every row lacks a value in {where}. Leave such columns out, or fill in the gaps.")
     notes.warn(
-        f"Skipped {int(incomplete.sum()):,} of {counted(len(X), 'row')} for missing values in {where}."
+        f"Skipped {int(incomplete.sum()):,} of {counted(len(values), 'row')} for missing values in {where}."
     )
-    return X[~incomplete], rows[~incomplete], 0
+    return np.compress(~incomplete, values.T, axis=1).T, rows[~incomplete], {}
 
 
 def _without_totals(table: Table, X: Floats, notes: Notes) -> Floats:
@@ -189,45 +278,25 @@ def _without_totals(table: Table, X: Floats, notes: Notes) -> Floats:
     return X
 
 
-def _rescale(X: Floats, columns: tuple[str, ...], scaling: str, notes: Notes) -> tuple[Floats, Floats]:
-    """Scale X in place, and give the offset and scale that undo it."""
-    low = np.array([column.min() for column in X.T])
-    span = np.array([column.max() for column in X.T]) - low
-    if len(X) > 1 and not span.all():
-        notes.add(f"The same in every row used: {named([columns[at] for at in np.flatnonzero(span == 0)])}.")
-    if scaling == "none":
-        if 0 < span.max() < 1 / _LARGEST:
-            raise UserError("The values differ too little to measure distances with. Scale the columns.")
-        return np.zeros(len(columns)), np.ones(len(columns))
-    # Going through 0…1 first keeps the variance exact for tiny values and for those far from zero.
-    span[span == 0] = 1.0
-    X -= low
-    X /= span
-    if scaling == "min-max":
-        notes.add("Each column is scaled to run from 0 to 1.")
-        return low, span
-    mean = np.array([column.mean() for column in X.T])
-    deviation = np.array([column.std() or 1.0 for column in X.T])
-    X -= mean
-    X /= deviation
-    notes.add("Each column is z-scored: its mean is 0 and its standard deviation 1.")
-    return low + mean * span, deviation * span
+def _encode(recipe: Recipe, values: Floats) -> Floats:
+    X = np.empty((len(values), len(recipe.coordinates)))
+    for (rule, span), column in zip(recipe.spans(), values.T, strict=True):
+        for coordinate, scaled in zip(X.T[span], rule.encode(column), strict=True):
+            coordinate[:] = scaled
+    return X
 
 
-def _warn_of_dominance(X: Floats, columns: tuple[str, ...], scaling: str, notes: Notes) -> None:
-    if scaling == "z-score":
-        return
-    variances = np.array([(column - column[0]).var() for column in X.T])
-    if np.count_nonzero(variances) < 2:
-        return
-    share = variances.max() / variances.sum()
-    # In a plane, a long thin shape is ordinary and plain to see.
-    if share >= (0.98 if len(columns) == 2 else 0.8):
-        percent = "over 99%" if share > 0.99 else f"{share:.0%}"
-        notes.warn(
-            f"{quoted(columns[int(variances.argmax())])} dominates: it has {percent} of the variance, so the "
-            "other columns hardly count. If the units differ, use z-score scaling."
-        )
+def _explain(recipe: Recipe, X: Floats, scaling: str, notes: Notes) -> None:
+    varies = (X[0] != X).any(axis=0)
+    if len(X) > 1 and (same := [rule.column for rule, span in recipe.spans() if not varies[span].any()]):
+        notes.add(f"The same in every row used: {named(same)}.")
+    words = [rule.column for rule in recipe.rules if rule.levels]
+    if scaling != "none" and len(words) < len(recipe.rules):
+        notes.add(EXPLAINED[scaling])
+    if words:
+        notes.add(f"Weighted to count as one column{' each' * (len(words) > 1)}: {named(words)}.")
+    if warning := dominance(X, recipe.coordinates, scaling):
+        notes.warn(warning)
 
 
 def _groups(values: pd.Series) -> tuple[NDArray[np.intp], tuple[str, ...]]:

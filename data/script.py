@@ -1,12 +1,15 @@
 """A short Python script that reproduces a page's labels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .dataset import Dataset, prepare_arguments
 from .sources import Drawing, ExampleSource, Source, Upload
 
-_TEMPLATE = '''"""Reproduces labels from Cluster Lab. Run it where that is installed, or in its folder."""
+_TEMPLATE = '''"""Reproduces labels from Cluster Lab, and writes them to a new CSV file in the current folder.
+
+To install what it needs, get Cluster Lab's source and run this in its folder: python -m pip install .
+"""
 
 import sys
 from pathlib import Path
@@ -15,9 +18,12 @@ try:
     from clusterlab import algorithms, data
     from clusterlab.data import examples
 except ImportError:
-    import algorithms
-    import data
-    from data import examples
+    try:
+        import algorithms
+        import data
+        from data import examples
+    except ImportError:
+        sys.exit("Cluster Lab is not installed. In the folder with its source, run: python -m pip install .")
 
 {table}
 prepared = data.prepare(table, {arguments})
@@ -25,10 +31,20 @@ X = prepared.X
 
 {code}
 
-out = Path("clustered.csv")
-out.write_bytes(data.labelled_csv(table, prepared, labels))
-print(f"Wrote {{out}}: {{len(labels)}} rows clustered.", file=sys.stderr)
+out, copy = Path("clustered.csv"), 1
+while out.exists():
+    copy += 1
+    out = Path(f"clustered-{{copy}}.csv")
+out.write_bytes(data.labelled_csv(table, prepared, labels{names}))
+print(f"Wrote {{out.resolve()}}: {{len(labels)}} rows clustered.", file=sys.stderr)
 '''
+_FINDING = """# The file is given on the command line, or lies beside this script or in this folder.
+name = {name!r}
+places = [Path(given) for given in sys.argv[1:2]] or [Path(__file__).parent / name, Path(name)]
+path = next((place for place in places if place.is_file()), None)
+if path is None:
+    sys.exit(f"There is no file {{places[0]}}. Put it there, or give its path: python {{sys.argv[0]}} PATH")
+table = data.read_table(path.read_bytes(), path.name, data.{options!r})"""
 
 
 def keywords(arguments: Mapping[str, Any]) -> str:
@@ -52,14 +68,12 @@ def _table_code(dataset: Dataset) -> str:
         return f"table = data.read_table({content!r}, 'drawing.csv', data.ReadOptions(header=True))"
     if source.typed:
         return f"table = data.read_table({source.content!r}, {source.name!r}, data.{source.options!r})"
-    return (
-        f"path = Path(sys.argv[1] if len(sys.argv) > 1 else {source.name!r})\n"
-        f"table = data.read_table(path.read_bytes(), path.name, data.{source.options!r})"
-    )
+    return _FINDING.format(name=source.name, options=source.options)
 
 
-def reproducing_script(dataset: Dataset, code: str) -> str:
-    """`code` turns `X` into `labels`."""
+def reproducing_script(dataset: Dataset, code: str, names: Sequence[str] = ()) -> str:
+    """`code` turns `X` into `labels`, and `names` has one for each cluster."""
     arguments = prepare_arguments(dataset.source, dataset.table, dataset.preparation)
-    arguments |= {"columns": list(dataset.prepared.columns), "scaling": dataset.prepared.scaling}
-    return _TEMPLATE.format(table=_table_code(dataset), arguments=keywords(arguments), code=code)
+    arguments |= {"columns": list(dataset.prepared.chosen), "scaling": dataset.prepared.scaling}
+    named = f", names={list(names)!r}" if names else ""
+    return _TEMPLATE.format(table=_table_code(dataset), arguments=keywords(arguments), code=code, names=named)

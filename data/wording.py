@@ -17,8 +17,8 @@ def listed(items: Sequence[str], most: int = 4) -> str:
     return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
-def named(names: Sequence[str]) -> str:
-    return listed([quoted(name) for name in names])
+def named(names: Sequence[str], most: int = 4) -> str:
+    return listed([quoted(name) for name in names], most)
 
 
 class Notes:

@@ -188,7 +188,7 @@ def test_truth():
         (MEASURED, {"columns": []}, "at least one"),
         (MEASURED, {"columns": ["gone"]}, "no column “gone”"),
         (MEASURED, {"truth": "gone"}, "no column “gone”"),
-        (MEASURED, {"scaling": "log"}, "scaling must be"),
+        (MEASURED, {"scaling": "cube"}, "scaling must be"),
         (MEASURED, {"missing": None}, "missing must be"),
     ],
 )

@@ -1,0 +1,83 @@
+"""Columns of words: which can be clustered, the order of a rating scale, and which one names the rows."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+import pandas as pd
+
+from algorithms import UserError
+
+from .columns import DATE, ID, ColumnInfo
+from .recipe import Rule, word_key, words_of
+from .table import is_number_column
+from .wording import named, quoted
+
+MAX_LEVELS = 50
+_SAMPLE = 2000
+_SCALES = (
+    "strongly disagree,disagree,somewhat disagree,neutral,neither agree nor disagree,somewhat agree,agree,"
+    "strongly agree",
+    "very dissatisfied,dissatisfied,somewhat dissatisfied,neutral,somewhat satisfied,satisfied,"
+    "very satisfied",
+    "very unlikely,unlikely,neutral,likely,very likely",
+    "never,rarely,seldom,occasionally,sometimes,often,usually,always",
+    "never,yearly,quarterly,monthly,weekly,daily",
+    "none,very low,low,medium,moderate,high,very high",
+    "very poor,poor,fair,average,good,very good,excellent",
+    "small,medium,large",
+    "xs,s,m,l,xl,xxl",
+)
+
+
+def can_be_category(values: pd.Series) -> bool:
+    """Judged by the first rows, so that it is quick enough to ask of every column."""
+    first = values.dropna().iloc[:_SAMPLE]
+    return 2 <= len(words_of(first)[1]) <= min(MAX_LEVELS, max(len(first) // 2, 5))
+
+
+def usual_order(words: Sequence[str]) -> tuple[str, ...] | None:
+    """The words from least to most, if they all belong to one common English rating scale."""
+    spelt = {word_key(word): word for word in words}
+    for scale in (line.split(",") for line in _SCALES):
+        if spelt.keys() <= set(scale):
+            return tuple(spelt[key] for key in scale if key in spelt)
+    return None
+
+
+def unfitted_rule(name: str, values: pd.Series, is_category: bool, order: Sequence[str] | None) -> Rule:
+    """What kind of column this is, with its levels if it holds words."""
+    if is_number_column(values) and not is_category and order is None:
+        return Rule(name)
+    words = words_of(values)[1]
+    if order is not None:
+        levels = tuple(map(str, order))
+        keys = set(map(word_key, levels))
+        if isinstance(order, str) or not 2 <= len(keys) == len(levels) <= MAX_LEVELS:
+            raise UserError(f"The order of {quoted(name)} must list 2 to {MAX_LEVELS} words, each once.")
+        if lacking := [word for word in words if word_key(word) not in keys]:
+            raise UserError(f"The order of {quoted(name)} lacks {named(lacking)}. Give every word a place.")
+        return Rule(name, "ordered", levels)
+    if not 2 <= len(words) <= MAX_LEVELS:
+        what = "is not a category" if is_number_column(values) else "does not hold numbers or categories"
+        raise UserError(
+            f"{quoted(name)} {what}: a category has 2 to {MAX_LEVELS} different values, and it has "
+            f"{len(words):,}. Leave it out."
+        )
+    return Rule(name, "category", words)
+
+
+def likely_row_names(
+    frame: pd.DataFrame, infos: Mapping[str, ColumnInfo], clustered: Collection[str]
+) -> str | None:
+    """The column that best tells rows apart for a reader: short text before an ID, and "name" before both."""
+    ranks = {}
+    for name, info in infos.items():
+        if name in clustered or info.left_out == DATE or (info.numeric and info.left_out != ID):
+            continue
+        first = frame[name].iloc[:_SAMPLE]
+        cells = first.dropna().astype(str)
+        called_name = bool(re.search(r"name|title|姓名|名称", name, re.IGNORECASE))
+        if cells.nunique() >= (0.5 if called_name else 0.8) * len(first) and cells.str.len().mean() <= 60:
+            is_unheaded = bool(re.fullmatch(r"column \d+|Unnamed: \d+", name))
+            ranks[name] = (info.left_out == ID, not called_name, is_unheaded)
+    return min(ranks, key=ranks.__getitem__, default=None)
