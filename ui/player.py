@@ -22,7 +22,7 @@ def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> tuple[st
     key = digest(build.__module__, build.__qualname__, *parts)
     # Not in the large lane, where a finished fit would queue again behind every job that came after it.
     lane = SLOW_LANE if view.prepared.X.size >= LARGE_CELLS else None
-    return key, compute(key, "Drawing", lambda progress: wire.pack(vars(build(view, *arguments))), lane)
+    return key, compute(key, "Drawing", lambda progress: wire.pack(build(view, *arguments)), lane)
 
 
 def with_cue(scene: tuple[str, bytes], name: str, **cue: Any) -> bytes:

@@ -11,21 +11,9 @@ from data.view import View, sample_rows
 from data.wording import counted
 
 from .fits import Fit, truth_sentence
-from .parts import (
-    Part,
-    Scene,
-    axis,
-    beside,
-    centres_in,
-    ellipses,
-    layer,
-    pairs,
-    plane,
-    plot,
-    points,
-    short,
-    view_note,
-)
+from .marks import Centres, Ellipses, Field, Integers, Line, Rules
+from .parts import axis, beside, centres_in, ellipses, pairs, plane, points, short, view_note
+from .stage import Action, Plot, Scene
 from .wire import Track
 
 MOST_POINTS = 5000
@@ -45,7 +33,7 @@ def _caption(model: DeterministicAnnealing, index: int) -> str:
     return f"{lead}. The widest would split at β = {short(step.critical_betas.min())}."
 
 
-def _tree(model: DeterministicAnnealing, order: NDArray[Any], betas: NDArray[Any]) -> list[Part]:
+def _tree(model: DeterministicAnnealing, order: NDArray[Any], betas: NDArray[Any]) -> list[Line]:
     """Each centre's branch stands at the middle of the final centres that it has yet to split into."""
     leaves = [0]
     for split in model.splits_:
@@ -62,16 +50,15 @@ def _tree(model: DeterministicAnnealing, order: NDArray[Any], betas: NDArray[Any
     for j in reversed(range(len(leaves))):
         born = max(int((counts > j).argmax()) - 1, 0)
         upto = [index - born + 1 if count > j else 0 for index, count in enumerate(counts)]
-        branches.append(
-            layer("line", xy=pairs(betas[born:], heights[born:, j]), ink=order[j], upto=Track(upto))
-        )
+        branches.append(Line(pairs(betas[born:], heights[born:, j]), ink=order[j], upto=Track(upto)))
     return branches
 
 
-def cooling(view: View, fitted: Fit[DeterministicAnnealing]) -> Scene:
+def cooling(view: View, fitted: Fit[DeterministicAnnealing], order: Integers | None = None) -> Scene:
+    """Clusters are numbered in the given order, or by their first row."""
     model = fitted.value
     history, k = model.history_, len(model.cluster_centers_)
-    order = first_row_order(model.labels_, k)
+    order = first_row_order(model.labels_, k) if order is None else order
     among = sample_rows(len(view.drawn), MOST_POINTS)
     X = view.prepared.X[view.drawn[among]]
     betas = np.array([step.beta for step in history])
@@ -91,39 +78,29 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing]) -> Scene:
     picture = plane(
         view,
         "Soft regions, spreads (solid) and resolution (dashed)",
-        layer(
-            "field",
-            xy=xy,
-            offsets=Track(offsets, glides=True),
-            tau=Track((1 / betas).tolist()),
-            numbers=order,
-        ),
+        Field(xy, Track(offsets, glides=True), tau=Track((1 / betas).tolist()), numbers=order),
         points(view, Track(labels), among),
-        layer("ellipses", shapes=Track(circles), ink="text", dashed=True),
-        layer("ellipses", shapes=Track(spreads), numbers=order),
-        layer("centres", xy=xy, numbers=order, radius=9),
+        Ellipses(Track(circles), ink="text", dashed=True),
+        Ellipses(Track(spreads), numbers=order),
+        Centres(xy, numbers=order, radius=9),
     )
-    beta_axis, predicted = (
-        axis(betas, "β (log scale)", 0.03, log=True),
-        layer("rules", x=list(model.critical_betas_)),
-    )
-    tree = plot(
+    beta_axis = axis(betas, "β (log scale)", 0.03, log=True)
+    tree = Plot(
         "tree",
         "Splits, and each predicted β (dashed)",
         beta_axis,
         axis([-0.5, k - 0.5], hidden=True),
-        predicted,
-        *_tree(model, order, betas),
+        [Rules(x=list(model.critical_betas_)), *_tree(model, order, betas)],
         seek=betas,
     )
     counts = pairs(betas, [len(step.centers) for step in history])
-    staircase = layer("line", xy=counts, stairs=True, upto=Track(range(1, len(betas) + 1)))
-    rests = plot(
+    staircase = Line(counts, stairs=True, upto=Track(range(1, len(betas) + 1)))
+    rests = Plot(
         "count",
         "Centres: a long rest is a persistent k",
         beta_axis,
         axis([0, k], whole=True),
-        staircase,
+        [staircase],
         seek=betas,
     )
     captions = [_caption(model, index) for index in range(len(history))]
@@ -133,9 +110,13 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing]) -> Scene:
     return Scene(
         captions,
         [picture, tree, rests],
+        beside("tree", "count", rows="1.6fr 1fr"),
         note=view_note(view, rule, fitted_on, regions=True, drawn=len(among)),
         counter=[f"β = {short(beta, 3)}" for beta in betas],
         pace=max(60, 14_000 // len(history)),
-        actions=[{"name": "to_softmax", "label": "Softmax at this τ"}],
-        **beside("tree", "count", rows="1.6fr 1fr"),
+        actions=[Action("to_softmax", "Softmax at this τ")],
     )
+
+
+def play(view: View, fit: Fit[DeterministicAnnealing]) -> Scene:
+    return cooling(view, fit, np.arange(len(fit.value.cluster_centers_)))

@@ -1,30 +1,17 @@
 """TELL end to end: input, latent space and reconstruction over the epochs."""
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from algorithms import TELL, AutoencoderStep, first_row_order, renumber
 from data.view import View, principal_axes
 
 from .fits import Fit, truth_sentence
-from .parts import (
-    Part,
-    Scene,
-    axis,
-    cells_axis,
-    centres_in,
-    layer,
-    pairs,
-    plane,
-    plot,
-    sheet,
-    short,
-    view_note,
-)
-from .wire import Track
+from .marks import Centres, Image, Integers, Labels, Line, Numbers, Points
+from .parts import axis, cells_axis, centres_in, pairs, plane, short, view_note
+from .stage import Grid, Panel, Plot, Scene, Sheet
+from .wire import Track, Varying
 
 SMALLEST_IMAGE = 64
 _TINY = 1e-12
@@ -34,51 +21,49 @@ def _steps(model: TELL) -> list[AutoencoderStep]:
     return [step for step in model.history_ if isinstance(step, AutoencoderStep)]
 
 
-def _decoded_centres(view: View, centres: list[NDArray[Any] | None]) -> Part:
+def _decoded_centres(view: View, centres: list[Numbers]) -> Panel:
     """In original units: as images where the columns make a square of pixels, else as a table."""
     prepared = view.prepared
-    originals = [None if each is None else each * prepared.scale + prepared.offset for each in centres]
+    originals = [each * prepared.scale + prepared.offset for each in centres]
     m = len(prepared.columns)
     side = math.isqrt(m)
     if m < SMALLEST_IMAGE or side * side != m:
-        rows = [
-            [[str(j), *map(short, centre[:3])] for j, centre in enumerate([] if each is None else each)]
-            for each in originals
-        ]
+        rows = [[[str(j), *map(short, centre[:3])] for j, centre in enumerate(each)] for each in originals]
         header = ["cluster", *(name[:10] for name in prepared.columns[:3])]
-        return sheet("centres", "Decoded centres", header=header, rows=Track(rows))
-    k = max((len(each) for each in originals if each is not None), default=1)
+        return Sheet("centres", "Decoded centres", header=header, rows=Track(rows))
+    k = max(1, *map(len, originals))
     across, cell = math.ceil(math.sqrt(2 * k)), side + 3
     down = math.ceil(k / across)
     data = prepared.X[view.drawn[:2000]] * prepared.scale + prepared.offset
     sheets = []
     for each in originals:
         pixels = np.zeros((down * cell, across * cell), dtype=np.uint8)
-        for j, centre in enumerate([] if each is None else each):
+        for j, centre in enumerate(each):
             top, left = (j // across) * cell + 3, (j % across) * cell + 1
             shades = np.clip((centre - data.min()) / (np.ptp(data) or 1), 0, 1)
             pixels[top : top + side, left : left + side] = 255 * shades.reshape(side, side)
         sheets.append(pixels)
     corners = pairs(np.arange(k) % across * cell + 0.5, np.arange(k) // across * cell + 1.5)
-    return plot(
+    return Plot(
         "centres",
         "Decoded centres",
         cells_axis(across * cell, hidden=True),
         cells_axis(down * cell, downwards=True, hidden=True),
-        layer("image", cells=Track(sheets), width=across * cell),
-        layer(
-            "labels",
-            xy=corners,
-            texts=list(map(str, range(k))),
-            inks=list(range(k)),
-            size=8,
-            hidden=Track([each is None for each in centres]),
-        ),
+        [
+            Image(Track(sheets), width=across * cell),
+            Labels(
+                corners,
+                list(map(str, range(k))),
+                inks=list(range(k)),
+                size=8,
+                hidden=Track([not len(each) for each in centres]),
+            ),
+        ],
         equal=True,
     )
 
 
-def _loss_charts(model: TELL) -> list[Part]:
+def _loss_charts(model: TELL) -> list[Plot]:
     history = _steps(model)
     epochs = np.array([step.epoch for step in history])
     rebuilding = pairs(epochs, [max(step.reconstruction_loss, _TINY) for step in history])
@@ -92,54 +77,54 @@ def _loss_charts(model: TELL) -> list[Part]:
     )
     epoch_axis = axis(epochs, "epoch", 0.03, whole=True)
     return [
-        plot(
+        Plot(
             "losses",
             "Reconstruction loss, and clustering (dashed)",
             epoch_axis,
             axis([*rebuilding[:, 1], *clustering[:, 1]], log=True),
-            layer("line", xy=rebuilding, upto=upto),
-            layer("line", xy=clustering, upto=upto_late, ink="accent", dashed=True),
+            [Line(rebuilding, upto=upto), Line(clustering, upto=upto_late, ink="accent", dashed=True)],
             seek=epochs,
         ),
-        plot(
+        Plot(
             "ratio",
             "λ·clustering, in % of reconstruction",
             epoch_axis,
             axis([0, *ratio[:, 1]]),
-            layer("line", xy=ratio, upto=upto_late),
+            [Line(ratio, upto=upto_late)],
             seek=epochs,
         ),
     ]
 
 
-def end_to_end(view: View, fitted: Fit[TELL]) -> Scene:
+def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> Scene:
+    """Clusters are numbered in the given order, or by their first row."""
     model = fitted.value
     history, shown = _steps(model), model.history_rows_
-    order = first_row_order(model.labels_, model.n_clusters)
+    order = first_row_order(model.labels_, model.n_clusters) if order is None else order
     by_number = np.argsort(order)
     labels = Track([None if step.labels is None else renumber(step.labels, order) for step in history])
-    decoded = [None if step.centers is None else step.centers[by_number] for step in history]
-    warming = Track([each is None for each in decoded])
+    no_centres = np.zeros((0, view.prepared.X.shape[1]))  # While the autoencoder warms up.
+    decoded = [no_centres if step.centers is None else step.centers[by_number] for step in history]
 
-    def dots(xy: Any) -> Part:
-        return layer("points", xy=xy, labels=labels, rows=view.prepared.rows[shown])
+    def dots(xy: Varying[Numbers]) -> Points:
+        return Points(xy, labels=labels, rows=view.prepared.rows[shown])
 
     axes = principal_axes(history[-1].codes.astype(float))[0].T.astype(np.float32)
     codes = [step.codes @ axes for step in history]
     code_centres = [
-        None if step.code_centers is None else step.code_centers[by_number] @ axes for step in history
+        np.zeros((0, 2)) if step.code_centers is None else step.code_centers[by_number] @ axes
+        for step in history
     ]
     x, y = (axis(values, hidden=True) for values in np.concatenate(codes).T)
     rebuilt = Track([view.project(step.reconstruction) for step in history], glides=True)
     panels = [
         plane(view, "Input x", dots(view.project(view.prepared.X[shown])), bare=True),
-        plot(
+        Plot(
             "latent",
             f"Latent h(x), PCA of {len(axes)} dimensions",
             x,
             y,
-            dots(Track(codes, glides=True)),
-            layer("centres", xy=Track(code_centres, glides=True), hidden=warming, radius=8),
+            [dots(Track(codes, glides=True)), Centres(Track(code_centres, glides=True), radius=8)],
             equal=True,
             zoom=True,
             wide=True,
@@ -148,7 +133,7 @@ def end_to_end(view: View, fitted: Fit[TELL]) -> Scene:
             view,
             "Reconstruction g(h(x))",
             dots(rebuilt),
-            layer("centres", xy=centres_in(view, decoded)[0], hidden=warming, radius=8),
+            Centres(centres_in(view, decoded)[0], radius=8),
             area="output",
             bare=True,
         ),
@@ -172,9 +157,9 @@ def end_to_end(view: View, fitted: Fit[TELL]) -> Scene:
     return Scene(
         captions,
         panels,
-        areas=["main latent output", "losses ratio centres"],
-        columns="1fr 1fr 1fr",
-        rows="minmax(0, 1.35fr) minmax(0, 1fr)",
+        Grid(
+            ["main latent output", "losses ratio centres"], "1fr 1fr 1fr", "minmax(0, 1.35fr) minmax(0, 1fr)"
+        ),
         note=view_note(view, drawn=len(shown)),
         counter=[f"epoch {step.epoch}" for step in history],
         pace=300,

@@ -10,21 +10,9 @@ from algorithms import Criterion, Persistence, Recommendation, matching_order, r
 from data.view import View, sample_rows
 
 from .fits import Fit
-from .parts import (
-    Part,
-    Scene,
-    axis,
-    beside,
-    ellipses,
-    layer,
-    legend,
-    pairs,
-    plane,
-    plot,
-    points,
-    short,
-    view_note,
-)
+from .marks import Bars, Ellipses, Labels, Line, Rings, Rules
+from .parts import axis, beside, ellipses, legend, pairs, plane, points, short, view_note
+from .stage import Action, Grid, Plot, Scene
 from .wire import Track
 
 
@@ -57,7 +45,7 @@ def colourings(view: View, result: Persistence) -> dict[int, NDArray[Any]]:
     return orders
 
 
-def _picture(view: View, result: Persistence) -> tuple[Part, list[int]]:
+def _picture(view: View, result: Persistence) -> tuple[Plot, list[int]]:
     orders = colourings(view, result)
     labels, critical, shapes, tags = [], [], [], []
     for k in result.log_beta:
@@ -69,8 +57,8 @@ def _picture(view: View, result: Persistence) -> tuple[Part, list[int]]:
         tags.append(xy[xy[:, 1].argmax()])
     texts = [[f"{cluster} sets β"] for cluster in critical]
     marks = [
-        layer("ellipses", shapes=Track(shapes), ink="accent", hidden=result.bandwidth is not None),
-        layer("labels", xy=Track(tags), texts=Track(texts), inks=["accent"], rise=9),
+        Ellipses(Track(shapes), ink="accent", hidden=result.bandwidth is not None),
+        Labels(Track(tags), Track(texts), inks=["accent"], rise=9),
     ]
     return plane(
         view,
@@ -81,10 +69,10 @@ def _picture(view: View, result: Persistence) -> tuple[Part, list[int]]:
     ), critical
 
 
-def _by_k(ks: list[int]) -> Part:
-    """What makes a scene's frames stand for values of k."""
-    use = {"name": "use_k", "label": Track([f"Use k = {k} everywhere" for k in ks])}
-    return {"actions": [use], "counter": [f"k = {k}" for k in ks]}
+def _by_k(ks: list[int], captions: list[str], panels: list[Plot], grid: Grid, note: str) -> Scene:
+    """A scene whose frames stand for values of k."""
+    use = Action("use_k", Track([f"Use k = {k} everywhere" for k in ks]))
+    return Scene(captions, panels, grid, note=note, actions=[use], counter=[f"k = {k}" for k in ks])
 
 
 def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
@@ -105,51 +93,53 @@ def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
         )
     k_axis = axis([ks[0] - 0.5, ks[-1] + 0.5], "k", 0, whole=True)
     tops = _curve(result.values)
-    staircase = plot(
+    staircase = Plot(
         "stairs",
         "log β at which k clusters split",
         k_axis,
         axis(list(result.log_beta.values())),
-        layer("line", xy=_curve(result.log_beta), stairs=True, dots=True, upto=Track(range(1, len(ks) + 1))),
+        [Line(_curve(result.log_beta), stairs=True, dots=True, upto=Track(range(1, len(ks) + 1)))],
         seek=np.array(ks),
     )
-    bars = plot(
+    bars = Plot(
         "bars",
         f"Persistence v(k): {result.best_k} wins"
         + (f", then {result.runner_up}" if result.runner_up else ""),
         k_axis,
         axis([0, *tops[:, 1], 1.12 * tops[:, 1].max()], margin=0.02),
-        layer(
-            "bars",
-            xy=tops,
-            inks=[{result.best_k: 0, result.runner_up: 4}.get(k, -1) for k in result.values],
-            current=Track(range(-1, len(tops))),
-            tips=[f"v({k}) = {short(value, 7)}" for k, value in result.values.items()],
-        ),
-        layer(
-            "labels",
-            xy=tops,
-            texts=[{result.best_k: "1st", result.runner_up: "2nd"}.get(k, "") for k in result.values],
-            rise=9,
-        ),
+        [
+            Bars(
+                tops,
+                inks=[{result.best_k: 0, result.runner_up: 4}.get(k, -1) for k in result.values],
+                current=Track(range(-1, len(tops))),
+                tips=[f"v({k}) = {short(value, 7)}" for k, value in result.values.items()],
+            ),
+            Labels(
+                tops,
+                [{result.best_k: "1st", result.runner_up: "2nd"}.get(k, "") for k in result.values],
+                rise=9,
+            ),
+        ],
         seek=np.array(ks),
     )
     note = view_note(view, "Click a bar to see its clustering.", *result.notes)
-    return Scene(captions, [picture, staircase, bars], note=note, **_by_k(ks), **beside("stairs", "bars"))
+    return _by_k(ks, captions, [picture, staircase, bars], beside("stairs", "bars"), note)
 
 
-def _criterion(area: str, criterion: Criterion, ks: list[int]) -> Part:
+def _criterion(area: str, criterion: Criterion, ks: list[int]) -> Plot:
     curve, highs, lows = _curve(criterion.values), _curve(criterion.high), _curve(criterion.low)[:, 1]
     best = [] if criterion.best_k is None else [criterion.best_k]
-    return plot(
+    return Plot(
         area,
         criterion.name + "".join(f": {k}" for k in best),
         axis([ks[0] - 0.5, ks[-1] + 0.5], margin=0, whole=True),
         axis([*curve[:, 1], *highs[:, 1], *lows] or [0]),
-        layer("rules", x=best, ink="accent"),
-        layer("bars", xy=highs, base=lows, width=0.3, tips=[criterion.about] * len(lows)),
-        layer("line", xy=curve, dots=True),
-        layer("rings", xy=Track([curve[curve[:, 0] == k] for k in ks]), radius=5),
+        [
+            Rules(x=best, ink="accent"),
+            Bars(highs, base=lows, width=0.3, tips=[criterion.about] * len(lows)),
+            Line(curve, dots=True),
+            Rings(Track([curve[curve[:, 0] == k] for k in ks]), radius=5),
+        ],
         seek=np.array(ks),
     )
 
@@ -182,17 +172,8 @@ def evidence(view: View, fitted: Fit[Recommendation]) -> Scene:
         )
     picture = plane(view, Track(titles), points(view, Track(labels)))
     cells = [*areas, "."]
-    return Scene(
-        captions,
-        [picture, *charts],
-        areas=[f"main {cells[i]} {cells[i + 1]}" for i in range(0, len(areas), 2)],
-        columns="1.35fr 1fr 1fr",
-        rows=f"repeat({(len(areas) + 1) // 2}, minmax(0, 1fr))",
-        note=view_note(
-            view,
-            f"Verdict: {headline(verdict)}",
-            "Dashed: each criterion's choice. Grey: its spread over seeds or references.",
-            *verdict.notes,
-        ),
-        **_by_k(ks),
-    )
+    rows = [f"main {cells[i]} {cells[i + 1]}" for i in range(0, len(areas), 2)]
+    grid = Grid(rows, "1.35fr 1fr 1fr", f"repeat({len(rows)}, minmax(0, 1fr))")
+    key = "Dashed: each criterion's choice. Grey: its spread over seeds or references."
+    note = view_note(view, f"Verdict: {headline(verdict)}", key, *verdict.notes)
+    return _by_k(ks, captions, [picture, *charts], grid, note)

@@ -5,7 +5,8 @@ import numpy as np
 from data.view import View
 from data.wording import counted
 
-from .parts import Scene, legend, plane, points, view_note
+from .parts import legend, plane, points, view_note
+from .stage import Scene
 
 
 def preview(view: View, advice: str) -> Scene:

@@ -7,26 +7,15 @@ from data.view import View, principal_axes
 
 from .ercan_graph import Array, Graph, graph_picture, graphs_of
 from .fits import Fit
-from .parts import (
-    Part,
-    Scene,
-    axis,
-    beside,
-    cells_axis,
-    layer,
-    pairs,
-    plane,
-    plot,
-    points,
-    short,
-    view_note,
-)
+from .marks import Bars, Image, Labels, Line, Points, Rings, Rules
+from .parts import axis, beside, cells_axis, pairs, plane, points, short, view_note
+from .stage import Action, Grid, Plot, Scene
 from .wire import Track
 
 MATRIX_SIDE = 120
 
 
-def _progress_charts(model: ERCAN, frames: int) -> list[Part]:
+def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
     history, c = model.history_, model.n_clusters
     steps = np.arange(1, len(history) + 1)
     lams, counts = (
@@ -39,41 +28,44 @@ def _progress_charts(model: ERCAN, frames: int) -> list[Part]:
         axis([0, len(history) + 0.3], "step", whole=True),
     )
     return [
-        plot(
+        Plot(
             "lam",
             "λ, doubled or halved (log scale)",
             step_axis,
             axis([lams[:, 1].min() / 1.5, 2 * lams[:, 1].max()], log=True),
-            layer("line", xy=lams, dots=True, upto=upto),
-            layer("labels", xy=lams, texts=marks, rise=13, size=11.5 if len(history) < 18 else 8),
+            [
+                Line(lams, dots=True, upto=upto),
+                Labels(lams, marks, rise=13, size=11.5 if len(history) < 18 else 8),
+            ],
             seek=np.arange(frames),
         ),
-        plot(
+        Plot(
             "count",
             f"Components against c = {c} (dashed)",
             step_axis,
             axis([0, c + 1, *counts[:, 1]], whole=True),
-            layer("rules", y=[c], ink="accent"),
-            layer("line", xy=counts, dots=True, upto=upto),
+            [Rules(y=[c], ink="accent"), Line(counts, dots=True, upto=upto)],
             seek=np.arange(frames),
         ),
     ]
 
 
-def _manual(model: ERCAN) -> list[Part]:
-    return (
-        [] if model.moves is None else [{"name": "D", "label": "Double λ"}, {"name": "H", "label": "Halve λ"}]
-    )
+def _manual(model: ERCAN) -> list[Action]:
+    return [] if model.moves is None else [Action("D", "Double λ"), Action("H", "Halve λ")]
 
 
 def graph_run(view: View, fitted: Fit[ERCAN]) -> Scene:
     model = fitted.value
     picture, captions, note = graph_picture(view, model, graphs_of(model), None)
     panels = [picture, *_progress_charts(model, len(captions))]
-    return Scene(captions, panels, note=note, actions=_manual(model), **beside("lam", "count"))
+    return Scene(captions, panels, beside("lam", "count"), note=note, actions=_manual(model))
 
 
-def _block_matrix(graphs: list[Graph]) -> Part:
+def play(view: View, fit: Fit[ERCAN]) -> Scene:
+    return graph_run(view, fit)
+
+
+def _block_matrix(graphs: list[Graph]) -> Plot:
     g = len(graphs[0].labels)
     side, cells, colours = min(g, MATRIX_SIDE), [], []
     for graph in graphs:
@@ -85,11 +77,11 @@ def _block_matrix(graphs: list[Graph]) -> Part:
         cells.append((255 * (sums / (sums.max() or 1)) ** 0.3).astype(np.uint8))
         colours.append(graph.labels[order][(np.arange(side) * g + side - 1) // side])
     across, down = cells_axis(side, hidden=True), cells_axis(side, downwards=True, hidden=True)
-    image = layer("image", cells=Track(cells), width=side, labels=Track(colours))
-    return plot("matrix", "S, ordered by component", across, down, image, equal=True)
+    image = Image(Track(cells), width=side, labels=Track(colours))
+    return Plot("matrix", "S, ordered by component", across, down, [image], equal=True)
 
 
-def _embedding(model: ERCAN, graphs: list[Graph], rows: Array) -> Part:
+def _embedding(model: ERCAN, graphs: list[Graph], rows: Array) -> Plot:
     """F's columns are fixed only up to a rotation, so each step is turned to face the one before."""
     places = list[Array]()
     for step in model.history_:
@@ -104,8 +96,10 @@ def _embedding(model: ERCAN, graphs: list[Graph], rows: Array) -> Part:
         places = [pairs(xy[:, 0], range(len(xy))) for xy in places]
     x, y = (axis(values, margin=0.1, hidden=True) for values in np.concatenate(places).T)
     labels = Track([graph.labels for graph in graphs])
-    dots = layer("points", xy=Track([places[0], *places], glides=True), labels=labels, radius=3, rows=rows)
-    return plot("embedding", f"Embedding F{' of each row' if flat else ' (PCA)'}", x, y, dots, equal=not flat)
+    dots = Points(Track([places[0], *places], glides=True), labels=labels, radius=3, rows=rows)
+    return Plot(
+        "embedding", f"Embedding F{' of each row' if flat else ' (PCA)'}", x, y, [dots], equal=not flat
+    )
 
 
 def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
@@ -115,13 +109,15 @@ def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
     spectra = [np.zeros(0), *(step.eigenvalues for step in model.history_)]
     tops = [pairs(np.arange(1, len(values) + 1), values) for values in spectra]
     zeros = ["", *(f": {step.n_components} at zero" for step in model.history_)]
-    eigenvalues = plot(
+    eigenvalues = Plot(
         "spectrum",
         Track([f"Eigenvalues of L{text}" for text in zeros]),
         axis([0.5, model.n_clusters + 2.5], margin=0, whole=True),
         axis([0, max(values.max(initial=1e-12) for values in spectra)]),
-        layer("bars", xy=Track(tops, glides=True), inks=[0]),
-        layer("rings", xy=Track([top[top[:, 1] == 0] for top in tops]), radius=4),
+        [
+            Bars(Track(tops, glides=True), inks=[0]),
+            Rings(Track([top[top[:, 1] == 0] for top in tops]), radius=4),
+        ],
     )
     rows, K = view.prepared.rows[model.graph_rows_], graphs[0].neighbors.shape[1]
     entropies = [np.log(max(K, 1)), *(step.entropy[node] for step in model.history_)]
@@ -132,24 +128,23 @@ def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
         ]
         for graph in graphs
     ]
-    weights = plot(
+    weights = Plot(
         "weights",
         Track([f"Row {rows[node]}: entropy {entropy:.2f} of {entropies[0]:.2f}" for entropy in entropies]),
         axis([0.5, K + 0.5], "neighbours' weights", 0, whole=True),
         axis([0, max(graph.weights[node].max(initial=0.01) for graph in graphs)]),
-        layer(
-            "bars",
-            xy=Track([pairs(range(1, K + 1), graph.weights[node]) for graph in graphs]),
-            inks=[0],
-            tips=Track(tips),
-        ),
+        [
+            Bars(
+                Track([pairs(range(1, K + 1), graph.weights[node]) for graph in graphs]),
+                inks=[0],
+                tips=Track(tips),
+            )
+        ],
     )
     return Scene(
         captions,
         [picture, eigenvalues, _embedding(model, graphs, rows), _block_matrix(graphs), weights],
-        areas=["main spectrum embedding", "main matrix weights"],
-        columns="2.1fr 1fr 1fr",
-        rows="1fr 1fr",
+        Grid(["main spectrum embedding", "main matrix weights"], "2.1fr 1fr 1fr", "1fr 1fr"),
         note=f"Click a point to see its weights. {note}",
         actions=_manual(model),
     )
@@ -165,18 +160,13 @@ def stability_map(view: View, fitted: Fit[ERCAN], survey: Fit[Sensitivity]) -> S
             grid.stability.flat, grid.converged.flat, grid.n_components.flat, strict=True
         )
     ]
-    heat = plot(
+    shades = (170 * np.clip(grid.stability, 0, 1) ** 2 * grid.converged).astype(np.uint8)
+    heat = Plot(
         "map",
         "Agreement (ARI) with the cells around",
         cells_axis(columns, "neighbours", names=list(map(str, grid.neighbors))),
         cells_axis(rows, "η", names=[short(eta) for eta in grid.etas]),
-        layer(
-            "image",
-            cells=(170 * np.clip(grid.stability, 0, 1) ** 2 * grid.converged).astype(np.uint8),
-            width=columns,
-            ink=2,
-        ),
-        layer("labels", xy=cells, texts=texts, pick="try_cell"),
+        [Image(shades, columns, ink=2), Labels(cells, texts, pick="try_cell")],
         wide=True,
     )
     picture = plane(
@@ -192,4 +182,4 @@ def stability_map(view: View, fitted: Fit[ERCAN], survey: Fit[Sensitivity]) -> S
     )
     sampled = f"The map uses {grid.sample_size:,} nodes." if grid.sample_size < len(view.prepared.X) else ""
     note = view_note(view, "Click a cell to use it. ✗5 means that the run ended with 5 components.", sampled)
-    return Scene([caption], [picture, heat], areas=["main map"], columns="1fr 1fr", note=note)
+    return Scene([caption], [picture, heat], Grid(["main map"], "1fr 1fr"), note=note)

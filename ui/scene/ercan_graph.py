@@ -13,15 +13,9 @@ from data.view import View
 from data.wording import counted
 
 from .fits import truth_sentence
-from .parts import (
-    Part,
-    layer,
-    legend,
-    plane,
-    points,
-    short,
-    view_note,
-)
+from .marks import Edges, Mark, Points, Rings
+from .parts import legend, plane, points, short, view_note
+from .stage import Plot
 from .wire import Track
 
 Array = NDArray[Any]
@@ -94,7 +88,7 @@ def _captions(view: View, model: ERCAN, graphs: list[Graph], changes: list[tuple
 
 def graph_picture(
     view: View, model: ERCAN, graphs: list[Graph], node: int | None
-) -> tuple[Part, list[str], str]:
+) -> tuple[Plot, list[str], str]:
     g, xy = len(model.graph_rows_), view.project(model.graph_points_)
     nearest = max(2, MOST_EDGES // g)
 
@@ -116,18 +110,12 @@ def graph_picture(
     final = Track([frame >= len(graphs) for frame in range(len(captions))])
     labels = Track([graph.labels for graph in graphs])
     cut, added = (Track([ends(change[side][:MOST_EDGES]) for change in changes]) for side in (0, 1))
-    layers = [
-        layer("edges", xy=xy, pairs=Track(drawn), strength=Track(strengths), labels=labels, hidden=final),
-        layer("edges", xy=xy, pairs=added, ink="text", width=0.6, hidden=final),
-        layer("edges", xy=xy, pairs=cut, ink="accent", dashed=True, hidden=final),
-        layer(
-            "points",
-            xy=xy,
-            labels=labels,
-            rows=view.prepared.rows[model.graph_rows_],
-            hidden=final,
-            pick=None if node is None else "select",
-        ),
+    rows, pick = view.prepared.rows[model.graph_rows_], None if node is None else "select"
+    layers: list[Mark] = [
+        Edges(xy, Track(drawn), strength=Track(strengths), labels=labels, hidden=final),
+        Edges(xy, added, ink="text", width=0.6, hidden=final),
+        Edges(xy, cut, ink="accent", dashed=True, hidden=final),
+        Points(xy, labels, rows=rows, pick=pick, hidden=final),
     ]
     if len(captions) > len(graphs):
         layers.append(
@@ -139,8 +127,8 @@ def graph_picture(
             (255 * graph.weights[node] / graph.weights[node].max(initial=1e-300)).astype(np.uint8)
             for graph in graphs
         ]
-        layers.append(layer("edges", xy=xy, pairs=Track(spokes), strength=Track(shares), ink="text", width=2))
-        layers.append(layer("rings", xy=xy[node]))
+        layers.append(Edges(xy, Track(spokes), strength=Track(shares), ink="text", width=2))
+        layers.append(Rings(xy[node]))
     note = view_note(
         view,
         "Dashed red edges were just cut, and thin plain ones added."

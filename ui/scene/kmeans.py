@@ -1,32 +1,19 @@
 """k-means: one run, two side by side, or one beside the endings of many."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from algorithms import LocalOptimum
+from algorithms import LocalOptimum, SteppedKMeans
 from data.view import View
 from data.wording import counted
 
 from .fits import Fit, Run, truth_sentence
-from .parts import (
-    Part,
-    Scene,
-    axis,
-    beside,
-    cells_axis,
-    centres_in,
-    layer,
-    pairs,
-    plane,
-    plot,
-    points,
-    sheet,
-    short,
-    view_note,
-)
-from .wire import Track
+from .marks import Bars, Centres, Labels, Line, Regions
+from .parts import axis, beside, cells_axis, centres_in, pairs, plane, points, short, view_note
+from .stage import Axis, Grid, Plot, Scene, Sheet
+from .wire import Track, Varying
 
 MOST_OPTIMA = 100
 _PSEUDOCODE = (
@@ -67,7 +54,7 @@ def _caption(view: View, run: Run, index: int) -> str:
     return f"{ending} Final SSE {sse}. {truth_sentence(view.prepared, run.labels)}"
 
 
-def _picture(view: View, run: Run, title: str | Track, area: str = "main") -> Part:
+def _picture(view: View, run: Run, title: Varying[str], area: str = "main") -> Plot:
     history = run.model.history_
     current, labels = np.full(len(view.prepared.X), -1, dtype=np.int16), list[Any]()
     for step in history:
@@ -77,18 +64,19 @@ def _picture(view: View, run: Run, title: str | Track, area: str = "main") -> Pa
     # The probe sums over the drawn points, so it needs them all, and centres that are at their means.
     whole = len(view.drawn) == len(view.prepared.X)
     at_mean = [step.kind == "update" or not step.n_changed for step in history[1:]]
-    drag = ["place" if run.by_hand else None, *("probe" if whole and still else None for still in at_mean)]
+    drag: list[Literal["place", "probe"] | None] = ["place" if run.by_hand else None]
+    drag += ["probe" if whole and still else None for still in at_mean]
     return plane(
         view,
         title,
-        layer("regions", xy=xy, offsets=offsets),
+        Regions(xy, offsets=offsets),
         points(view, Track(labels)),
-        layer("centres", xy=xy, trail=xy.values, drag=Track(drag), sse=Track([step.sse for step in history])),
+        Centres(xy, trail=xy.values, drag=Track(drag), sse=Track([step.sse for step in history])),
         area=area,
     )
 
 
-def _sse_chart(runs: Sequence[Run], title: str = "SSE never rises") -> Part:
+def _sse_chart(runs: Sequence[Run], title: str = "SSE never rises") -> Plot:
     curves = [
         pairs(range(1, len(run.model.history_)), [step.sse or 0 for step in run.model.history_[1:]])
         for run in runs
@@ -96,19 +84,19 @@ def _sse_chart(runs: Sequence[Run], title: str = "SSE never rises") -> Part:
     steps = max(map(len, curves)) + 1
     upto = [Track([min(step, len(curve)) for step in range(steps)]) for curve in curves]
     lines = [
-        layer("line", xy=curve, upto=upto[i], dots=True, dashed=bool(i), ink="accent" if i else "text")
+        Line(curve, upto=upto[i], dots=True, dashed=bool(i), ink="accent" if i else "text")
         for i, curve in enumerate(curves)
     ]
     heights = [0, *np.concatenate(curves)[:, 1]]
-    return plot(
-        "sse", title, axis([0, steps - 1], "step", whole=True), axis(heights), *lines, seek=np.arange(steps)
+    return Plot(
+        "sse", title, axis([0, steps - 1], "step", whole=True), axis(heights), [*lines], seek=np.arange(steps)
     )
 
 
-def _pseudocode(run: Run) -> Part:
+def _pseudocode(run: Run) -> Sheet:
     lines = [("start", "assign", "update").index(step.kind) for step in run.model.history_[:-1]]
     foot = "SSE = Σ ‖xᵢ − its centre‖²"
-    return sheet("code", "The algorithm", rows=_PSEUDOCODE, active=Track([*lines, 3]), foot=foot)
+    return Sheet("code", "The algorithm", rows=_PSEUDOCODE, active=Track([*lines, 3]), foot=foot)
 
 
 def _note(view: View, *runs: Run) -> str:
@@ -119,7 +107,11 @@ def _note(view: View, *runs: Run) -> str:
 def one_start(view: View, run: Run) -> Scene:
     captions = [_caption(view, run, index) for index in range(len(run.model.history_))]
     panels = [_picture(view, run, "Points, centres and their regions"), _sse_chart([run]), _pseudocode(run)]
-    return Scene(captions, panels, note=_note(view, run), **beside("sse", "code", rows="minmax(0, 1fr) auto"))
+    return Scene(captions, panels, beside("sse", "code", rows="minmax(0, 1fr) auto"), note=_note(view, run))
+
+
+def play(view: View, fit: Fit[SteppedKMeans]) -> Scene:
+    return one_start(view, Run(fit, np.arange(fit.value.n_clusters), by_hand=False))
 
 
 def two_starts(view: View, first: Run, second: Run) -> Scene:
@@ -145,8 +137,8 @@ def two_starts(view: View, first: Run, second: Run) -> Scene:
         else f"Both starts end in the same clusters, with SSE {short(first.model.inertia_, 7)}."
     )
     panels.append(_sse_chart([first, second], "SSE of A (solid) and B (dashed)"))
-    layout: Part = {"areas": ["main second", "sse sse"], "columns": "1fr 1fr", "rows": "2.6fr 1fr"}
-    return Scene(captions, panels, note=_note(view, first, second), **layout)
+    grid = Grid(["main second", "sse sse"], "1fr 1fr", "2.6fr 1fr")
+    return Scene(captions, panels, grid, note=_note(view, first, second))
 
 
 def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> Scene:
@@ -158,13 +150,15 @@ def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> 
     tops = pairs(range(len(optima)), counts)
     tips = [f"SSE {short(each.sse, 7)}: {each.count} of {tries} starts" for each in optima]
     shown = f" (the best {len(optima)})" if len(optima) < len(survey.value) else ""
-    endings = plot(
+    endings = Plot(
         "optima",
         f"{tries} random starts, {counted(len(survey.value), 'ending')}{shown}. Click one to replay it.",
         cells_axis(len(optima), "SSE, best first", names=[short(each.sse, 6) for each in optima]),
-        {"range": [0, 1.15 * max(counts)], "label": "starts", "whole": True},
-        layer("bars", xy=tops, inks=[0], tips=tips, pick="replay", current=playing[0] if playing else None),
-        layer("labels", xy=tops, texts=list(map(str, counts)), rise=9, hidden=len(optima) > 20),
+        Axis((0, 1.15 * max(counts)), "starts", whole=True),
+        [
+            Bars(tops, inks=[0], tips=tips, pick="replay", current=playing[0] if playing else None),
+            Labels(tops, list(map(str, counts)), rise=9, hidden=len(optima) > 20),
+        ],
     )
     captions = [_caption(view, run, index) for index in range(len(run.model.history_))]
     panels = [
@@ -172,4 +166,4 @@ def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> 
         endings,
         _sse_chart([run]),
     ]
-    return Scene(captions, panels, note=_note(view, run), **beside("optima", "sse", rows="1.6fr 1fr"))
+    return Scene(captions, panels, beside("optima", "sse", rows="1.6fr 1fr"), note=_note(view, run))

@@ -9,21 +9,9 @@ from algorithms import LayerStep, kmeans_layer, layer_scores, soft_membership
 from data.view import View
 
 from .fits import Fit, Run, truth_sentence
-from .parts import (
-    Part,
-    Scene,
-    axis,
-    beside,
-    centres_in,
-    layer,
-    pairs,
-    plane,
-    plot,
-    points,
-    sheet,
-    short,
-    view_note,
-)
+from .marks import Centres, Edges, Field, Labels, Line, Regions, Rings
+from .parts import axis, beside, centres_in, pairs, plane, points, short, view_note
+from .stage import Axis, Plot, Scene, Sheet
 from .wire import Track
 
 Array = NDArray[Any]
@@ -31,7 +19,7 @@ MOST_INPUTS = 4
 MOST_UNITS = 6
 
 
-def _diagram(x: Array, W: Array, stages: list[list[str]], winner: int) -> Part:
+def _diagram(x: Array, W: Array, stages: list[list[str]], winner: int) -> Plot:
     """Inputs, units and outputs as boxes. `stages` holds each frame's text for every unit."""
     inputs = range(min(len(x), MOST_INPUTS))
     units = sorted(
@@ -46,45 +34,24 @@ def _diagram(x: Array, W: Array, stages: list[list[str]], winner: int) -> Part:
     outputs = np.column_stack([np.arange(len(units)), np.arange(len(units)) + len(units)]) + len(left)
     along = np.where(wires[:, :1] % 2, 0.58, 0.36) if len(left) > 2 else 0.76
     cut = " (the first few inputs and units)" if len(x) > len(left) or len(W) > len(units) else ""
-    return plot(
+    strength = (255 * abs(weights) / (abs(weights).max() or 1)).astype(np.uint8)
+    on_wires = nodes[wires[:, 0]] * (1 - along) + nodes[wires[:, 1]] * along
+    weight_texts = [short(weight, 3) if len(wires) <= 12 else "" for weight in weights]
+    shares = Track([["?"] * len(units)] * last + [[stages[last][j] for j in units]])
+    lit = Track([[-1] * len(units)] * last + [[j if j == winner else -1 for j in units]])
+    return Plot(
         "network",
         f"The layer, with w = 2ω on its wires{cut}",
-        {"range": [-0.1, 1.08], "hidden": True},
-        {"range": [-1, 0], "hidden": True},
-        layer(
-            "edges",
-            xy=nodes,
-            pairs=wires,
-            ink="muted",
-            strength=(255 * abs(weights) / (abs(weights).max() or 1)).astype(np.uint8),
-            width=1.5,
-        ),
-        layer("edges", xy=nodes, pairs=outputs, ink="muted", dashed=True),
-        layer(
-            "labels",
-            xy=nodes[wires[:, 0]] * (1 - along) + nodes[wires[:, 1]] * along,
-            texts=[short(weight, 3) if len(wires) <= 12 else "" for weight in weights],
-            inks=[-1] * len(wires),
-            size=9.5,
-        ),
-        layer(
-            "labels",
-            xy=left,
-            texts=[f"x{i + 1} = {short(x[i], 3)}" for i in inputs],
-            inks=["accent"] * len(left),
-        ),
-        layer(
-            "labels",
-            xy=middle,
-            texts=Track([[stage[j] for j in units] for stage in stages[:last]]),
-            inks=units,
-        ),
-        layer(
-            "labels",
-            xy=right,
-            texts=Track([["?"] * len(units)] * last + [[stages[last][j] for j in units]]),
-            inks=Track([[-1] * len(units)] * last + [[j if j == winner else -1 for j in units]]),
-        ),
+        Axis((-0.1, 1.08), hidden=True),
+        Axis((-1, 0), hidden=True),
+        [
+            Edges(nodes, wires, strength=strength, ink="muted", width=1.5),
+            Edges(nodes, outputs, ink="muted", dashed=True),
+            Labels(on_wires, weight_texts, inks=[-1] * len(wires), size=9.5),
+            Labels(left, [f"x{i + 1} = {short(x[i], 3)}" for i in inputs], inks=["accent" for _ in inputs]),
+            Labels(middle, Track([[stage[j] for j in units] for stage in stages[:last]]), inks=units),
+            Labels(right, shares, inks=lit),
+        ],
     )
 
 
@@ -128,39 +95,31 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
     picture = plane(
         view,
         "Where each unit wins",
-        layer("regions", xy=xy, offsets=view.off_plane(centres)),
+        Regions(xy, offsets=view.off_plane(centres)),
         points(view, run.labels[view.drawn], pick="select"),
-        layer(
-            "edges",
-            xy=np.vstack([xy, place]),
-            pairs=spokes,
-            ink="accent",
-            dashed=True,
-            hidden=Track([True] * 3 + [False]),
-        ),
-        layer("rings", xy=place),
-        layer("centres", xy=xy),
+        Edges(np.vstack([xy, place]), spokes, ink="accent", dashed=True, hidden=Track([True] * 3 + [False])),
+        Rings(place),
+        Centres(xy),
     )
     header = ["unit", "w", "b", "w·x", "z", "softmax"]
-    table = sheet(
+    table = Sheet(
         "numbers", f"Row {row}", header=header, rows=Track(tables), active=Track([None] * 4 + [winner])
     )
     return Scene(
         captions,
         [picture, _diagram(x, W, stages, winner), table],
+        beside("network", "numbers", rows="minmax(0, 1fr) fit-content(40%)", width=0.87),
         note=view_note(view, "Click a point to send it through.", regions=True),
         pace=2200,
-        **beside("network", "numbers", rows="minmax(0, 1fr) fit-content(40%)", width=0.87),
     )
 
 
-def _regions(view: View, history: tuple[LayerStep, ...]) -> Part:
+def _regions(view: View, history: tuple[LayerStep, ...]) -> Field:
     """The layer's own decision regions on the plane, which need not be those of its centres."""
     origin = history[0].origin
     foot = view.project(origin)
     away = view.lift(foot) - origin
-    return layer(
-        "field",
+    return Field(
         tau=0,
         xy=np.tile(foot, (len(history[0].centers), 1)),
         curvature=Track([-step.quadratic for step in history]),
@@ -190,20 +149,14 @@ def training(view: View, fitted: Fit[tuple[LayerStep, ...]]) -> Scene:
         "Where each unit wins",
         _regions(view, history),
         points(view, labels),
-        layer("centres", xy=xy, trail=xy.values),
+        Centres(xy, trail=xy.values),
     )
     upto, epoch_axis = Track(range(1, len(history) + 1)), axis(epochs, "epoch", 0.03, whole=True)
-    lines = [layer("line", xy=pairs(epochs, norms[:, j]), ink=j, upto=upto) for j in range(k)]
+    lines = [Line(pairs(epochs, norms[:, j]), ink=j, upto=upto) for j in range(k)]
+    loss = Line(pairs(epochs, losses), upto=upto)
     panels = [
         picture,
-        plot("norms", "‖w‖ of each unit", epoch_axis, axis([0, 1.1 * norms.max()]), *lines, seek=epochs),
-        plot(
-            "loss",
-            "Loss",
-            epoch_axis,
-            axis([0, *losses]),
-            layer("line", xy=pairs(epochs, losses), upto=upto),
-            seek=epochs,
-        ),
+        Plot("norms", "‖w‖ of each unit", epoch_axis, axis([0, 1.1 * norms.max()]), lines, seek=epochs),
+        Plot("loss", "Loss", epoch_axis, axis([0, *losses]), [loss], seek=epochs),
     ]
-    return Scene(captions, panels, note=view_note(view, regions=True), pace=110, **beside("norms", "loss"))
+    return Scene(captions, panels, beside("norms", "loss"), note=view_note(view, regions=True), pace=110)

@@ -6,7 +6,9 @@ from algorithms import squared_distances, tau_range
 from data.view import View, sample_rows
 
 from .fits import Run
-from .parts import Scene, beside, cells_axis, layer, plane, plot, points, sheet, view_note
+from .marks import Centres, Field, Matrix, Regions, Rings
+from .parts import beside, cells_axis, plane, points, view_note
+from .stage import Plot, Scene, Sheet, Temperature
 
 MOST_POINTS = 5000
 MOST_MEMBERSHIPS = 100_000
@@ -30,12 +32,12 @@ def memberships(view: View, run: Run, show: str | int, selected: int) -> Scene:
         if in_order
         else cells_axis(len(among), "rows, by nearest centre", downwards=True, hidden=True)
     )
-    matrix = plot(
+    matrix = Plot(
         "matrix",
         f"The {len(among):,} × {k} membership matrix",
         cells_axis(k, "cluster"),
         row_axis,
-        layer("matrix", order=order, rows=rows),
+        [Matrix(order, rows=rows)],
         wide=True,
     )
     titles = {
@@ -46,19 +48,19 @@ def memberships(view: View, run: Run, show: str | int, selected: int) -> Scene:
     picture = plane(
         view,
         titles.get(str(show), f"Membership of cluster {show}: from 0 (clear) to 1 (full colour)"),
-        layer("field", xy=xy, offsets=offsets, show=show),
-        layer("regions", xy=xy, offsets=offsets, outline=True),
+        Field(xy, offsets, show=show),
+        Regions(xy, offsets, outline=True),
         points(view, among=among, soft=True, pick="select"),
-        layer("rings", xy=view.xy[chosen]),
-        layer("centres", xy=xy),
+        Rings(view.xy[chosen]),
+        Centres(xy),
     )
     point = int(among.searchsorted(chosen))
     header = ["cluster", "d²", "exp(−d²/τ)", "membership"]
-    arithmetic = sheet("point", f"Row {rows[point]} (ringed)", header=header, point=point)
+    arithmetic = Sheet("point", f"Row {rows[point]} (ringed)", header=header, point=point)
     return Scene(
         [""],
         [picture, matrix, arithmetic],
+        beside("matrix", "point", rows="minmax(0, 1fr) fit-content(40%)"),
         note=view_note(view, "Click a point to see its arithmetic.", regions=True, drawn=len(among)),
-        temperature={"low": low, "high": high, "k": k, "distances": distances},
-        **beside("matrix", "point", rows="minmax(0, 1fr) fit-content(40%)"),
+        temperature=Temperature(low, high, k, distances),
     )

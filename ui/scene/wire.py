@@ -3,19 +3,28 @@
 import json
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 
+Value = TypeVar("Value", covariant=True)
+
 
 @dataclass(frozen=True)
-class Track:
-    """A property with one value for each frame. Arrays that `glide` move smoothly between frames."""
+class Track(Generic[Value]):
+    """One value for each frame; the last one holds after that. Arrays that `glide` move smoothly."""
 
-    values: Sequence[Any]
+    values: Sequence[Value]
     glides: bool = False
+
+
+Varying: TypeAlias = Value | Track[Value]
+
+
+def is_sent(value: object) -> bool:
+    return value is not None and value is not False
 
 
 def with_length(record: Any, **options: Any) -> bytes:
@@ -51,15 +60,18 @@ def _change(before: Any, after: Any) -> Any:
     return after
 
 
-def pack(record: Any) -> bytes:
+def pack(scene: object) -> bytes:
     """An array that is used in several places is sent once."""
     block = bytearray()
-    places: dict[int, tuple[Any, dict[str, Any]]] = {}
+    places: dict[int, tuple[object, object]] = {}
 
     def encode(value: Any) -> Any:
         if isinstance(value, Track):
             changes = [_change(before, after) for before, after in pairwise(value.values)]
             return {"$track": [value.values[0], *changes], "glides": value.glides}
+        if is_dataclass(value):
+            sent = {name: each for name, each in vars(value).items() if is_sent(each)}
+            return {"type": type(value).__name__.lower(), **sent}
         if isinstance(value, np.generic):
             return value.item()
         if id(value) not in places:
@@ -70,4 +82,4 @@ def pack(record: Any) -> bytes:
             block.extend(array.tobytes())
         return places[id(value)][1]
 
-    return with_length(record, default=encode) + block
+    return with_length(scene, default=encode) + block

@@ -1,16 +1,10 @@
-// Layers for the charts beside the plane: curves, bars, marks, text and matrices.
+// The marks of the charts beside the plane. ui/scene/marks.py says what their channels mean.
 import { clamp } from "./dom.js";
 import { packRgb, raster } from "./raster.js";
 import { clusterRgb, inkColour, setFont } from "./theme.js";
 
-/** @typedef {number | "text" | "muted" | "accent"} Ink */
-
-/**
- * A curve, faint beyond its first `upto` points, with the last of those marked.
- * @param {Brush} brush
- * @param {{xy: Numbers, upto?: number, ink?: Ink, stairs?: boolean, dots?: boolean, dashed?: boolean}} layer
- */
-export function line({ context, view, theme }, { xy, upto, ink = "text", stairs, dots, dashed }) {
+/** @param {Brush} brush @param {Now<Spec.Line>} mark */
+export function line({ context, view, theme }, { xy, upto, ink, stairs, dots, dashed }) {
   const count = xy.length / 2;
   const reached = Math.min(upto ?? count, count);
   context.strokeStyle = context.fillStyle = inkColour(theme, ink);
@@ -34,11 +28,8 @@ export function line({ context, view, theme }, { xy, upto, ink = "text", stairs,
   }
 }
 
-/**
- * Bars from `base` (0 unless given) to each point; the `current` one is outlined.
- * @param {Brush} brush @param {{xy: Numbers, base?: Numbers, inks?: Ink[], current?: number, width?: number}} layer
- */
-export function bars({ context, view, theme }, { xy, base, inks = [-1], current, width = 0.72 }) {
+/** @param {Brush} brush @param {Now<Spec.Bars>} mark */
+export function bars({ context, view, theme }, { xy, base, inks, current, width }) {
   const across = clamp(width * view.scaleX, 1, 64 * theme.scale);
   for (let i = 0; i < xy.length / 2; i++) {
     const [x, top, foot] = [view.px(xy[2 * i]) - across / 2, view.py(xy[2 * i + 1]), view.py(base?.[i] ?? 0)];
@@ -52,8 +43,8 @@ export function bars({ context, view, theme }, { xy, base, inks = [-1], current,
   }
 }
 
-/** Dashed lines right across the chart. @param {Brush} brush @param {{x?: number[], y?: number[], ink?: Ink}} layer */
-export function rules({ context, view, theme }, { x = [], y = [], ink = "muted" }) {
+/** @param {Brush} brush @param {Now<Spec.Rules>} mark */
+export function rules({ context, view, theme }, { x, y, ink }) {
   context.strokeStyle = inkColour(theme, ink);
   context.lineWidth = theme.scale;
   context.setLineDash([4, 4]);
@@ -69,11 +60,8 @@ export function rules({ context, view, theme }, { x = [], y = [], ink = "muted" 
   context.stroke();
 }
 
-/**
- * Text at points, `rise` pixels above them; with `inks`, each in a box of that colour.
- * @param {Brush} brush @param {{xy: Numbers, texts: string[], inks?: Ink[], rise?: number, size?: number}} layer
- */
-export function labels({ context, view, theme }, { xy, texts, inks, rise = 0, size = 11.5 }) {
+/** @param {Brush} brush @param {Now<Spec.Labels>} mark */
+export function labels({ context, view, theme }, { xy, texts, inks, rise, size }) {
   setFont(context, theme, size, 600);
   context.textAlign = "center";
   texts.forEach((text, i) => {
@@ -95,14 +83,10 @@ export function labels({ context, view, theme }, { xy, texts, inks, rise = 0, si
   });
 }
 
-/**
- * Cells of strength 0 to 255, `width` to a row, cell (column, row) centred on those coordinates.
- * Rows take their cluster's colour where `labels` are given.
- * @param {Brush} brush @param {{cells: Uint8Array, width: number, labels?: Integers, ink?: number}} layer
- */
+/** @param {Brush} brush @param {Now<Spec.Image>} mark */
 export function image({ context, view, theme, memo }, { cells, width, labels: rows, ink }) {
   const height = cells.length / width;
-  const picture = raster(memo, [cells, theme], width, height, (pixels) => {
+  const picture = raster(memo, [cells, rows, theme], width, height, (pixels) => {
     const plain = ink === undefined ? (theme.dark ? 0xffffff : 0) : packRgb(...clusterRgb(theme, ink));
     cells.forEach((value, i) => {
       pixels[i] = (value << 24) | (rows ? packRgb(...clusterRgb(theme, rows[Math.floor(i / width)])) : plain);
@@ -119,8 +103,7 @@ function fillCells(context, view, picture) {
   context.drawImage(picture, 0, 0);
 }
 
-/** The n×k membership matrix at the player's τ, its rows in the given order.
- * @param {Brush} brush @param {{order: Integers}} layer */
+/** @param {Brush} brush @param {Now<Spec.Matrix>} mark */
 export function matrix(brush, { order }) {
   const { context, view, theme, moment, memo } = brush;
   const { k, memberships } = /** @type {Soft} */ (moment.soft);
@@ -136,5 +119,5 @@ export function matrix(brush, { order }) {
   if (Math.abs(view.scaleY) < 10.5 * theme.scale || view.scaleX < 34 * theme.scale) return;
   const cells = Array.from(order).flatMap((point, row) => Array.from({ length: k }, (_, j) => [j, row, point * k + j]));
   const xy = Float64Array.from(cells.flatMap(([j, row]) => [j, row]));
-  labels(brush, { xy, texts: cells.map(([, , at]) => memberships[at].toFixed(3)), size: 10.5 });
+  labels(brush, { type: "labels", xy, rise: 0, texts: cells.map(([, , at]) => memberships[at].toFixed(3)), size: 10.5 });
 }

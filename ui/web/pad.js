@@ -7,6 +7,8 @@ import { readTheme } from "./theme.js";
 /** @typedef {{origin: number[], step: number[], cells: number[], names: string[], limit: number}} Sheet */
 
 const STILL = { frame: 0, from: 0, blend: 1, tau: 0, soft: null };
+/** @type {Axis} until load() gives the real axes */
+const UNIT = { range: [0, 1], label: "" };
 /** In cells. The paper is larger, so that it fills a screen of any shape. */
 const HALF_WINDOW = [700, 500];
 const choice = { tool: "Spray", size: 16, density: 5 };
@@ -15,8 +17,9 @@ export class Pad {
   /** @param {HTMLElement} parent */
   constructor(parent) {
     this.sheet = /** @type {Sheet} */ ({}); // Set by load(), which follows at once.
+    /** @type {Spec.Points} */
     this.dots = { type: "points", xy: new Float64Array(), labels: new Int8Array(), radius: 3 };
-    this.plot = new Plot({ title: "", layers: [this.dots] });
+    this.plot = new Plot({ type: "plot", area: "pad", title: "", x: UNIT, y: UNIT, layers: [this.dots] });
     this.plot.element.classList.add("cl-paper", "cl-wide");
     this.cursor = this.plot.element.appendChild(make("div", { class: "cl-cursor", hidden: "" }));
     this.tools = ["Spray", "Point", "Erase"].map((tool) => button(tool, () => {

@@ -1,10 +1,8 @@
-// Layers that show data and clusters in the plane.
+// The marks that show data and clusters in the plane. ui/scene/marks.py says what their channels mean.
 import { clamp } from "./dom.js";
 import { nearestRegion, softmaxRow } from "./maths.js";
 import { markerStamps, packRgb, press, raster } from "./raster.js";
 import { clusterRgb, inkColour, setFont } from "./theme.js";
-
-// A layer's `numbers` give the cluster that each centre stands for, where that is not its own place.
 
 /** The colours mixed in the given shares. @param {Rgb[]} colours @param {Numbers} shares @param {number} k */
 function mixColours(colours, shares, k, at = 0) {
@@ -30,7 +28,7 @@ function pixelPlaces(view, xy, reach, width, height) {
   });
 }
 
-/** @param {Brush} brush @param {{xy: Numbers, labels?: Integers | null, soft?: boolean, radius?: number}} layer */
+/** @param {Brush} brush @param {Now<Spec.Points>} mark */
 export function points({ context, view, theme, moment, memo }, { xy, labels, soft, radius }) {
   const count = xy.length / 2;
   const room = Math.sqrt((view.width * view.height * view.zoom.factor) / count);
@@ -61,13 +59,8 @@ export function points({ context, view, theme, moment, memo }, { xy, labels, sof
   context.drawImage(picture, view.left - margin, view.top - margin, width / view.ratio, height / view.ratio);
 }
 
-/**
- * Lines between pairs of points, coloured by the first one's cluster or in one ink.
- * @param {Brush} brush
- * @param {{xy: Numbers, pairs: Integers, labels?: Integers, strength?: Uint8Array, ink?: "text" | "accent",
- *   dashed?: boolean, width?: number}} layer
- */
-export function edges({ context, view, theme }, { xy, pairs, labels, strength, ink, dashed, width = 1 }) {
+/** @param {Brush} brush @param {Now<Spec.Edges>} mark */
+export function edges({ context, view, theme }, { xy, pairs, labels, strength, ink, dashed, width }) {
   /** @type {Map<number, Path2D>} one path for each colour and level of strength */
   const paths = new Map();
   for (let e = 0; e < pairs.length / 2; e++) {
@@ -88,8 +81,7 @@ export function edges({ context, view, theme }, { xy, pairs, labels, strength, i
   }
 }
 
-/** The region nearest to each centre. `offsets` add to the centres' squared distances.
- * @param {Brush} brush @param {{xy: Numbers, offsets?: Numbers, outline?: boolean}} layer */
+/** @param {Brush} brush @param {Now<Spec.Regions>} mark */
 export function regions({ context, view, theme }, { xy, offsets, outline }) {
   const [left, top, right, bottom] = [view.left - 2, view.top - 2, view.left + view.width + 2, view.top + view.height + 2];
   const box = [[left, top], [right, top], [right, bottom], [left, bottom]];
@@ -109,15 +101,8 @@ export function regions({ context, view, theme }, { xy, offsets, outline }) {
   });
 }
 
-/**
- * Membership over the plane: the softmax of −(curvature·‖p − xy‖² + slope·(p − xy) + offset)/τ.
- * `show` is "blend", "entropy" or one cluster's number. τ is the player's unless given; 0 is hard.
- * @param {Brush} brush
- * @param {{xy: Numbers, offsets: Numbers, curvature?: Numbers, slope?: Numbers, tau?: number,
- *   show?: string | number, numbers?: Integers}} layer
- */
-export function field({ context, view, theme, moment, memo }, layer) {
-  const { xy, offsets, curvature, slope, tau = moment.tau, show = "blend", numbers } = layer;
+/** @param {Brush} brush @param {Now<Spec.Field>} mark */
+export function field({ context, view, theme, moment, memo }, { xy, offsets, curvature, slope, tau = moment.tau, show, numbers }) {
   const k = offsets.length;
   const cell = Math.max(tau ? 5 : 2, Math.ceil(Math.sqrt((view.width * view.height * k) / (tau ? 5e4 : 6e5))));
   const [width, height] = [Math.ceil(view.width / cell), Math.ceil(view.height / cell)];
@@ -153,9 +138,8 @@ function entropyShare(shares) {
   return entropy / Math.log(Math.max(shares.length, 2));
 }
 
-/** Numbered centres, each with the trail of its earlier places.
- * @param {Brush} brush @param {{xy: Numbers, trail?: Numbers[], numbers?: Integers, radius?: number}} layer */
-export function centres({ context, view, theme, moment }, { xy, trail = [], numbers, radius: usual = 11 }) {
+/** @param {Brush} brush @param {Now<Spec.Centres>} mark */
+export function centres({ context, view, theme, moment }, { xy, trail, numbers, radius: usual }) {
   const k = xy.length / 2;
   const radius = Math.min(usual, k > 30 || view.width < 260 ? 8 : 11) * theme.scale;
   const earlier = trail.slice(0, moment.frame);
@@ -187,9 +171,7 @@ export function centres({ context, view, theme, moment }, { xy, trail = [], numb
   }
 }
 
-/** @param {Brush} brush
- * @param {{shapes: Numbers, ink?: "text" | "accent", dashed?: boolean, numbers?: Integers}} layer
- *   `shapes` has rows of x, y, both half-axes, angle */
+/** @param {Brush} brush @param {Now<Spec.Ellipses>} mark */
 export function ellipses({ context, view, theme }, { shapes, ink, dashed, numbers }) {
   context.lineWidth = (dashed ? 1.2 : 2) * theme.scale;
   context.setLineDash(dashed ? [5, 4] : []);
@@ -202,8 +184,8 @@ export function ellipses({ context, view, theme }, { shapes, ink, dashed, number
   }
 }
 
-/** Rings that single points out. @param {Brush} brush @param {{xy: Numbers, radius?: number}} layer */
-export function rings({ context, view, theme }, { xy, radius = 9 }) {
+/** @param {Brush} brush @param {Now<Spec.Rings>} mark */
+export function rings({ context, view, theme }, { xy, radius }) {
   context.strokeStyle = theme.accent;
   context.lineWidth = (radius > 6 ? 2.5 : 1.2) * theme.scale;
   for (let i = 0; i < xy.length; i += 2) {

@@ -79,21 +79,21 @@ export class Player {
     this.scene = scene;
     this.timeline = scene.temperature ? new Temperatures(scene.temperature) : new Steps(scene);
     this.panels = scene.panels.map((spec, i) => {
-      const panel = spec.layers ? new Plot(spec) : new Sheet(spec);
+      const panel = spec.type === "plot" ? new Plot(spec) : new Sheet(spec);
       panel.element.style.setProperty("--area", spec.area);
       panel.element.dataset.area = spec.area;
       if (!(panel instanceof Plot)) return panel;
       attachGestures(panel, this);
-      panel.element.classList.toggle("cl-wide", Boolean(spec.wide));
+      panel.element.classList.toggle("cl-wide", Boolean(panel.spec.wide));
       const old = earlier[i];
-      if (old instanceof Plot && spec.zoom && String([old.spec.x.range, old.spec.y.range]) === String([spec.x.range, spec.y.range])) {
+      if (old instanceof Plot && panel.spec.zoom && String([old.view.x.range, old.view.y.range]) === String([panel.view.x.range, panel.view.y.range])) {
         panel.view.zoom = old.view.zoom;
       }
       return panel;
     });
-    this.stage.style.setProperty("--areas", scene.areas.map((row) => `"${row}"`).join(" "));
-    this.stage.style.setProperty("--columns", scene.columns);
-    this.stage.style.setProperty("--rows", scene.rows);
+    this.stage.style.setProperty("--areas", scene.grid.areas.map((row) => `"${row}"`).join(" "));
+    this.stage.style.setProperty("--columns", scene.grid.columns);
+    this.stage.style.setProperty("--rows", scene.grid.rows);
     this.stage.replaceChildren(...this.panels.map((panel) => panel.element));
     this.resizing.disconnect();
     for (const panel of this.panels) this.resizing.observe(panel.element);

@@ -7,17 +7,21 @@ import { inkColour, setFont } from "./theme.js";
 import { Viewport, drawAxes } from "./viewport.js";
 import { resolve } from "./wire.js";
 
-/** @type {Record<string, (brush: Brush, layer: any) => void>} */
+/** @type {{[Mark in Spec.Mark as Mark["type"]]: (brush: Brush, mark: Now<Mark>) => void}} */
 const LAYERS = { points, edges, regions, field, centres, ellipses, rings, line, bars, rules, labels, image, matrix };
 
+/** @type {Moment} */
+const STILL = { frame: 0, from: 0, blend: 1, tau: 0, soft: null };
+
 export class Plot {
-  /** @param {Record<string, any>} spec */
+  /** @param {Spec.Plot} spec */
   constructor(spec) {
     this.spec = spec;
     this.canvas = make("canvas", { role: "img" });
     this.element = make("div", { class: "cl-panel" }, this.canvas);
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    this.view = new Viewport(spec.x, spec.y, spec.equal);
+    const { x, y } = resolve(spec, STILL);
+    this.view = new Viewport(x, y, Boolean(spec.equal));
     this.memos = spec.layers.map(() => ({}));
     /** @type {any[]} the layers as last drawn */
     this.layers = [];
@@ -50,7 +54,7 @@ export class Plot {
 
     if (this.moved?.frame !== moment.frame) this.moved = null;
     this.moment = moment;
-    this.layers = this.spec.layers.map((/** @type {any} */ layer) => resolve(layer, moment));
+    this.layers = this.spec.layers.map((layer) => resolve(layer, moment));
     this.layers.forEach((layer, i) => {
       if (layer.hidden) return;
       if (this.moved && (layer.type === "centres" || (layer.type === "regions" && this.layer("centres").drag === "place"))) {
@@ -62,7 +66,7 @@ export class Plot {
       context.rect(view.left, view.top, view.width, view.height);
       context.clip();
       context.lineJoin = "round";
-      LAYERS[layer.type]({ context, view, theme, moment, memo: this.memos[i] }, layer);
+      LAYERS[/** @type {keyof LAYERS} */ (layer.type)]({ context, view, theme, moment, memo: this.memos[i] }, layer);
       context.restore();
     });
   }

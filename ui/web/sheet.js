@@ -22,7 +22,7 @@ function arithmetic({ soft, tau }, point) {
 }
 
 export class Sheet {
-  /** @param {Record<string, any>} spec */
+  /** @param {Spec.Sheet} spec */
   constructor(spec) {
     this.spec = spec;
     this.shape = "";
@@ -35,13 +35,12 @@ export class Sheet {
   draw(moment) {
     const spec = resolve(this.spec, moment);
     const { title, header, rows, active, foot } = spec.point === undefined ? spec : { ...spec, ...arithmetic(moment, spec.point) };
-    /** @type {string[][]} */
     const table = header ? [header, ...rows] : rows;
     const shape = table.map((cells) => cells.length).join();
     if (shape !== this.shape || !this.texts.length) this.build(table, Boolean(header));
     this.shape = shape;
     // Changing only the text spares the browser restyling the table while τ is dragged.
-    [title, ...table.flat(), foot ?? ""].forEach((text, i) => {
+    [title, ...table.flat(), foot].forEach((text, i) => {
       if (this.texts[i].data !== text) this.texts[i].data = text;
     });
     this.element.querySelectorAll("tr:has(td)").forEach((row, i) => {

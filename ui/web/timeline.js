@@ -41,7 +41,7 @@ export class Steps {
 }
 
 export class Temperatures {
-  /** @param {NonNullable<Scene["temperature"]>} temperature */
+  /** @param {Spec.Temperature} temperature */
   constructor({ low, high, k, distances }) {
     this.first = low;
     this.last = high;

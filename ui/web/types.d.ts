@@ -1,4 +1,4 @@
-// The shapes that the modules share. Scenes are built in ui/scene.py.
+// The shapes that the modules share. A scene's own are in spec.d.ts.
 
 type Numbers = Float64Array | Float32Array;
 type Integers = Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array;
@@ -9,21 +9,13 @@ type Emit = (type: string, details?: Record<string, unknown>) => void;
 interface Moment { frame: number; from: number; blend: number; tau: number; soft: Soft | null }
 /** Memberships of the drawn points at the current τ. */
 interface Soft { k: number; distances: Numbers; memberships: Float32Array; labels: Int16Array }
-interface Axis { range: [number, number]; label?: string; log?: boolean; whole?: boolean; hidden?: boolean; names?: string[] }
 interface Theme { text: string; muted: string; grid: string; background: string; accent: string; font: string; dark: boolean; palette: Rgb[]; scale: number }
 
-interface Scene {
-  captions: string[];
-  panels: Record<string, any>[];
-  areas: string[];
-  columns: string;
-  rows: string;
-  note: string;
-  counter: string[] | null;
-  pace: number;
-  actions: Record<string, any>[];
-  temperature: { low: number; high: number; k: number; distances: Numbers } | null;
-}
+type Scene = Spec.Scene;
+type Axis = Spec.Axis;
+type Track = import("./wire.js").Track;
+/** A part of a scene at one moment: each `Track` has given way to one of its values. */
+type Now<Part> = { [Key in keyof Part]: Exclude<Part[Key], Track> };
 
 /** What belongs to one visitor, sent beside a scene that many may share. */
 interface Cue { scene: string; run: string; start: number; follow: boolean; play: boolean; large: boolean; name: string }

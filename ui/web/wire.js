@@ -1,4 +1,5 @@
-// Unpacks what ui/wire.py packs: JSON whose arrays lie in one binary block.
+// Unpacks what ui/scene/wire.py packs: JSON whose arrays lie in one binary block.
+import { KEYS } from "./spec_keys.js";
 
 const ARRAY_TYPES = {
   uint8: Uint8Array,
@@ -38,13 +39,12 @@ export class Track {
 }
 
 /**
- * The plain values of a panel or layer at one moment.
- * @param {Record<string, any>} spec @param {Moment} moment @returns {any}
+ * The plain values of a panel or mark at one moment.
+ * @template {object} Part @param {Part} spec @param {Moment} moment
  */
 export function resolve(spec, moment) {
-  return Object.fromEntries(
-    Object.entries(spec).map(([name, value]) => [name, value instanceof Track ? value.at(moment) : value]),
-  );
+  const now = Object.entries(spec).map(([name, value]) => [name, value instanceof Track ? (value.at(moment) ?? undefined) : value]);
+  return /** @type {Now<Part>} */ (Object.fromEntries(now));
 }
 
 /**
@@ -56,17 +56,46 @@ export function splitText(bytes) {
   return [new TextDecoder().decode(bytes.subarray(4, 4 + length)), bytes.subarray(4 + length)];
 }
 
+/** Throw unless the part's type and keys are known. @param {{type?: string}} part */
+function check({ type = "", ...channels }) {
+  if (!Object.hasOwn(KEYS, type)) throw new TypeError(`The player knows no “${type}”.`);
+  const unknown = Object.keys(channels).find((key) => !KEYS[/** @type {keyof KEYS} */ (type)].includes(key));
+  if (unknown) throw new TypeError(`The player knows no “${unknown}” of “${type}”.`);
+}
+
 /** @param {Uint8Array} bytes @returns {Scene} */
-export function unpackScene(bytes) {
+function parse(bytes) {
   const [text, rest] = splitText(bytes);
   const block = new Uint8Array(rest).buffer; // A copy, so that typed arrays are aligned.
   const arrays = new Map();
   return JSON.parse(text, (_, value) => {
-    if (value?.$track) return new Track(value.$track, value.glides);
-    if (!value?.$array) return value;
+    if (value?.constructor !== Object || value.$same || value.$changed) return value;
+    if (value.$track) return new Track(value.$track, value.glides);
+    if (!value.$array) {
+      check(value);
+      return value;
+    }
     const id = `${value.$array} ${value.at} ${value.length}`;
     const type = ARRAY_TYPES[/** @type {keyof ARRAY_TYPES} */ (value.$array)];
     if (!arrays.has(id)) arrays.set(id, new type(block, value.at, value.length));
     return arrays.get(id);
   });
+}
+
+/** The scene or, rather than a picture with something missing, one that says what is wrong with it.
+ * @param {Uint8Array} bytes @returns {Scene} */
+export function unpackScene(bytes) {
+  try {
+    return parse(bytes);
+  } catch (error) {
+    console.error(error);
+    return {
+      captions: ["This picture cannot be drawn. The fault is ours; reloading the page may mend it."],
+      panels: [{ type: "sheet", area: "main", title: "What went wrong", rows: [], foot: String(error) }],
+      grid: { areas: ["main"], columns: "1fr", rows: "none" },
+      note: "",
+      pace: 0,
+      actions: [],
+    };
+  }
 }
