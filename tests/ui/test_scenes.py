@@ -9,11 +9,12 @@ import pytest
 
 from algorithms import ERCAN, TELL, DeterministicAnnealing, SteppedKMeans
 from data.dataset import Preparation, open_dataset
-from data.sources import ExampleSource
+from data.sources import ExampleSource, Upload
 from ui.scene import assets, typescript, wire
 from ui.scene.compare import side_by_side
 from ui.scene.fits import Entry, Fit, Standings
 from ui.scene.marks import Line, Points
+from ui.scene.parts import plane, points, with_names
 from ui.scene.stage import Scene, Sheet
 
 VIEW = open_dataset(ExampleSource("twenty"), Preparation()).view
@@ -68,6 +69,15 @@ def test_a_fitted_estimator_plays_up_to_its_own_labels(page, estimator):
     assert last.tolist() == estimator.labels_.tolist()
     assert len(scene.captions) > 1
     assert wire.pack(scene)
+
+
+def test_points_carry_the_names_of_their_rows_and_clusters():
+    upload = Upload(b"name,x,y\nAda,1,2\nBo,,\nCy,3,5\nDee,4,1\n", "people.csv")
+    view = open_dataset(upload, Preparation(columns=("x", "y"), row_names="name")).view
+    scene = Scene([""], [plane(view, "", points(view, among=np.array([0, -1])))])
+    (plot,) = with_names(scene, ["Low", "High"]).panels
+    assert (plot.layers[0].row_names, plot.layers[0].names) == (["Ada", "Dee"], ["Low", "High"])
+    assert plot.legend == [(0, "Low"), (1, "High")]
 
 
 def compared(*labellings):

@@ -9,7 +9,7 @@ from data.view import View, principal_axes
 
 from .fits import Fit, truth_sentence
 from .marks import Centres, Image, Integers, Labels, Line, Numbers, Points
-from .parts import axis, cells_axis, centres_in, pairs, plane, short, view_note
+from .parts import axis, cells_axis, centres_in, pairs, plane, row_names, short, view_note
 from .stage import Grid, Panel, Plot, Scene, Sheet
 from .wire import Track, Varying
 
@@ -24,7 +24,7 @@ def _steps(model: TELL) -> list[AutoencoderStep]:
 def _decoded_centres(view: View, centres: list[Numbers]) -> Panel:
     """In original units: as images where the columns make a square of pixels, else as a table."""
     prepared = view.prepared
-    originals = [each * prepared.scale + prepared.offset for each in centres]
+    originals = [prepared.original(each) for each in centres]
     m = len(prepared.columns)
     side = math.isqrt(m)
     if m < SMALLEST_IMAGE or side * side != m:
@@ -34,7 +34,7 @@ def _decoded_centres(view: View, centres: list[Numbers]) -> Panel:
     k = max(1, *map(len, originals))
     across, cell = math.ceil(math.sqrt(2 * k)), side + 3
     down = math.ceil(k / across)
-    data = prepared.X[view.drawn[:2000]] * prepared.scale + prepared.offset
+    data = prepared.original(prepared.X[view.drawn[:2000]])
     sheets = []
     for each in originals:
         pixels = np.zeros((down * cell, across * cell), dtype=np.uint8)
@@ -107,7 +107,7 @@ def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> 
     decoded = [no_centres if step.centers is None else step.centers[by_number] for step in history]
 
     def dots(xy: Varying[Numbers]) -> Points:
-        return Points(xy, labels=labels, rows=view.prepared.rows[shown])
+        return Points(xy, labels=labels, rows=view.prepared.rows[shown], row_names=row_names(view, shown))
 
     axes = principal_axes(history[-1].codes.astype(float))[0].T.astype(np.float32)
     codes = [step.codes @ axes for step in history]

@@ -14,7 +14,7 @@ from data.wording import counted
 
 from .fits import truth_sentence
 from .marks import Edges, Mark, Points, Rings
-from .parts import legend, plane, points, short, view_note
+from .parts import legend, plane, points, row_names, short, view_note
 from .stage import Plot
 from .wire import Track
 
@@ -115,7 +115,7 @@ def graph_picture(
         Edges(xy, Track(drawn), strength=Track(strengths), labels=labels, hidden=final),
         Edges(xy, added, ink="text", width=0.6, hidden=final),
         Edges(xy, cut, ink="accent", dashed=True, hidden=final),
-        Points(xy, labels, rows=rows, pick=pick, hidden=final),
+        Points(xy, labels, rows=rows, row_names=row_names(view, model.graph_rows_), pick=pick, hidden=final),
     ]
     if len(captions) > len(graphs):
         layers.append(

@@ -35,6 +35,8 @@ class Points(Mark):
     """By default it suits the number of points."""
     rows: Integers | None = None
     """The table's row for each point, where that is not its own place."""
+    row_names: Sequence[str] | None = None
+    """What a tip calls each point, if not by its row."""
     names: Sequence[str] | None = None
     """What a tip calls each cluster."""
     pick: str | None = None

@@ -1,6 +1,7 @@
 """What most scenes are made with: the usual layout, axes that fit their values, and the view's plane."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,8 @@ from .stage import Scene as Scene
 from .wire import Track, Varying
 
 MAX_LEGEND = 12
+MOST_NAMED = 20_000
+"""Beyond this many points, their names would be a long download for the sake of a tip."""
 
 
 def beside(*areas: str, rows: str = "", width: float = 1.65) -> Grid:
@@ -68,6 +71,13 @@ def plane(
     return Plot(area, title, x, y, layers, legend=legend, equal=True, zoom=True, wide=True)
 
 
+def row_names(view: View, positions: Integers) -> list[str] | None:
+    """For `Points` that stand for these rows of X."""
+    if view.prepared.row_names is None or len(positions) > MOST_NAMED:
+        return None
+    return [_clipped(name, 40) for name in view.prepared.names_of(positions)]
+
+
 def points(
     view: View,
     labels: Varying[Integers | None] = None,
@@ -79,11 +89,10 @@ def points(
     hidden: Varying[bool] = False,
 ) -> Points:
     """The view's drawn rows, or some `among` them. `labels` are for just those."""
-    xy, rows = view.xy, view.prepared.rows[view.drawn]
-    if among is not None:
-        xy, rows = xy[among], rows[among]
+    xy, positions = (view.xy, view.drawn) if among is None else (view.xy[among], view.drawn[among])
+    rows, called = view.prepared.rows[positions], row_names(view, positions)
     numbered = None if rows[-1] == len(rows) - 1 else rows
-    return Points(xy, labels, soft=soft, rows=numbered, names=names, pick=pick, hidden=hidden)
+    return Points(xy, labels, soft, rows=numbered, row_names=called, names=names, pick=pick, hidden=hidden)
 
 
 def centres_in(view: View, centres: Sequence[Numbers]) -> tuple[Track[Floats], Track[Floats]]:
@@ -105,12 +114,23 @@ def ellipses(xy: Floats, centres: Floats, weights: Floats, deviations: float = 1
     return np.column_stack([centres, deviations * np.sqrt(np.maximum(variances[:, ::-1], 0)), angles])
 
 
-def _clipped(name: str) -> str:
-    return name if len(name) <= 24 else f"{name[:23]}…"
+def _clipped(name: str, longest: int = 24) -> str:
+    return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
 
 def legend(count: int, names: Sequence[str] | None = None) -> Legend:
     return [(j, _clipped(names[j]) if names else str(j)) for j in range(count)] if count <= MAX_LEGEND else []
+
+
+def with_names(scene: Scene, names: Sequence[str]) -> Scene:
+    """The scene with its clusters called by these names, in the tips and legend of the main plot."""
+
+    def named(plot: Plot) -> Plot:
+        marks = [replace(mark, names=names) if isinstance(mark, Points) else mark for mark in plot.layers]
+        return replace(plot, layers=marks, legend=legend(len(names), names))
+
+    panels = [named(it) if isinstance(it, Plot) and it.area == "main" else it for it in scene.panels]
+    return replace(scene, panels=panels)
 
 
 def view_note(view: View, *more: str, regions: bool = False, drawn: int | None = None) -> str:

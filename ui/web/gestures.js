@@ -22,7 +22,7 @@ function describe(plot, x, y) {
     const cluster = (layer.soft ? soft?.labels : layer.labels)?.[i] ?? -1;
     const group = cluster < 0 ? "" : `\n${layer.names?.[cluster] ?? `Cluster ${cluster}`}`;
     const share = layer.soft && soft ? `, membership ${soft.memberships[i * soft.k + cluster].toFixed(3)}` : "";
-    return `Row ${layer.rows?.[i] ?? i} at (${across}, ${up})${group}${share}`;
+    return `${layer.row_names?.[i] ?? `Row ${layer.rows?.[i] ?? i}`} at (${across}, ${up})${group}${share}`;
   }
   return "";
 }

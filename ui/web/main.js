@@ -29,6 +29,7 @@ export function mount(kind, component) {
 export function playOffline(parent, base64) {
   const player = new Player(parent, null);
   const bytes = fromBase64(base64);
+  Object.assign(player.element, { widget: player });
   player.load(bytes);
   matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load(bytes);
 }

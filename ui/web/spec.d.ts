@@ -3,7 +3,7 @@
 declare namespace Spec {
   type Mark = Points | Edges | Regions | Field | Centres | Ellipses | Rings | Line | Bars | Rules | Labels | Image | Matrix;
   type Panel = Plot | Sheet;
-  interface Points { type: "points"; hidden?: boolean | Track; xy: Numbers | Track; labels?: Integers | Track; soft?: boolean; radius?: number; rows?: Integers; names?: Array<string>; pick?: string }
+  interface Points { type: "points"; hidden?: boolean | Track; xy: Numbers | Track; labels?: Integers | Track; soft?: boolean; radius?: number; rows?: Integers; row_names?: Array<string>; names?: Array<string>; pick?: string }
   interface Edges { type: "edges"; hidden?: boolean | Track; xy: Numbers | Track; pairs: Integers | Track; labels?: Integers | Track; strength?: Integers | Track; ink?: number | "text" | "muted" | "accent"; dashed?: boolean; width: number }
   interface Regions { type: "regions"; hidden?: boolean | Track; xy: Numbers | Track; offsets?: Numbers | Track; outline?: boolean }
   interface Field { type: "field"; hidden?: boolean | Track; xy: Numbers | Track; offsets: Numbers | Track; curvature?: Numbers | Track; slope?: Numbers | Track; tau?: number | Track; show: number | string; numbers?: Integers }

@@ -1,7 +1,7 @@
 // Written by `python -m ui.scene.typescript` from ui/scene/marks.py and stage.py. Do not edit.
 
 export const KEYS = {
-  points: ["hidden", "xy", "labels", "soft", "radius", "rows", "names", "pick"],
+  points: ["hidden", "xy", "labels", "soft", "radius", "rows", "row_names", "names", "pick"],
   edges: ["hidden", "xy", "pairs", "labels", "strength", "ink", "dashed", "width"],
   regions: ["hidden", "xy", "offsets", "outline"],
   field: ["hidden", "xy", "offsets", "curvature", "slope", "tau", "show", "numbers"],
