@@ -1,0 +1,81 @@
+"""Every view of every page draws its marks."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Visitor
+from ui.scene import offline, wire
+from ui.scene.marks import Line, Points, Rings
+from ui.scene.stage import Axis, Plot, Scene
+
+FROZEN = json.loads((Path(__file__).parents[1] / "data/frozen/format-1-views.json").read_text("utf-8"))[
+    "links"
+]
+INSPECT = Path(__file__).with_name("inspect.js").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def profile(browser):
+    """Shared, so that Streamlit's own code is fetched and compiled once."""
+    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        yield context
+
+
+@pytest.fixture
+def tab(profile, server):
+    visitor = Visitor(profile, server.url)
+    yield visitor
+    visitor.page.close()
+    assert visitor.errors == []
+
+
+def assert_drawn(tab, view):
+    expect(tab.app.locator(".cl-error")).to_have_count(0)
+    if view == "table":
+        expect(tab.app.get_by_test_id("stDataFrame").locator("canvas").first).to_be_visible()
+        return
+    selector = ".cl-pad" if view == "draw" else ".cl-player"
+    tab.app.wait_for_selector(f"{selector} canvas")
+    assert tab.app.evaluate(INSPECT, selector) == []
+
+
+@pytest.mark.parametrize("name", FROZEN)
+def test_a_frozen_link_opens_at_its_position_and_draws(tab, name):
+    tab.open(FROZEN[name]["link"].lstrip("/"))
+    if FROZEN[name]["position"] is not None:
+        assert tab.position == FROZEN[name]["position"]
+    assert_drawn(tab, FROZEN[name]["settings"].get("data_view"))
+
+
+def play_offline(tab, folder, *marks):
+    scene = Scene(["A sentence."], [Plot("main", "Title", Axis((0, 1)), Axis((0, 1)), marks)])
+    cue = wire.with_length({"scene": "scene", "run": "run", "start": 0, "large": False})
+    (folder / "run.html").write_bytes(offline.offline_page("Run", cue + wire.pack(scene)))
+    tab.page.goto((folder / "run.html").as_uri())
+
+
+def test_the_inspection_notices_a_mark_that_draws_nothing(tab, tmp_path):
+    play_offline(tab, tmp_path, Rings(np.full((1, 2), 0.5)), Rings(np.full((1, 2), 9.0)))
+    assert tab.app.evaluate(INSPECT, ".cl-player") == [
+        f"rings 1 of main drew nothing at the {step} step" for step in ("first", "last")
+    ]
+
+
+def test_the_player_says_what_it_does_not_know(tab, tmp_path):
+    line = Line(np.eye(2))
+    vars(line)["wavy"] = True
+    play_offline(tab, tmp_path, line)
+    tab.says("This picture cannot be drawn")
+    tab.shows("“wavy” of “line”")
+    assert "wavy" in tab.errors.pop()
+
+
+def test_a_tip_gives_the_names_of_its_row_and_cluster_as_text(tab, tmp_path):
+    dot = Points(np.full((1, 2), 0.5), np.array([0]), row_names=["<b>Ada</b>"], names=["Regulars"])
+    play_offline(tab, tmp_path, dot)
+    tab.page.mouse.move(*tab.pixel(0.5, 0.5))
+    expect(tab.app.locator(".cl-tip")).to_have_text("<b>Ada</b> at (0.5, 0.5) Regulars")
