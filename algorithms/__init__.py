@@ -1,7 +1,7 @@
 """Clustering methods that keep every step of their work. Anything not exported here is private.
 
-Each method has a subpackage: `kmeans`, `tell`, `ercan`, `annealing` and `choosing_k`. `softmax` and `labels`
-are one module each, and the private modules beside them are helpers that several methods share.
+Each method has a subpackage or one module, named after it. The private modules beside them are helpers that
+several methods share.
 """
 
 from ._common import UserError
@@ -15,9 +15,12 @@ from .choosing_k import (
     persistence,
     recommend_k,
 )
+from .dbscan import DBSCANStep, SteppedDBSCAN
 from .ercan import ERCAN, ERCANStep, Sensitivity, ercan_sensitivity
+from .hierarchy import MergeStep, SteppedAgglomerative
 from .kmeans import KMeansStep, LocalOptimum, SteppedKMeans, local_optima
 from .labels import first_row_order, matching_order, renumber
+from .mixture import MixtureStep, SteppedGaussianMixture
 from .softmax import soft_membership, squared_distances, tau_range
 from .tell import TELL, AutoencoderStep, LayerStep, kmeans_layer, layer_scores, train_layer
 
@@ -27,15 +30,21 @@ __all__ = [
     "AnnealingStep",
     "AutoencoderStep",
     "Criterion",
+    "DBSCANStep",
     "DeterministicAnnealing",
     "ERCANStep",
     "KMeansStep",
     "LayerStep",
     "LocalOptimum",
+    "MergeStep",
+    "MixtureStep",
     "Persistence",
     "Recommendation",
     "Sensitivity",
     "Split",
+    "SteppedAgglomerative",
+    "SteppedDBSCAN",
+    "SteppedGaussianMixture",
     "SteppedKMeans",
     "UserError",
     "cluster_stability",

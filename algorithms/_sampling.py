@@ -18,6 +18,14 @@ def tell_start_rows(n_columns: int, n_clusters: int) -> int:
     return max(min(5000, 500_000 // n_columns), 20 * n_clusters)
 
 
+# Hierarchies and DBSCAN
+
+TREE_ROWS = 4000
+"""SciPy holds every pair's distance twice: 128 MB here, and four times that for twice the rows."""
+K_DISTANCE_ROWS = 2000
+"""The k-distance curve is read for its shape. These rows are measured against all the others."""
+
+
 # Choosing k
 
 

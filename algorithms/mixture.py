@@ -1,0 +1,232 @@
+"""A Gaussian mixture: scikit-learn runs EM, and each half of an iteration is kept as a step."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, DensityMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ._common import (
+    Floats,
+    Ints,
+    Progress,
+    Seed,
+    UserError,
+    check_choice,
+    check_count,
+    check_enough_points,
+    check_positive,
+    frozen,
+    no_progress,
+    own_random,
+)
+from ._nearest import label_dtype
+from ._starts import draw_starts
+from ._tables import check_centers, check_magnitude, check_points
+
+COVARIANCE_TYPES = ("spherical", "diag", "tied", "full")
+_MOST_COVARIANCES = 500_000  # Numbers that each iteration adds to the history, twice.
+_MOST_RESPONSIBILITIES = 20_000_000  # scikit-learn holds several (n, k) tables at once.
+
+
+@dataclass(frozen=True, eq=False)
+class MixtureStep:
+    """The mixture after half an iteration. An E step changes the labels, and an M step all the rest."""
+
+    kind: Literal["start", "E", "M"]
+    iteration: int
+    """0 at the start; an E step and the M step after it share a number."""
+    weights: Floats
+    """(k,)"""
+    means: Floats
+    """(k, m)"""
+    covariances: Floats
+    """As in scikit-learn: (k,) if spherical, (k, m) if diagonal, (m, m) if tied and (k, m, m) if full."""
+    log_likelihood: float
+    """Of these parameters: the mean over the rows."""
+    labels: Ints
+    """(n,) the most responsible component at the latest E step; -1 at the start."""
+    _model: GaussianMixture = field(repr=False)
+    _origin: Floats = field(repr=False)
+
+    def responsibilities(self, X: ArrayLike) -> Floats:
+        """(n, k) for any points, under these parameters: what an E step computes."""
+        return self._model.predict_proba(check_points(X) - self._origin)
+
+    def covariances_along(self, axes: Floats) -> Floats:
+        """(k, d, d): each component's covariance along d orthonormal (d, m) axes."""
+        if self._model.covariance_type in ("tied", "full"):
+            along = axes @ self.covariances @ axes.T
+        else:
+            along = axes * self.covariances.reshape(len(self.means), 1, -1) @ axes.T
+        return np.broadcast_to(along, (len(self.means), len(axes), len(axes)))
+
+
+class SteppedGaussianMixture(DensityMixin, BaseEstimator):
+    """A mixture of Gaussians fitted by EM (Dempster, Laird and Rubin, JRSS B 39(1), 1977), step by step.
+
+    It gives the result of scikit-learn's `GaussianMixture` from the same start, and by default from the
+    same seed. An iteration takes O(nkm²) time for full covariances, and O(nkm) for spherical or diagonal.
+
+    Parameters
+    ----------
+    n_components : at most the number of distinct points.
+    covariance_type : "spherical" (round), "diag" (along the axes), "tied" (one shape for all) or "full".
+    init : "kmeans" starts from the clusters of one k-means run. "random" (k distinct data points) or a
+        (k, m) array gives the means, with equal weights, and as variance the columns' mean variance / k.
+    max_iter : the most M steps.
+    tol : it stops when an iteration gains less than this in mean log-likelihood.
+    random_state : seed of the start.
+
+    Attributes
+    ----------
+    weights_, means_, covariances_ : as in the last step.
+    labels_ : (n,) the most responsible component. A component may win no row.
+    n_iter_, converged_ : the M steps, and whether `tol` ended them.
+    history_ : `MixtureStep`s: "start", then "E" and "M" in turn, ending on "E".
+    """
+
+    def __init__(
+        self,
+        n_components: int = 1,
+        *,
+        covariance_type: str = "full",
+        init: str | ArrayLike = "kmeans",
+        max_iter: int = 100,
+        tol: float = 1e-3,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_components = n_components
+        self.covariance_type = covariance_type
+        self.init = init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: Any = None, *, progress: Progress = no_progress) -> Self:
+        """Fit the (n, m) rows of X; y is ignored."""
+        k, max_iter = check_count("n_components", self.n_components), check_count("max_iter", self.max_iter)
+        tol = 0.0 if self.tol == 0 else check_positive("tol", self.tol)
+        check_choice("covariance_type", self.covariance_type, COVARIANCE_TYPES)
+        points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
+        check_enough_points(points, k)
+        _check_size(len(points), points.shape[1], k, self.covariance_type)
+        # Diagonal covariances are differences of squares, which cancel far from the origin.
+        origin = points.mean(axis=0)
+        Z = points - origin
+        progress(0.0, "Choosing the start")
+
+        steps: list[MixtureStep] = []
+
+        def record(model: GaussianMixture, score: float, winners: Ints) -> None:
+            done, kind = len(steps) // 2, label_dtype(k)
+            state = frozen(model.weights_), frozen(model.means_ + origin), frozen(model.covariances_), score
+            before = steps[-1].labels if done else frozen(np.full(len(Z), -1, kind))
+            steps.append(MixtureStep("M" if done else "start", done, *state, before, model, origin))
+            steps.append(MixtureStep("E", done + 1, *state, frozen(winners.astype(kind)), model, origin))
+            progress(done / max_iter, f"Iteration {done + 1}")
+
+        em = self._unfitted(Z, origin, k).set_params(max_iter=max_iter, tol=tol).run(Z, record)
+        last = steps[-1]
+        self.history_, self.n_iter_, self.converged_ = tuple(steps), em.n_iter_, em.converged_
+        self.weights_, self.means_ = last.weights.copy(), last.means.copy()
+        self.covariances_, self.labels_ = last.covariances.copy(), last.labels.astype(np.int32)
+        self._model, self._origin = last._model, origin
+        return self
+
+    def fit_predict(self, X: ArrayLike, y: Any = None, *, progress: Progress = no_progress) -> Ints:
+        return self.fit(X, progress=progress).labels_
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The most responsible component of each row."""
+        return self.predict_proba(X).argmax(axis=1).astype(np.int32)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """(n, k) responsibilities."""
+        Z = self._centred(X)
+        return self._model.predict_proba(Z)
+
+    def score(self, X: ArrayLike, y: Any = None) -> float:
+        """The mean log-likelihood of the rows."""
+        Z = self._centred(X)
+        return float(self._model.score(Z))
+
+    def bic(self, X: ArrayLike) -> float:
+        """The Bayesian information criterion: of several mixtures of the same rows, the lowest is best."""
+        Z = self._centred(X)
+        return float(self._model.bic(Z))
+
+    def _centred(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return check_magnitude(validate_data(self, X, dtype=np.float64, reset=False)) - self._origin
+
+    def _unfitted(self, Z: Floats, origin: Floats, k: int) -> "_WatchedEM":
+        """scikit-learn's model, with its start."""
+        random, m, variances = own_random(self.random_state), Z.shape[1], Z.var(axis=0)
+        # Its floor of 10⁻⁶ under every variance would swamp a column in small units.
+        floor = min(1e-6, 1e-3 * variances[np.ptp(Z, axis=0) > 0].min(initial=1))
+        model = _WatchedEM(k, covariance_type=self.covariance_type, reg_covar=floor, random_state=random)
+        if isinstance(self.init, str):
+            check_choice("init", self.init, ("kmeans", "random"))
+            if self.init == "kmeans":
+                return model
+            means = next(draw_starts(Z, k, "random", 1, random))
+        else:
+            means = check_centers(self.init, m, "init") - origin
+            if len(means) != k:
+                raise UserError(f"init has {len(means)} means, but n_components is {k}.")
+        round_shape = np.eye(m) if self.covariance_type in ("tied", "full") else np.ones(m)
+        shapes = {"spherical": np.ones(k), "tied": round_shape}.get(
+            self.covariance_type, np.array([round_shape] * k)
+        )
+        precision = k / (variances.mean() + floor)
+        model.covariances_ = shapes / precision  # scikit-learn leaves them unset until its first M step.
+        return model.set_params(
+            weights_init=np.full(k, 1 / k), means_init=means, precisions_init=shapes * precision
+        )
+
+
+def _check_size(n: int, m: int, k: int, covariance_type: str) -> None:
+    if {"full": k, "tied": 1}.get(covariance_type, 0) * m * m > _MOST_COVARIANCES:
+        raise UserError(
+            f"{m} columns are too many for {covariance_type} covariances with {k} components. "
+            "Use diagonal or spherical covariances, or fewer columns."
+        )
+    if n * k > _MOST_RESPONSIBILITIES:
+        raise UserError(
+            f"With {n:,} rows a mixture has at most {_MOST_RESPONSIBILITIES // n} components. Ask for fewer."
+        )
+
+
+class _WatchedEM(GaussianMixture):
+    """scikit-learn's EM, which shows its parameters at each E step.
+
+    The public way, `warm_start`, does every E step twice and takes 1.9 times as long.
+    """
+
+    def run(self, Z: Floats, watch: Callable[[GaussianMixture, float, Ints], None]) -> Self:
+        self._watch = watch
+        try:
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                return self.fit(Z)
+        except ValueError as error:
+            if "ill-defined empirical covariance" not in str(error):
+                raise
+            raise UserError(
+                "A component collapsed onto a line or a point. Scale the columns, ask for fewer components, "
+                "or use spherical covariances."
+            ) from error
+
+    def _e_step(self, X: Floats, **options: Any) -> tuple[float, Floats]:
+        score, log_responsibilities = super()._e_step(X, **options)
+        kept = GaussianMixture(self.n_components, covariance_type=self.covariance_type)
+        for name in ("weights_", "means_", "covariances_", "precisions_cholesky_"):
+            setattr(kept, name, getattr(self, name))
+        self._watch(kept, float(score), log_responsibilities.argmax(axis=1))
+        return score, log_responsibilities
