@@ -5,6 +5,7 @@ several methods share.
 """
 
 from ._common import UserError
+from ._nearest import nearest as nearest_center
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
 from .choosing_k import (
     Criterion,
@@ -55,6 +56,7 @@ __all__ = [
     "layer_scores",
     "local_optima",
     "matching_order",
+    "nearest_center",
     "persistence",
     "recommend_k",
     "renumber",

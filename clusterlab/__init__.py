@@ -1,1 +1,25 @@
-"""Cluster Lab. Once installed, the libraries are `clusterlab.algorithms` and `clusterlab.data`."""
+"""Cluster Lab from Python: `segment` a table, `load` saved segments, or `show` a fit in a notebook.
+
+Once installed, the libraries behind them are `clusterlab.algorithms`, `clusterlab.data` and
+`clusterlab.segments`. Each is imported on first use.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from segments import load, segment
+
+__version__ = "0.1.0"
+__all__ = ["load", "segment"]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("load", "segment"):
+        import segments
+
+        return getattr(segments, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

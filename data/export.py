@@ -15,6 +15,7 @@ from algorithms import UserError
 from ._writing import Column, join, write_csv
 from ._xlsx import write_xlsx
 from .preparing import Prepared
+from .recipe import Recipe
 from .table import Table, as_text, free_name, is_number_column
 
 _LATEX = str.maketrans(
@@ -147,7 +148,7 @@ def cluster_columns(
             f"membership_{j}": Column(numbers=each, rows=prepared.rows) for j, each in enumerate(shares.T)
         }
     if prepared.imputed:
-        added["imputed"] = Column(text=_filled_cells(prepared, n_rows))
+        added["imputed"] = filled_cells(prepared.recipe, prepared.imputed, n_rows)
     if prepared.n_skipped:
         added["left_out_reason"] = Column(text=_reasons(table, prepared))
     return added
@@ -164,14 +165,14 @@ def extended(table: Table, added: Mapping[str, Column]) -> tuple[list[str], list
     return headers + [free_name(name, taken) for name in added], columns + list(added.values())
 
 
-def _filled_cells(prepared: Prepared, n_rows: int) -> Any:
+def filled_cells(recipe: Recipe, gaps: Mapping[str, NDArray[np.intp]], n_rows: int) -> Column:
     """For each row, its gaps and what they were taken to be, such as "Age = 36; Region = North"."""
     marks = np.full(n_rows, "", dtype=object)
-    for rule in prepared.recipe.rules:
-        if rule.column in prepared.imputed and rule.fill is not None:
+    for rule in recipe.rules:
+        if rule.column in gaps and rule.fill is not None:
             value = rule.levels[int(rule.fill) - 1] if rule.levels else f"{rule.fill:.15g}"
-            marks[prepared.imputed[rule.column]] += f"; {rule.column[:100]} = {value[:100]}"
-    return pc.utf8_slice_codeunits(pa.array(marks, pa.string()), 2, 10_000)
+            marks[gaps[rule.column]] += f"; {rule.column[:100]} = {value[:100]}"
+    return Column(text=pc.utf8_slice_codeunits(pa.array(marks, pa.string()), 2, 10_000))
 
 
 def _reasons(table: Table, prepared: Prepared) -> Any:

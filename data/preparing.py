@@ -248,7 +248,7 @@ def _without_gaps(
     worst = np.argsort(-per_column, kind="stable")[: np.count_nonzero(per_column)]
     where = named([rules[position].column for position in worst])
     if rules[0].fill is not None:
-        np.copyto(values, [rule.fill for rule in rules], where=gaps)
+        np.copyto(values, np.array([rule.fill for rule in rules]), where=gaps)
         tell = notes.warn if incomplete.mean() > 0.1 else notes.add
         cells, in_rows = (
             counted(int(per_column.sum()), "missing value"),

@@ -1,7 +1,7 @@
 """A fitted preparation: plain numbers and words that turn any rows into coordinates to cluster."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -133,7 +133,7 @@ class Recipe:
 
     def apply(self, frame: pd.DataFrame) -> Applied:
         """Prepare other rows in the same way. Columns are found by name, in any order and letter case."""
-        headers = _matching([rule.column for rule in self.rules], list(frame.columns))
+        headers = self.headers_in(frame)
         X = np.empty((len(frame), len(self.coordinates)), order="F")
         complete, unknown = np.ones(len(frame), dtype=bool), np.zeros(len(frame), dtype=bool)
         for (rule, span), header in zip(self.spans(), headers, strict=True):
@@ -160,17 +160,19 @@ class Recipe:
                     np.clip(scaled, -LARGEST, LARGEST, out=column)
         return Applied(X if complete.all() else X[complete], complete, unknown)
 
+    def headers_in(self, frame: pd.DataFrame) -> list[str]:
+        """What the frame calls each rule's column."""
+        wanted, headers = [rule.column for rule in self.rules], list(frame.columns)
 
-def _matching(wanted: Sequence[str], headers: Sequence[str]) -> list[str]:
-    def key(name: str) -> str:
-        return word_key(name.replace("_", " "))
+        def key(name: str) -> str:
+            return word_key(name.replace("_", " "))
 
-    # A header that is another wanted column's exact name cannot stand in for this one.
-    alike = {key(header): header for header in reversed(headers) if header not in wanted}
-    found = [name if name in headers else alike.get(key(name)) for name in wanted]
-    if lacking := [name for name, header in zip(wanted, found, strict=True) if header is None]:
-        raise UserError(
-            f"The new rows lack the column{'s' * (len(lacking) > 1)} {named(lacking, most=12)}. "
-            f"They have {named(headers, most=12) if headers else 'no columns'}. Add or rename columns."
-        )
-    return [header for header in found if header is not None]
+        # A header that is another wanted column's exact name cannot stand in for this one.
+        alike = {key(header): header for header in reversed(headers) if header not in wanted}
+        found = [name if name in headers else alike.get(key(name)) for name in wanted]
+        if lacking := [name for name, header in zip(wanted, found, strict=True) if header is None]:
+            raise UserError(
+                f"The new rows lack the column{'s' * (len(lacking) > 1)} {named(lacking, most=12)}. "
+                f"They have {named(headers, most=12) if headers else 'none'}. Add or rename columns."
+            )
+        return [header for header in found if header is not None]

@@ -1,0 +1,22 @@
+"""The segments' colours, which are those of the player (ui/web/theme.js) on a light page."""
+
+PALETTE = ("0072b2", "e69f00", "009e73", "cc79a7", "56b4e9", "d55e00", "5b45b0", "999933", "882255", "44aa99")
+_GREY = "808896"
+BELOW, ABOVE = "2f7fd1", "e8742a"
+STRONGEST = 2.0
+"""The contrast, in standard deviations, that gets the deepest tint."""
+
+
+def rgba(digits: str, alpha: float = 1) -> str:
+    red, green, blue = bytes.fromhex(digits)
+    return f"rgba({red},{green},{blue},{round(alpha, 3)})"
+
+
+def colour(cluster: int, alpha: float = 1) -> str:
+    """Grey for -1."""
+    return rgba(_GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)], alpha)
+
+
+def tint(contrast: float) -> str:
+    """See-through, so that the page's own text colour can be read on it in either theme."""
+    return rgba(ABOVE if contrast > 0 else BELOW, 0.7 * min(abs(contrast) / STRONGEST, 1))

@@ -1,0 +1,28 @@
+"""Plotly figures of segments. Each has a title, a legend and units, so that it can stand alone on a slide."""
+
+from collections.abc import Sequence
+
+from plotly.graph_objects import Figure
+
+from algorithms import UserError
+
+from ..found import FoundSegments
+from .columns import makeup_figure, others_figure, profile_figure, spread_figure
+from .map import map_figure
+from .quality import silhouette_figure, splits_figure
+
+_OF_COLUMNS = {
+    "map": map_figure,
+    "profiles": profile_figure,
+    "spread": spread_figure,
+    "others": others_figure,
+    "makeup": makeup_figure,
+}
+_OF_ROWS = {"silhouette": silhouette_figure, "splits": splits_figure}
+KINDS = (*_OF_COLUMNS, *_OF_ROWS)
+
+
+def figure(found: FoundSegments, kind: str, columns: Sequence[str] | None = None) -> Figure:
+    if kind not in KINDS:
+        raise UserError(f"The figure must be one of {', '.join(map(repr, KINDS))}; got {kind!r}.")
+    return _OF_ROWS[kind](found) if kind in _OF_ROWS else _OF_COLUMNS[kind](found, columns)

@@ -1,0 +1,77 @@
+"""What the figures share: the look of a slide, and users' text kept as text."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from plotly.graph_objects import Figure
+
+from ..named import Segments
+from ..wording import cut
+
+Spec = dict[str, Any]
+SLIDE = {"width": 1280, "height": 720}
+"""The size at which figures are exported."""
+_AXIS = {
+    "gridcolor": "#e9ecf1",
+    "zeroline": False,
+    "ticks": "",
+    "automargin": True,
+    "title": {"standoff": 12},
+}
+_TEMPLATE = {
+    "layout": {
+        "font": {"family": "Arial, Helvetica, sans-serif", "size": 15, "color": "#1f2633"},
+        "title": {"x": 0.02, "y": 1, "yanchor": "top", "pad": {"t": 26}, "font": {"size": 24}},
+        "margin": {"l": 80, "r": 30, "t": 110, "b": 80},
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+    }
+}
+
+
+def plain(text: object) -> str:
+    """Plotly reads tags and entities in any text, templates after %, and LaTeX between dollar signs."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def wrapped(text: str, width: int, lines: int = 2) -> str:
+    parts = textwrap.wrap(text, width) or [""]
+    kept = [*parts[: lines - 1], cut(" ".join(parts[lines - 1 :]), width)]
+    return "<br>".join(map(plain, filter(None, kept)))
+
+
+def captions(segments: Segments) -> list[str]:
+    """Each segment's number, name and size, on as many lines as their count leaves room for."""
+    width, lines = (32, 3) if segments.k <= 6 else (40, 2) if segments.k <= 10 else (56, 1)
+    sizes = segments.summary.sizes
+    return [
+        f"{wrapped(f'{cluster} · {name}', width, lines)} ({sizes[cluster]:,})"
+        for cluster, name in enumerate(segments.names)
+    ]
+
+
+def listing_axis(labels: Sequence[str]) -> Spec:
+    """An axis with a text at each of 0, 1, 2, …, from the top down."""
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": list(labels),
+        "range": [len(labels) - 0.5, -0.5],
+        "showgrid": False,
+        "fixedrange": True,
+        "ticklabelstandoff": 8,
+        **({"tickfont": {"size": 12}} if len(labels) > 11 else {}),
+    }
+
+
+def slide(traces: Sequence[Spec], title: str, subtitle: str, **layout: Any) -> Figure:
+    heading = {"text": plain(cut(title, 95)), "subtitle": {"text": plain(subtitle), "font": {"size": 14}}}
+    return Figure({"data": list(traces), "layout": {"template": _TEMPLATE, "title": heading, **layout}})
+
+
+def legend(segments: Segments) -> Spec:
+    size = 15 if segments.k <= 10 else 13 if segments.k <= 24 else 9
+    return {"itemsizing": "constant", "valign": "top", "font": {"size": size}, "traceorder": "normal"}

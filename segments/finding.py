@@ -1,0 +1,91 @@
+"""The way in from Python: segment a table, or load segments that were saved."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+
+from algorithms import UserError, recommend_k, renumber
+from data import Table, prepare, table_from_frame
+from data.recipe import Floats
+
+from .found import FoundSegments
+from .named import Rows, Segments, read_rows
+from .partition import K_MAX, SEARCHED_ROWS, Partition, by_kmeans, has_gaps, recommendation, suggested
+
+
+def segment(
+    frame_or_path: Rows,
+    columns: Sequence[Any] | None = None,
+    k: int | None = None,
+    scaling: str | None = "robust",
+    random_state: int | None = 0,
+    *,
+    missing: str = "skip",
+    categories: Sequence[Any] = (),
+    orders: Mapping[Any, Sequence[str]] | None = None,
+    clusterer: Any = None,
+) -> FoundSegments:
+    """Find named segments in a table.
+
+    Parameters
+    ----------
+    frame_or_path
+        A pandas frame, or the path of any file that the app reads.
+    columns
+        By default the number columns that look like measurements. A column of words counts as a category.
+    k
+        By default the number that `recommend_k` suggests, with its partition. A given k is cut by k-means,
+        unless a table of up to 10,000 rows has exactly k distinct groups, which may have any shape.
+    scaling, missing, categories, orders
+        As in `data.prepare`. Use "log" for skewed amounts.
+    clusterer
+        A scikit-learn clusterer to use instead; it is cloned.
+    """
+    source = read_rows(frame_or_path)
+    table = source if isinstance(source, Table) else table_from_frame(source, "Your table")
+    index = table.frame.index if isinstance(source, Table) else source.index
+    # A frame's own column labels may be numbers, or have spaces that the table's names lack.
+    tidy = {} if isinstance(source, Table) else dict(zip(source.columns, table.frame.columns, strict=True))
+
+    def names(labels: Any) -> list[str]:
+        return [tidy.get(label, label) for label in ([labels] if isinstance(labels, str) else labels)]
+
+    prepared = prepare(
+        table,
+        None if columns is None else names(columns),
+        scaling=scaling,
+        missing=missing,
+        categories=names(categories),
+        orders={tidy.get(label, label): words for label, words in (orders or {}).items()},
+    )
+    if index.dtype.kind not in "iu":
+        prepared = replace(prepared, row_names=pd.Series(list(map(str, index))))
+    elif prepared.row_names is None:
+        prepared = replace(prepared, row_names=pd.Series(index, name="Row"))
+    return FoundSegments(table, prepared, _partition(prepared.X, k, random_state, clusterer), index)
+
+
+def _partition(X: Floats, k: int | None, random_state: int | None, clusterer: Any) -> Partition:
+    if clusterer is not None:
+        if k is not None or not hasattr(clusterer, "fit_predict") or isinstance(clusterer, type):
+            raise UserError(
+                "clusterer must be an estimator with fit_predict, such as KMeans(4), and k unset."
+            )
+        return Partition(
+            renumber(clone(clusterer).fit_predict(X)), " ".join(repr(clusterer).split()), clusterer
+        )
+    if k is None:
+        return suggested(recommend_k(X, K_MAX, random_state=random_state))
+    partition = by_kmeans(X, k, random_state)
+    answer = recommendation(X, k, random_state) if len(X) <= SEARCHED_ROWS else None
+    return suggested(answer) if has_gaps(answer, k) else partition
+
+
+def load(path: str | PathLike[str]) -> Segments:
+    """Open segments saved by `Segments.save` or by the app. The file is data: nothing in it is run."""
+    return Segments.from_bytes(Path(path).read_bytes())

@@ -1,0 +1,190 @@
+"""Named segments without their rows: what is saved, and all that new rows need."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from algorithms import UserError
+from data import Table, read_table
+from data._writing import Column
+from data.export import extended_csv, filled_cells
+from data.recipe import Recipe
+from data.table import free_name, text_series, unique_names
+from data.wording import counted, quoted
+
+from . import saving
+from .anchors import Anchors
+from .partition import Judgement
+from .summary import Summary
+from .wording import GRADES, distinct, percent, proposed_names, sentences
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+Rows: TypeAlias = pd.DataFrame | Table | str | PathLike[str]
+Names = Mapping[int, str] | Sequence[str]
+
+
+def read_rows(rows: Rows) -> pd.DataFrame | Table:
+    if isinstance(rows, str | PathLike):
+        return read_table(Path(rows).read_bytes(), Path(rows).name)
+    if isinstance(rows, pd.DataFrame | Table):
+        return rows
+    if isinstance(rows, np.ndarray) and rows.ndim == 2:
+        return pd.DataFrame(rows)
+    raise UserError(f"The rows must be a pandas frame or the path of a table; got {type(rows).__name__}.")
+
+
+class Segments:
+    """Named segments that can take in new rows. `load` gives these, and `segment` gives them with their rows.
+
+    Attributes
+    ----------
+    names
+        One for each cluster, numbered from 0. Change them in place or with `rename`.
+    """
+
+    def __init__(self, names: Sequence[str], recipe: Recipe, summary: Summary) -> None:
+        self.names, self.recipe, self.summary = list(names), recipe, summary
+        self._known: dict[str, Any] = {}
+        """What is costly and does not depend on the names. Renamed copies share it."""
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Segments":
+        saved = saving.from_bytes(content)
+        segments = Segments(saved.names, saved.recipe, saved.summary)
+        segments._known = {"judgement": saved.judgement, "anchors": saved.anchors, "method": saved.method}
+        return segments
+
+    def judgement(self) -> Judgement:
+        return self._known["judgement"]
+
+    def anchors(self) -> Anchors:
+        return self._known["anchors"]
+
+    def method(self) -> dict[str, str]:
+        """How the segments were made, under a few headings."""
+        return self._known["method"]
+
+    @property
+    def k(self) -> int:
+        return len(self.summary.sizes)
+
+    @property
+    def grade(self) -> str | None:
+        """As in `recommend_k`: "distinct groups", "stable segments" or "arbitrary"."""
+        return self.judgement().grade
+
+    @property
+    def stability(self) -> pd.Series:
+        """Each cluster's mean Jaccard overlap with its best match over bootstrap refits."""
+        return pd.Series(self.judgement().stability, self._clusters, name="stability")
+
+    @property
+    def sentences(self) -> list[str]:
+        """What sets each cluster apart, with the numbers."""
+        return sentences(self.summary)
+
+    @property
+    def profiles(self) -> pd.DataFrame:
+        """A row for each cluster: its name, size, share, and means in the table's own units."""
+        means = {measure.name: measure.means for measure in self.summary.measures}
+        about = {"name": self.names, "size": self.summary.sizes, "share": self.summary.shares}
+        return pd.DataFrame(
+            {free_name(key, means): each for key, each in about.items()} | means, self._clusters
+        )
+
+    @property
+    def headline(self) -> str:
+        return f"{counted(self.k, 'segment')} in {counted(int(self.summary.sizes.sum()), 'row')}"
+
+    @property
+    def verdict(self) -> str:
+        return f"{self.grade.capitalize()}. {GRADES[self.grade]}" if self.grade else ""
+
+    @property
+    def _clusters(self) -> pd.Index:
+        return pd.RangeIndex(self.k, name="cluster")
+
+    def rename(self, names: Names) -> Self:
+        """A copy with other names, given in order or by cluster. A blank brings back the proposed name."""
+        given = dict(names.items() if isinstance(names, Mapping) else enumerate(names))
+        if isinstance(names, str) or not set(given) <= set(range(self.k)):
+            raise UserError(
+                f"Give a list of {self.k} names, or a mapping from the clusters 0 to {self.k - 1}."
+            )
+        renamed = copy.copy(self)
+        renamed.names = distinct(
+            str(given.get(cluster, name)).strip() or proposed
+            for cluster, (name, proposed) in enumerate(
+                zip(self.names, proposed_names(self.summary), strict=True)
+            )
+        )
+        return renamed
+
+    def assign(self, rows: Rows) -> pd.DataFrame:
+        """Give new rows their `cluster` and `name`, with no refit, and flag those `unlike` any segment.
+
+        Columns are found by name. The result has the rows' index, and a row with a gap has no cluster,
+        unless the segments were made with `missing="impute"`.
+        """
+        source = read_rows(rows)
+        frame = source.frame if isinstance(source, Table) else source
+        applied = self.recipe.apply(frame.set_axis(unique_names(map(str, frame.columns)), axis=1))
+        clusters, unlike, gaps = np.zeros(len(frame), dtype=np.int64), applied.unknown, ~applied.complete
+        clusters[applied.complete], far = self.anchors().assign(applied.X)
+        unlike[applied.complete] |= far
+        names = text_series(pa.array(self.names, pa.string()).take(pa.array(clusters, mask=gaps))).array
+        columns = {"cluster": pd.arrays.IntegerArray(clusters, gaps), "name": names, "unlike": unlike}
+        return pd.DataFrame(columns, frame.index)
+
+    def assigned_csv(self, table: Table) -> bytes:
+        """The table as typed, followed by what `assign` says of each row."""
+        assigned, added = self.assign(table), {}
+        for header, column in (("cluster", "cluster"), ("cluster_name", "name"), ("unlike", "unlike")):
+            added[header] = Column(text=pa.array(assigned[column]))
+        filled = {
+            rule.column: np.flatnonzero(np.isnan(rule.read(table.frame[header])))
+            for rule, header in zip(self.recipe.rules, self.recipe.headers_in(table.frame), strict=True)
+            if rule.fill is not None
+        }
+        if any(map(len, filled.values())):
+            added["imputed"] = filled_cells(self.recipe, filled, len(table.frame))
+        return extended_csv(table, added)
+
+    def to_bytes(self) -> bytes:
+        names = self.rename({}).names
+        contents = names, self.method(), self.recipe, self.summary, self.judgement(), self.anchors()
+        return saving.to_bytes(saving.Contents(*contents))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the segments as JSON, for `load` and for the app."""
+        Path(path).write_bytes(self.to_bytes())
+
+    def figure(self, kind: str = "profiles", columns: Sequence[str] | None = None) -> "Figure":
+        """A Plotly figure. Without their rows, segments have only their "profiles"."""
+        from .figures import profile_figure
+
+        if kind != "profiles":
+            raise UserError(
+                f"Saved segments hold no rows, so their one figure is 'profiles', not {quoted(kind)}."
+            )
+        return profile_figure(self, columns)
+
+    def __repr__(self) -> str:
+        sizes = zip(self.names, self.summary.sizes, self.summary.shares, strict=True)
+        lines = (
+            f"  {at}  {name}: {size:,} ({percent(share)})" for at, (name, size, share) in enumerate(sizes)
+        )
+        return "\n".join([self.headline, *lines])
+
+    def _repr_html_(self) -> str:
+        from .overview import overview
+
+        return overview(self)

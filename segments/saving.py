@@ -1,0 +1,141 @@
+"""The saved-segments file, which docs/segments.md describes. It is only ever read as JSON, and checked."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms import UserError
+from data.limits import MAX_COLUMNS, check_bytes
+from data.recipe import Floats, Recipe, Rule
+from data.settings import Choice, Many, Number, Text
+from data.words import MAX_LEVELS
+
+from .anchors import MOST_ANCHORS, Anchors
+from .partition import Judgement
+from .summary import Measure, Summary
+from .wording import GRADES, distinct
+
+FORMAT, VERSION, SUFFIX = "clusterlab-segments", 1, ".segments.json"
+_MEASURED = ("means", "overall", "deviation", "contrasts")
+_TEXT, _COUNT = Text(10_000), Number(0, 0, 10**12)
+_ANY, _POSITIVE = Number(0.0, -1e150, 1e150), Number(1.0, 1e-320, 1e150)
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    names: list[str]
+    method: dict[str, str]
+    recipe: Recipe
+    summary: Summary
+    judgement: Judgement
+    anchors: Anchors
+
+
+def to_bytes(saved: Contents) -> bytes:
+    summary, anchors = saved.summary, saved.anchors
+    record = {
+        "format": FORMAT,
+        "version": VERSION,
+        "names": saved.names,
+        "method": saved.method,
+        "grade": saved.judgement.grade,
+        "stability": [None if np.isnan(value) else value for value in saved.judgement.stability],
+        "sizes": summary.sizes,
+        "noise": summary.n_noise,
+        "rules": [asdict(rule) for rule in saved.recipe.rules],
+        **{key: [getattr(each, key) for each in summary.measures] for key in _MEASURED},
+        "anchors": anchors.points,
+        "anchor_labels": anchors.labels,
+        "reach": anchors.reach,
+        "agreement": anchors.agreement,
+    }
+    lines = (
+        f'"{key}": {json.dumps(value, allow_nan=False, default=lambda array: array.tolist())}'
+        for key, value in record.items()
+    )
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def from_bytes(content: bytes) -> Contents:
+    check_bytes(len(content), "The file")
+    try:
+        record = json.loads(content)
+    except (ValueError, RecursionError):
+        record = None
+    if FORMAT.encode() not in content[:200] and not (
+        isinstance(record, dict) and record.get("format") == FORMAT
+    ):
+        raise UserError(f"This is not a file of saved segments. Choose one whose name ends in {SUFFIX}.")
+    version = record.get("version") if isinstance(record, dict) else None
+    if type(version) is int and version > VERSION:
+        raise UserError(
+            f"These segments were saved by a newer Cluster Lab (format {version}; this one reads {VERSION}). "
+            "Open them where they were made, or update this app."
+        )
+    try:
+        _require(version == VERSION)
+        return _contents(record)
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
+        raise UserError("This file of segments is incomplete or has been altered. Save them again.") from None
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError
+
+
+def _numbers(value: Any, *shape: int, least: float = _ANY.low, most: float = _ANY.high) -> Floats:
+    array = np.array(value)
+    _require(array.dtype.kind in "if" and array.shape == shape and ((least <= array) & (array <= most)).all())
+    return array
+
+
+def _rule(record: dict[str, Any]) -> Rule:
+    rule = Rule(
+        _TEXT.check("column", record["column"]),
+        Choice(dict.fromkeys(("number", "ordered", "category"), "")).check("kind", record["kind"]),
+        Many(_TEXT, MAX_LEVELS).check("levels", record["levels"]),
+        None if record["fill"] is None else _ANY.check("fill", record["fill"]),
+        Choice(dict.fromkeys(("line", "log", "fence"), "")).check("curve", record["curve"]),
+        _POSITIVE.check("knee", record["knee"]),
+        Many(_ANY, MAX_LEVELS).check("offsets", record["offsets"]),
+        _POSITIVE.check("scale", record["scale"]),
+    )
+    _require(len(rule.offsets) == len(rule.coordinates) and (rule.kind == "number") == (not rule.levels))
+    return rule
+
+
+def _contents(record: dict[str, Any]) -> Contents:
+    names = distinct(Many(_TEXT, MOST_ANCHORS).check("names", record["names"]))
+    _require(0 < len(record["rules"]) <= MAX_COLUMNS)
+    recipe = Recipe(tuple(map(_rule, record["rules"])))
+    k, m, count = len(names), len(recipe.coordinates), len(record["anchors"])
+    _require(k <= count <= 2 * MOST_ANCHORS and m <= MAX_COLUMNS and record["grade"] in (None, *GRADES))
+    places = [(rule, position) for rule in recipe.rules for position in range(len(rule.offsets))]
+    measured = [
+        _numbers(record[key], *shape)
+        for key, shape in zip(_MEASURED, [(m, k), (m,), (m,), (m, k)], strict=True)
+    ]
+    measures = tuple(Measure(*place, *values) for place, *values in zip(places, *measured, strict=True))
+    stability = _numbers(
+        [-1 if value is None else value for value in record["stability"]], k, least=-1, most=1
+    )
+    return Contents(
+        names,
+        {_TEXT.check("method", key): _TEXT.check("method", text) for key, text in record["method"].items()},
+        recipe,
+        Summary(
+            _numbers(record["sizes"], k, least=1, most=_COUNT.high).astype(np.int64),
+            _COUNT.check("noise", record["noise"]),
+            measures,
+        ),
+        Judgement(record["grade"], np.where(stability < 0, np.nan, stability)),
+        Anchors(
+            _numbers(record["anchors"], count, m).astype(np.float64),
+            _numbers(record["anchor_labels"], count, least=0, most=k - 1).astype(np.intp),
+            _numbers(record["reach"], k, least=0),
+            Number(1.0, 0, 1).check("agreement", record["agreement"]),
+        ),
+    )

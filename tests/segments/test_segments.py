@@ -1,0 +1,164 @@
+"""Names, profiles, members and new rows, through `clusterlab.segment`."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.datasets import make_circles
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+import clusterlab
+from algorithms import UserError
+from segments import Segments
+
+FROZEN = Path(__file__).parent / "frozen"
+
+
+def test_the_suggested_segments_are_named_from_their_numbers(found, frame):
+    assert found.names == [f"{a} income, {b} spending" for a in ("Low", "High") for b in ("low", "high")]
+    assert (found.grade, len(found.stability)) == ("distinct groups", 4)
+    assert found.stability.min() > 0.85
+    assert found.labels.index.equals(frame.index)
+    assert found.labels.tolist() == [*np.arange(119) % 4, pd.NA]
+    means = frame.groupby(found.labels)[["income", "spending"]].mean()
+    np.testing.assert_allclose(found.profiles[["income", "spending"]], means)
+    assert (
+        f"Low income ({means.income[0]:,.0f} against {frame.income.mean():,.0f} overall)"
+        in found.sentences[0]
+    )
+
+
+def test_columns_come_most_telling_first_and_the_others_are_described(frame):
+    noisy = frame.assign(age=np.random.RandomState(1).normal(40, 9, 120))
+    found = clusterlab.segment(
+        noisy, ["age", "income", "card"], clusterer=KMeans(2, n_init=5, random_state=0)
+    )
+    assert [measure.name for measure in found.summary.telling()] == ["card: yes", "income", "age"]
+    assert any("card mostly yes" in name for name in found.names)
+    others = {measure.name: measure.means for measure in found.others().measures}
+    assert set(others) == {"spending", "region: East", "region: North", "region: South"}
+    np.testing.assert_allclose(others["region: East"], (noisy.region == "East").groupby(found.labels).mean())
+
+
+def test_members_and_notable_rows(found, frame):
+    assert found.members("shopper 117")[["shopper", "cluster"]].to_numpy().tolist() == [["Shopper 117", 1]]
+    assert set(found.members("NORTH", cluster=2).region) == {"North"}
+    own = found.prepared.X[found.clusters == 0]
+    by_distance = 4 * np.linalg.norm(own - own.mean(axis=0), axis=1).argsort()
+    assert found.notable(1).iloc[0, 1:].tolist() == [
+        f"Shopper {by_distance[0]}",
+        "",
+        f"Shopper {by_distance[-1]}",
+    ]
+    between = frame.copy()
+    between.iloc[0, 1:3] = [20_000, 48]
+    assert clusterlab.segment(between, k=4).notable().borderline[0] == "Shopper 0 (near 1)"
+
+
+def test_other_values_of_k_are_weighed(found):
+    others = found.other_k()
+    assert (others.index.tolist(), others.silhouette.idxmax()) == ([2, 3, 4, 5, 6], 4)
+    assert others.silhouette[4] == pytest.approx(silhouette_score(found.prepared.X, found.clusters))
+    assert others["segments that change"][3].endswith(" merge")
+    assert others["segments that change"][5].endswith(" splits")
+
+
+def test_renaming_makes_a_copy_with_distinct_names(found):
+    renamed = found.rename(["Savers", " Savers\n", ""])
+    assert renamed.names == ["Savers", "Savers (2)", *found.names[2:]]
+    assert renamed.rename({0: ""}).names[0] == found.names[0] != "Savers"
+    with pytest.raises(UserError, match="clusters 0 to 3"):
+        found.rename({4: "None such"})
+
+
+def test_saved_segments_give_new_rows_the_same_names(found, frame, shoppers, tmp_path):
+    found.rename({3: "Big spenders"}).save(tmp_path / "saved")
+    loaded = clusterlab.load(tmp_path / "saved")
+    pd.testing.assert_series_equal(loaded.assign(frame).cluster, found.labels)
+    pd.testing.assert_frame_equal(loaded.profiles.iloc[:3], found.profiles.iloc[:3])
+    pd.testing.assert_series_equal(loaded.stability, found.stability)
+    assert b"Shopper" not in (tmp_path / "saved").read_bytes()
+
+    later = shoppers(400, 1)[["spending", "income"]].rename(columns=str.title)
+    later.iloc[:3] = [[50, 55_000], [1e200, 20_000], [np.nan, 20_000]]
+    later.to_csv(tmp_path / "later.csv", sep=";", decimal=",", index=False)
+    assigned = loaded.assign(tmp_path / "later.csv")
+    assert list(assigned) == ["cluster", "name", "unlike"]
+    assert assigned.cluster[2:].tolist() == [pd.NA, *np.arange(3, 400) % 4]
+    assert (assigned.name[3], assigned.unlike[:3].tolist()) == ("Big spenders", [True, True, False])
+    assert assigned.unlike[3:].mean() < 0.02
+    assert loaded.assign(later.iloc[:0]).empty
+    with pytest.raises(UserError, match="lack the column “income”"):
+        loaded.assign(later[["Spending"]])
+
+
+@pytest.mark.parametrize("how", [{"k": 2}, {"clusterer": DBSCAN(eps=0.2)}])
+def test_curved_segments_take_in_new_rows(how):
+    (X, ring), (later, later_ring) = (
+        make_circles(500, noise=0.04, factor=0.5, random_state=n) for n in (0, 1)
+    )
+    found = clusterlab.segment(pd.DataFrame(X), [0, 1], **how)
+    loaded = Segments.from_bytes(found.to_bytes())
+    assert adjusted_rand_score(ring, found.labels) > 0.98
+    assert (loaded.assign(X).cluster == found.labels)[found.labels >= 0].all()
+    assigned = loaded.assign(np.vstack([later, [[0, 0]]]))
+    assert adjusted_rand_score(later_ring, assigned.cluster[:-1]) > 0.98
+    assert (assigned.unlike[:-1].mean() < 0.02, assigned.unlike[500]) == (True, True)
+
+
+@pytest.mark.parametrize("scaling", ["log", "robust"])
+def test_the_first_format_opens(scaling):
+    """The samples were made by the release that brought the format: never regenerate them."""
+    loaded = clusterlab.load(FROZEN / f"format-1-{scaling}.segments.json")
+    wanted = pd.read_csv(FROZEN / f"format-1-{scaling}.csv")
+    assigned = loaded.assign(wanted.drop(columns=["cluster", "name", "unlike"]))
+    assert assigned.to_numpy().tolist() == wanted[["cluster", "name", "unlike"]].to_numpy().tolist()
+    assert loaded.figure().layout.title.text == "How the segments differ"
+
+
+def test_a_damaged_file_is_refused_with_the_cause(found):
+    content = found.to_bytes()
+    record = json.loads(content)
+    for damaged, cause in [
+        (b"x,y\n1,2", "not a file of saved segments"),
+        (content[:-40], "incomplete"),
+        (json.dumps(record | {"version": 2}).encode(), "newer Cluster Lab"),
+    ]:
+        with pytest.raises(UserError, match=cause):
+            Segments.from_bytes(damaged)
+    for key in record.keys() - {"format"}:
+        for value in ("text", [[]], [float("nan")] * 4, -7):
+            with pytest.raises(UserError, match="altered"):
+                Segments.from_bytes(json.dumps(record | {key: value}).encode())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"k": 0}, "at least 1"),
+        ({"k": 500}, "distinct points"),
+        ({"columns": ["wealth"]}, "no column “wealth”"),
+        ({"clusterer": DBSCAN(eps=1e-9)}, "There are 0 clusters"),
+    ],
+)
+def test_plain_refusals(frame, arguments, cause):
+    with pytest.raises(UserError, match=cause):
+        clusterlab.segment(frame, **arguments)
+
+
+def test_the_installed_package_is_light_and_loads_no_streamlit(installed):
+    code = """
+import sys, clusterlab
+assert clusterlab.__version__ and "numpy" not in sys.modules
+import pandas
+found = clusterlab.segment(pandas.DataFrame({"x": [1.5, 2, 2.5, 8, 9, 9.5]}), k=2)
+assert "plotly" not in sys.modules and "Plotly.newPlot" in found.report()
+print(found.names, "streamlit" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=installed)
+    assert printed.strip() == b"['Low x', 'High x'] False"
