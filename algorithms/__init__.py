@@ -4,7 +4,7 @@ Each method has a subpackage or one module, named after it. The private modules 
 several methods share.
 """
 
-from ._common import UserError
+from ._common import UserError, count_distinct
 from ._nearest import nearest as nearest_center
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
 from .choosing_k import (
@@ -49,6 +49,7 @@ __all__ = [
     "SteppedKMeans",
     "UserError",
     "cluster_stability",
+    "count_distinct",
     "default_bandwidth",
     "ercan_sensitivity",
     "first_row_order",

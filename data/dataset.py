@@ -5,7 +5,8 @@ from typing import Any
 
 from . import Prepared, Table, prepare
 from .examples import EXAMPLES, TRUTH
-from .sources import Drawing, ExampleSource, Source, digest
+from .keys import digest
+from .sources import Drawing, ExampleSource, Source
 from .view import View, make_view
 
 AUTOMATIC = "auto"

@@ -18,20 +18,9 @@ from algorithms import UserError
 from . import MAX_BYTES, MAX_COLUMNS, MISSING_RULES, SCALINGS, ReadOptions
 from .dataset import Preparation
 from .examples import EXAMPLES
-from .settings import (
-    COORDINATE,
-    MAX_SEED,
-    PAGES,
-    POSITION,
-    Choice,
-    Many,
-    Number,
-    Switch,
-    Text,
-    changed,
-    complete,
-)
+from .settings import PAGES, changed, complete
 from .sources import Drawing, ExampleSource, Source, Upload
+from .specs import COORDINATE, MAX_SEED, POSITION, Choice, Many, Number, Switch, Text
 from .words import MAX_LEVELS
 
 VERSION = 1

@@ -1,9 +1,9 @@
 """A short Python script that reproduces a page's labels."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from .dataset import Dataset, prepare_arguments
+from .literals import keywords
 from .sources import Drawing, ExampleSource, Source, Upload
 
 _TEMPLATE = '''"""Reproduces labels from Cluster Lab, and writes them to a new CSV file in the current folder.
@@ -47,11 +47,6 @@ if path is None:
 table = data.read_table(path.read_bytes(), path.name, data.{options!r})"""
 
 
-def keywords(arguments: Mapping[str, Any]) -> str:
-    """Plain values as the keyword arguments of a call."""
-    return ", ".join(f"{name}={value!r}" for name, value in arguments.items())
-
-
 def embeds_rows(source: Source) -> bool:
     """Whether the script has to carry the rows, since the user has no file of them."""
     return isinstance(source, Drawing) or (isinstance(source, Upload) and source.typed)
@@ -76,4 +71,5 @@ def reproducing_script(dataset: Dataset, code: str, names: Sequence[str] = ()) -
     arguments = prepare_arguments(dataset.source, dataset.table, dataset.preparation)
     arguments |= {"columns": list(dataset.prepared.chosen), "scaling": dataset.prepared.scaling}
     named = f", names={list(names)!r}" if names else ""
+    code = f"import sklearn\n\n{code}" if "sklearn." in code else code
     return _TEMPLATE.format(table=_table_code(dataset), arguments=keywords(arguments), code=code, names=named)

@@ -1,10 +1,9 @@
 """Where a table comes from: an example, a drawing or a file. Each is small, immutable and fits in a link."""
 
-import hashlib
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,21 +13,13 @@ from algorithms import UserError
 
 from . import ReadOptions, Table, read_table, table_from_frame
 from .examples import EXAMPLES
+from .keys import digest
 
 GRID = (4000, 4000)
 """Cells across and up the pad. Each fits 12 bits, so a link holds a point in 3 bytes without loss."""
 _DATA_CELLS = (3000, 1800)
 """The middle part that data is fitted into, leaving paper around it on screens of any shape."""
 MAX_DRAWN = 10_000
-
-
-def digest(*parts: Any) -> str:
-    """A key that differs wherever the parts do. Bytes and arrays count by content, the rest by repr."""
-    hasher = hashlib.sha256()
-    for part in parts:
-        content = part.tobytes() if isinstance(part, np.ndarray) else part
-        hasher.update(hashlib.sha256(content if isinstance(content, bytes) else repr(part).encode()).digest())
-    return hasher.hexdigest()[:32]
 
 
 @dataclass(frozen=True)
@@ -107,7 +98,7 @@ class Upload:
 
     @cached_property
     def key(self) -> str:
-        return digest(self, self.content)
+        return digest(self)
 
     def table(self) -> Table:
         return read_table(self.content, self.name, self.options)

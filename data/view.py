@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import Prepared
-from .sources import digest
+from .keys import digest
 
 Floats = NDArray[np.float64]
 MAX_DRAWN_ROWS = 100_000

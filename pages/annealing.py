@@ -1,16 +1,18 @@
 """Deterministic annealing: raise β and watch the centres split."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from algorithms import DeterministicAnnealing, first_row_order
-from ui import controls, frame, player, results
+from data.catalog import HELD_CENTRES
+from data.settings import SEED
+from ui.jobs.work import fit
+from ui.panels import controls, frame, player, results
 from ui.scene.annealing import cooling
-from ui.work import fit
+from ui.scene.fits import Result, numbered
+from ui.session.events import Event, item_at
 
 lab = frame.begin()
 picture, side = frame.layout()
@@ -23,20 +25,20 @@ with side:
         "There is no start to choose: everything begins as one cluster on the mean."
     )
 
-fitted = fit(lab.dataset, DeterministicAnnealing, slow=True, n_clusters=k, random_state=lab["seed"])
+fitted = fit(lab.dataset, DeterministicAnnealing, n_clusters=k, random_state=lab[SEED])
 model = fitted.value
 
 
-def to_softmax(event: Mapping[str, Any]) -> None:
-    step = controls.picked(model.history_, event, "position")
+def to_softmax(event: Event) -> None:
+    step = item_at(model.history_, event.position)
     by_number = first_row_order(model.labels_, len(model.cluster_centers_))[: len(step.centers)].argsort()
-    lab.set(k=len(step.centers), start="hand", centres=step.centers[by_number].tolist())
-    lab.move_player(float(f"{1 / step.beta:.4g}"), "softmax")
+    lab.set(HELD_CENTRES.to(step.centers[by_number].tolist()))
+    lab.go("softmax", float(f"{1 / step.beta:.4g}"))
 
 
-def result(position: float | None) -> results.Result:
+def result(position: float | None) -> Result:
     by_number = np.argsort(first_row_order(model.labels_, len(model.cluster_centers_)))
-    hard, X = results.numbered(f"Annealing to k = {k}.", fitted, model.labels_), lab.dataset.prepared.X
+    hard, X = numbered(f"Annealing to k = {k}.", fitted, model.labels_), lab.dataset.prepared.X
     return replace(hard, memberships=lambda: model.predict_proba(X)[:, by_number])
 
 

@@ -1,33 +1,39 @@
 """Our methods beside scikit-learn's, on the same data."""
 
+from functools import partial
+
 import streamlit as st
 
-from ui import controls, frame, player, results
-from ui.comparison import standings
+from data.settings import COMPARE_A, COMPARE_B
+from ui.jobs.comparison import standings
+from ui.panels import controls, frame, player, results
 from ui.scene.compare import side_by_side
+from ui.scene.fits import Result
 
 lab = frame.begin()
 picture, side = frame.layout(controls_width=190)
 
 with side:
-    controls.cluster_count()
-    controls.seed()
-    first, second = controls.choice("compare_a", "Compare"), controls.choice("compare_b", "with")
+    k, seed = controls.cluster_count(), controls.seed()
+    first, second = controls.choice(COMPARE_A, "Compare"), controls.choice(COMPARE_B, "with")
     st.caption(
         "ARI is agreement with the ground truth: 1 is perfect and 0 is chance. "
         "Silhouette needs no truth, but favours round clusters. Times are processor seconds."
     )
 
-so_far = standings(lab)
+so_far = standings(lab.dataset, k, seed)
 with picture:
     player.show(side_by_side, so_far, first, second)
 
-finished = [
-    results.Result(f"{each.name}.", each.labels, each.code)
-    for each in so_far.entries.values()
-    if each.labels is not None
-]
+
+def result(method: str, position: float | None) -> Result:
+    entry = so_far.entries[method]
+    assert entry.labels is not None
+    return Result(f"{entry.name}.", entry.labels, entry.code)
+
+
+if finished := [method for method, entry in so_far.found.items() if entry.labels is not None]:
+    results.offer(*(partial(result, method) for method in sorted(finished, key=lambda each: each != first)))
 if so_far.pending and not lab.dialog:
+    standings(lab.dataset, k, seed, after=so_far)
     st.rerun()
-elif finished:
-    results.offer(*finished)

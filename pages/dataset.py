@@ -1,21 +1,23 @@
 """Pick an example, upload a table or draw."""
 
+from functools import partial
+
 import streamlit as st
 
+from data.catalog import DATA_VIEW
 from data.examples import EXAMPLES
-from data.sources import ExampleSource
-from ui import choosing, controls, editing, frame, player, preparing, uploading
+from data.sources import ExampleSource, Upload
+from ui.panels import choosing, controls, editing, frame, player, preparing, uploading
 from ui.scene.dataset import preview
 
 lab = frame.begin()
 source = lab.dataset.source
-picture, side = frame.layout(controls_width=230 if lab["data_view"] == "draw" else 400)
+picture, side = frame.layout(controls_width=230 if lab[DATA_VIEW] == "draw" else 400)
 
 with picture, st.container(horizontal=True, horizontal_alignment="distribute", key="data_views"):
-    view = controls.views("data_view", width="content")
-    if st.button("Watch k-means", type="primary", icon=":material/play_arrow:", size="small"):
-        lab.move_player(0, "kmeans", play=True)
-        st.rerun()
+    view = controls.views(DATA_VIEW, width="content")
+    watch = partial(lab.go, "kmeans", 0, play=True)
+    st.button("Watch k-means", type="primary", icon=":material/play_arrow:", size="small", on_click=watch)
 
 with picture:
     if view == "draw":
@@ -33,7 +35,7 @@ with side:
         uploading.uploads(lab)
     elif view == "draw":
         editing.pad_controls(lab)
-    if view == "table" or (view == "upload" and lab.offer and not lab.waiting_offer):
+    if view == "table" or (view == "upload" and isinstance(source, Upload) and not lab.state.refused):
         preparing.preparation(lab)
     elif view == "examples" and len(lab.dataset.table.frame.columns) > 3:
         with st.expander("Columns, scaling and view"):

@@ -1,27 +1,29 @@
 """ERCAN: a graph that falls into exactly c components."""
 
-from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
 import streamlit as st
 
 from algorithms import ERCAN, ercan_sensitivity
-from data.settings import MAX_MOVES
-from ui import controls, frame, player, results
+from data.catalog import ERCAN_VIEW, ETA, MANUAL, MAX_MOVES, MOVES, NEIGHBOURS
+from data.settings import SEED
+from ui.jobs.work import fit
+from ui.panels import controls, frame, player, results
+from ui.panels.text import notice, remark
 from ui.scene import ercan as scenes
+from ui.scene.fits import numbered
 from ui.scene.parts import short
-from ui.text import notice, remark
-from ui.work import fit
+from ui.session.events import Event, item_at
 
 lab = frame.begin()
 picture, side = frame.layout()
 
 with side:
-    view = controls.views("ercan_view")
+    view = controls.views(ERCAN_VIEW)
     c = controls.cluster_count("Components c")
     neighbours = controls.stops(
-        "neighbours",
+        NEIGHBOURS,
         "Neighbours",
         [0, *range(2, 11), 12, 15, 20, 25, 30, 40, 50],
         "About 5 for thin curves, 20 for overlapping blobs.",
@@ -29,17 +31,16 @@ with side:
     )
     etas = [1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1e6]
     eta = controls.stops(
-        "eta", "η", etas, "Small: a point keeps only its nearest neighbour. Large: all weigh the same."
+        ETA, "η", etas, "Small: a point keeps only its nearest neighbour. Large: all weigh the same."
     )
-    manual = view != "map" and controls.switch("manual", "Manual: steer λ yourself")
+    manual = view != "map" and controls.switch(MANUAL, "Manual: steer λ yourself")
     selected = controls.selected_point() if view == "why" else 0
 
-settings = {"n_clusters": c, "random_state": lab["seed"]}
-moves = lab["moves"] if manual else None
+settings = {"n_clusters": c, "random_state": lab[SEED]}
+moves = lab[MOVES] if manual else None
 fitted = fit(
     lab.dataset,
     ERCAN,
-    slow=not neighbours,
     n_neighbors=neighbours or "auto",
     eta=eta,
     moves=moves,
@@ -48,11 +49,12 @@ fitted = fit(
 model = fitted.value
 
 
-def move(event: Mapping[str, Any]) -> None:
+def move(event: Event) -> None:
     """Go on from the step on the screen, dropping any moves made after it."""
-    made = controls.picked([0, *range(len(lab["moves"]) + 1)], event, "position")
+    moves = lab[MOVES]
+    made = len(moves) if event.again else item_at([0, *range(len(moves) + 1)], event.position)
     if made < MAX_MOVES:
-        lab.set(moves=lab["moves"][:made] + event["type"])
+        lab.set(MOVES.to(moves[:made] + event.type))
     else:
         lab.tell(f"A run has at most {MAX_MOVES} moves. Step back to go on from an earlier one.", "info")
 
@@ -75,12 +77,12 @@ with picture:
     elif view == "why":
         player.show(scenes.why_it_works, fitted, selected, **options)
     else:
-        survey = fit(lab.dataset, ercan_sensitivity, slow=True, **settings)
+        survey = fit(lab.dataset, ercan_sensitivity, **settings)
 
-        def try_cell(event: Mapping[str, Any]) -> None:
-            cell = controls.picked(list(product(survey.value.etas, survey.value.neighbors)), event)
-            lab.set(eta=cell[0], neighbours=cell[1])
+        def try_cell(event: Event) -> None:
+            cell = event.picked(list(product(survey.value.etas, survey.value.neighbors)))
+            lab.set(ETA.to(cell[0]), NEIGHBOURS.to(cell[1]))
 
         player.show(scenes.stability_map, fitted, survey, on={"try_cell": try_cell})
 
-results.offer(lambda _: results.numbered(f"ERCAN. {model.message_}", fitted, model.labels_))
+results.offer(lambda _: numbered(f"ERCAN. {model.message_}", fitted, model.labels_))

@@ -1,34 +1,36 @@
 """k-means, step by step."""
 
-from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from algorithms import first_row_order, local_optima
-from ui import controls, frame, homework, player, results
+from data.catalog import KMEANS_VIEW, TRIES
+from data.settings import SEED
+from ui.jobs.work import fit
+from ui.panels import controls, frame, homework, player, results
+from ui.panels.starts import A, B, kmeans_run, place_centres, start_controls
 from ui.scene import kmeans as scenes
-from ui.starts import kmeans_run, place_centres, start_controls
-from ui.work import fit
+from ui.scene.fits import Result
+from ui.session.events import Event
 
 lab = frame.begin()
 picture, side = frame.layout()
 
 with side:
-    view = controls.views("kmeans_view")
+    view = controls.views(KMEANS_VIEW)
     k = controls.cluster_count()
     start_controls(lab, label="Start A" if view == "two" else "Start")
     if view == "two":
-        start_controls(lab, "_b", "Start B")
+        start_controls(lab, B, "Start B")
     elif view == "many":
-        controls.stops("tries", "Random starts to try", [20, 50, 100, 200, 500])
+        controls.stops(TRIES, "Random starts to try", [20, 50, 100, 200, 500])
     controls.lesson_button("Open the homework", "homework")
 
 run = kmeans_run(lab)
-runs = {"A": run, "B": kmeans_run(lab, "_b", match=run)} if view == "two" else {"": run}
+runs = {"A": run, "B": kmeans_run(lab, B, match=run)} if view == "two" else {"": run}
 options: dict[str, Any] = {
     "follow": not any(each.by_hand for each in runs.values()),
-    "on": {
-        "centres": lambda event: place_centres(lab, "_b" if event.get("panel") == "second" else "", event)
-    },
+    "on": {"centres": partial(place_centres, lab)},
 }
 
 with picture:
@@ -37,21 +39,23 @@ with picture:
     elif view == "two":
         player.show(scenes.two_starts, *runs.values(), **options)
     else:
-        tries = min(lab["tries"], 20_000_000 // len(lab.dataset.prepared.X))  # Each ending keeps its labels.
-        survey = fit(lab.dataset, local_optima, n_clusters=k, n_starts=tries, random_state=lab["seed"])
+        tries = min(lab[TRIES], 20_000_000 // len(lab.dataset.prepared.X))  # Each ending keeps its labels.
+        survey = fit(lab.dataset, local_optima, n_clusters=k, n_starts=tries, random_state=lab[SEED])
 
-        def replay(event: Mapping[str, Any]) -> None:
-            optimum = controls.picked(survey.value, event)
-            lab.set(
-                start="hand", centres=optimum.start[first_row_order(optimum.labels, k).argsort()].tolist()
-            )
-            lab.move_player(0, play=True)
+        def replay(event: Event) -> None:
+            optimum = event.picked(survey.value)
+            lab.set(*A.at(optimum.start[first_row_order(optimum.labels, k).argsort()]))
+            lab.go(position=0, play=True)
 
         options["on"]["replay"] = replay
         player.show(scenes.many_starts, run, survey, **options)
 
 with frame.details():
     homework.tables(lab, runs)
-results.offer(
-    *(each.result(f"k-means from start {name}" if name else "k-means") for name, each in runs.items())
-)
+
+
+def result(name: str, position: float | None) -> Result:
+    return runs[name].result(f"k-means from start {name}" if name else "k-means")
+
+
+results.offer(*(partial(result, name) for name in runs))

@@ -3,17 +3,20 @@
 import streamlit as st
 
 from algorithms import TELL, train_layer
-from ui import controls, frame, player, results
+from data.catalog import BATCH, CLUSTERING_WEIGHT, NORMALISE_GRADIENT, NORMALISE_WEIGHTS, TELL_VIEW
+from data.settings import SEED
+from ui.jobs.work import fit
+from ui.panels import controls, frame, player, results
+from ui.panels.starts import kmeans_run, start_controls
 from ui.scene.autoencoder import end_to_end
+from ui.scene.fits import Result, numbered
 from ui.scene.layer import one_layer, training
-from ui.starts import kmeans_run, start_controls
-from ui.work import fit
 
 lab = frame.begin()
 picture, side = frame.layout(controls_width=270)
 
 with side:
-    view = controls.views("tell_view")
+    view = controls.views(TELL_VIEW)
     k = controls.cluster_count()
 
 if view == "layer":
@@ -30,13 +33,13 @@ elif view == "training":
     with side:
         start_controls(lab)
         weights = controls.switch(
-            "normalise_weights", "Normalise weights", "Off: w and b are free, and nothing ties b to −‖ω‖²."
+            NORMALISE_WEIGHTS, "Normalise weights", "Off: w and b are free, and nothing ties b to −‖ω‖²."
         )
         gradient = controls.switch(
-            "normalise_gradient", "Normalise gradient", "On: every step has the same length."
+            NORMALISE_GRADIENT, "Normalise gradient", "On: every step has the same length."
         )
         batch = controls.stops(
-            "batch",
+            BATCH,
             "Mini-batch size",
             [0, 4, 16, 64, 256],
             "Small batches learn online, as partial_fit does.",
@@ -46,22 +49,22 @@ elif view == "training":
     trained = fit(
         lab.dataset,
         train_layer,
-        centers=kmeans_run(lab).centres(0).tolist(),
+        centers=kmeans_run(lab).centres(0),
         normalize_weights=weights,
         normalize_gradient=gradient,
         batch_size=batch or None,
-        random_state=lab["seed"],
+        random_state=lab[SEED],
     )
     with picture:
         player.show(training, trained)
     last = trained.value[-1]
     summary = f"The layer after {last.epoch} epochs{', diverged' * last.diverged}."
-    results.offer(results.Result(summary, last.labels, f"labels = {trained.code}[-1].labels"))
+    results.offer(lambda _: Result(summary, last.labels, f"labels = {trained.code}[-1].labels"))
 
 else:
     with side:
         weight = controls.stops(
-            "clustering_weight",
+            CLUSTERING_WEIGHT,
             "λ, the weight of clustering",
             [0.0, 0.001, 0.01, 0.1, 1.0, 10.0],
             "The paper uses 0.01.",
@@ -76,7 +79,6 @@ else:
     fitted = fit(
         lab.dataset,
         TELL,
-        slow=True,
         n_clusters=k,
         autoencoder=True,
         clustering_weight=weight,
@@ -84,9 +86,7 @@ else:
     )
     with picture:
         player.show(end_to_end, fitted)
-    results.offer(
-        lambda _: results.numbered(f"TELL with an autoencoder, k = {k}.", fitted, fitted.value.labels_)
-    )
+    results.offer(lambda _: numbered(f"TELL with an autoencoder, k = {k}.", fitted, fitted.value.labels_))
 
 with frame.details(), st.expander("Interpretable, or explained afterwards?"):
     st.markdown(

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from data.catalog import PAGED
 from data.links import from_record, to_link
 
 expect.set_options(timeout=20_000)
@@ -78,8 +79,11 @@ class Visitor:
         return self.open(to_link(from_record(record), self.url))
 
     def go(self, title):
+        page = next(page for entry, page in PAGED.values() if entry.name == title)
+        if page.group:
+            self.app.get_by_test_id("stTopNavSection").filter(has_text=page.group).last.click()
         self.app.get_by_role("link", name=title, exact=True).click()
-        expect(self.app.get_by_role("link", name=title, exact=True)).to_have_attribute("aria-current", "page")
+        expect(self.app.locator("h1")).to_have_text(page.title)
         return self.idle()
 
     def press(self, name):
@@ -185,6 +189,8 @@ class Visitor:
     def download(self, name):
         with self.page.expect_download(timeout=90_000) as pending:
             self.app.get_by_role("button", name=name).first.click()
+        if self.app.locator(".cl-shell").count():
+            self.idle()
         return Path(pending.value.path()).read_bytes()
 
     def save(self, name):

@@ -158,8 +158,7 @@ def test_pasted_rows_can_be_edited_in_the_table(visitor):
     visitor.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
     grid.click(position={"x": 120, "y": 50})
     visitor.key("Enter").page.locator("#portal textarea").fill("9,5")
-    visitor.key("Enter").idle().page.wait_for_timeout(400)  # The editor holds an edit back for a moment.
-    visitor.press("Use these rows").shows("Pasted text (edited): 3 rows")
+    visitor.key("Enter").shows("Pasted text (edited): 3 rows")
     assert visitor.view("Examples").layer("points", "xy").tolist() == [9.5, 0.3, 0.1, 0.4, 0.5, 0.6]
 
 

@@ -10,30 +10,29 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.serving import ROOT
+from data.catalog import PAGED
 from data.dataset import Preparation
 from data.lessons import LESSONS
 from data.links import Snapshot, to_token
 from data.script import reproducing_script
-from data.settings import complete
+from data.settings import LESSON, complete
 from data.sources import Drawing, ExampleSource, Upload
-from ui import results
-from ui.state import Dialog
+from ui.session.events import Event
 
+# Every view of the catalog, and some settings that lead down other paths.
 VIEWS = [
-    *(("dataset", {"data_view": view}) for view in ("examples", "upload", "table")),
-    ("kmeans", {"tables": True}),
-    ("kmeans", {"kmeans_view": "two", "start": "hand", "start_b": "rows"}),
-    ("kmeans", {"kmeans_view": "many", "tries": 5}),
-    ("softmax", {"heat": "one", "heat_cluster": 9, "row": 999}),
-    ("choose_k", {"k_max": 5, "form": "kernel", "clusterer": "spectral"}),
-    ("choose_k", {"k_max": 5, "choose_view": "evidence"}),
-    ("ercan", {}),
+    *(
+        (name, {page.view.name: view} if page.view else {})
+        for name, (_, page) in PAGED.items()
+        for view in (page.view.spec.options if page.view else [None])
+        if view != "draw"
+    ),
+    ("kmeans", {"kmeans_view": "two", "start": "hand", "start_b": "rows", "tables": True}),
+    ("softmax", {"heat": "one", "heat_cluster": 9, "row": 999, "held_centres": [[0, 0], [5, 5]]}),
+    ("choose_k", {"form": "kernel", "clusterer": "spectral"}),
     ("ercan", {"ercan_view": "why", "neighbours": 3, "eta": 1e-6, "manual": True, "moves": "DH"}),
-    ("ercan", {"ercan_view": "map"}),
-    *(("tell", {"tell_view": view}) for view in ("layer", "training", "autoencoder")),
-    ("annealing", {}),
-    ("compare", {}),
 ]
+QUICK = {"tries": 5, "k_max": 5}
 RANDOM = np.random.default_rng(0)
 CLOUD = RANDOM.normal(size=(24, 2)) + np.repeat([[0], [8]], 12, axis=0)
 
@@ -45,14 +44,25 @@ def as_upload(points):
 
 def run(page, source, preparation, dialog=None, **settings):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
-    app.query_params["s"] = to_token(Snapshot(page, source, preparation, complete(settings)))
+    app.query_params["s"] = to_token(Snapshot(page, source, preparation, complete(QUICK | settings)))
     app.run()
     if page != "dataset":
+        app.session_state.lab.page_run = page
+        app.session_state.lab.go(page)
         app.session_state.lab.dialog = dialog
         app.switch_page(f"pages/{page}.py").run()
     assert not app.exception
     assert app.session_state.lab.dataset.source == source
     return app
+
+
+def results_at(position):
+    return Event({"type": "results", "position": position})
+
+
+def offered(app, position):
+    lab = app.session_state.lab
+    return [make(position) for make in lab.offered.makers] if lab.offered else []
 
 
 def errors(app):
@@ -75,11 +85,11 @@ def errors(app):
 )
 def test_every_view_gives_a_result_or_a_plain_message(points, k, refusal):
     for page, settings in VIEWS:
-        app = run(page, *as_upload(points), Dialog("results", 1, ""), k=k, **settings)
+        app = run(page, *as_upload(points), results_at(1), k=k, **settings)
         for error in errors(app):
             assert refusal is not None, (page, settings, error)
             assert refusal in error, (page, settings, error)
-        assert app.session_state.lab.showing or settings.get("data_view") == "table"
+        assert app.session_state.lab.handlers[0] == page
 
 
 def test_a_start_on_a_missing_row_is_explained():
@@ -97,22 +107,34 @@ def test_lessons_open(name):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
     app.query_params["lesson"] = name
     lab = app.run().session_state.lab
-    assert (lab.page, lab["lesson"], errors(app)) == (LESSONS[name].snapshot.page, name, [])
+    assert (lab.state.page, lab[LESSON], errors(app)) == (LESSONS[name].snapshot.page, name, [])
 
 
-def test_the_first_lesson_really_has_two_endings(monkeypatch):
-    offered = []
-    monkeypatch.setattr(results, "_dialog", lambda dataset, found: offered.extend(found))
+def test_the_first_lesson_really_has_two_endings():
     lesson = LESSONS["start"].snapshot
-    run("kmeans", lesson.source, lesson.preparation, Dialog("results", 0, ""), **lesson.settings)
-    assert np.mean(offered[0].labels != offered[1].labels) > 0.1
+    first, second = offered(run("kmeans", lesson.source, lesson.preparation, **lesson.settings), 0)
+    assert np.mean(first.labels != second.labels) > 0.1
 
 
-def test_scripts_reproduce_the_labels_of_every_page(monkeypatch, tmp_path):
-    offered = []
-    monkeypatch.setattr(
-        results, "_dialog", lambda dataset, found: offered.extend((dataset, each) for each in found)
-    )
+def test_k_above_the_distinct_points_is_capped_with_the_reason():
+    app = run("kmeans", ExampleSource("twenty"), Preparation(), k=25)
+    assert any("only 19 distinct points" in html.proto.body for html in app.get("html"))
+    assert offered(app, 0)[0].labels.max() == 18
+
+
+def test_only_a_user_error_is_shown_as_advice(monkeypatch, caplog):
+    def broken(*arguments):
+        raise ValueError("shapes do not match")
+
+    monkeypatch.setattr("ui.panels.starts.kmeans_run", broken)
+    (error,) = errors(run("kmeans", ExampleSource("six"), Preparation()))
+    assert "on our side" in error
+    assert "shapes do not match" in caplog.text
+    assert "Traceback" in caplog.text
+
+
+def test_scripts_reproduce_the_labels_of_every_page(tmp_path):
+    found = []
     file = Upload(as_upload(CLOUD)[0].content, 'it\'s "mine".csv')
     (tmp_path / file.name).write_bytes(file.content)
     sources = [
@@ -122,19 +144,20 @@ def test_scripts_reproduce_the_labels_of_every_page(monkeypatch, tmp_path):
         Upload(file.content, "Pasted", typed=True),
     ]
     for turn, (page, settings) in enumerate(VIEWS[3:]):
-        run(page, sources[turn % 4], Preparation(), Dialog("results", 2, ""), k=3, **settings)
-    assert len(offered) >= len(VIEWS)
+        app = run(page, sources[turn % 4], Preparation(), k=3, **settings)
+        found += [(app.session_state.lab.dataset, each) for each in offered(app, 2)]
+    assert len(found) >= len(VIEWS)
 
     # One interpreter runs them all, since starting one costs more than the scripts do.
-    for number, (dataset, result) in enumerate(offered):
+    for number, (dataset, result) in enumerate(found):
         (tmp_path / f"{number}.py").write_text(reproducing_script(dataset, result.code), "utf-8")
     runner = f"""import os, runpy, sys
 sys.path.insert(0, {str(ROOT)!r})
-for number in range({len(offered)}):
+for number in range({len(found)}):
     runpy.run_path(f"{{number}}.py")
     os.rename("clustered.csv", f"{{number}}.csv")"""
     subprocess.run([sys.executable, "-c", runner], cwd=tmp_path, check=True)
-    for number, (_, result) in enumerate(offered):
+    for number, (_, result) in enumerate(found):
         written = pd.read_csv(io.BytesIO((tmp_path / f"{number}.csv").read_bytes()))
         assert written["cluster"].tolist() == result.labels.tolist(), result.summary
 

@@ -1,86 +1,181 @@
+"""The cache, the scheduler and Compare. Events order the threads; nothing here depends on speed."""
+
+import itertools
 import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
+from contextlib import ExitStack
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.mixture import GaussianMixture
 
-from ui import comparison, work
-from ui.cache import Cache
-
-
-def test_many_who_ask_at_once_share_one_computation():
-    cache, calls, arrived = Cache(10**6, 10, 60), [], threading.Semaphore(0)
-
-    def make():
-        calls.append(1)
-        for _ in range(7):
-            assert arrived.acquire(timeout=20)
-        return object()
-
-    with ThreadPoolExecutor(8) as pool:
-        values = list(pool.map(lambda _: cache.get("key", make, arrived.release), range(8)))
-    assert len(calls) == len(set(values)) == 1
+from algorithms import SteppedKMeans, UserError
+from data.catalog import METHODS
+from data.dataset import Preparation, open_dataset
+from data.keys import digest
+from data.sources import ExampleSource
+from ui.jobs import comparison, scheduler, work
+from ui.jobs.cache import new_cache
+from ui.jobs.scheduler import Scheduler, Share, Task
 
 
-@pytest.mark.parametrize("limits", [(2500, 99, 60), (10**6, 2, 60)], ids=["bytes", "entries"])
-def test_the_least_recently_used_result_goes_first(limits):
-    cache, made = Cache(*limits), []
-    for key in "abacab":
-        cache.get(key, lambda key=key: made.append(key) or np.zeros(1000, dtype=np.uint8))
-    assert made == list("abcb")
+@pytest.fixture
+def jobs(monkeypatch):
+    """A scheduler with one turn, on which every job is long from the start."""
+    monkeypatch.setattr(scheduler, "TURN_SECONDS", -1)
+    monkeypatch.setattr(scheduler, "LEASE_SECONDS", 60)
+    monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 0)
+    fresh = Scheduler(new_cache(3000), turns=1, most_seconds=60)
+    monkeypatch.setattr(work, "SCHEDULER", fresh)
+    yield fresh
+    work.watch_as(work.Watcher(), lambda shown: None)
 
 
-def test_old_results_are_dropped(monkeypatch):
-    cache, later = Cache(10**6, 10, 60), time.monotonic() + 61
-    cache.get("old", lambda: 1)
-    monkeypatch.setattr("ui.cache.time", SimpleNamespace(monotonic=lambda: later))
-    cache.get("new", lambda: 2)
-    assert cache.get("old", lambda: "made again") == "made again"
+def endless(progress):
+    while True:
+        progress(0, "Working")
 
 
-def test_a_failure_is_not_stored():
-    cache = Cache(10**6, 10, 60)
+def test_keys_see_all_of_an_array_wherever_it_lies():
+    one, other = np.zeros((60, 40)), np.zeros((60, 40))
+    other[30, 20] = 1e-12
+    assert repr(one) == repr(other)
+    for wrap in (lambda x: x, lambda x: [x], lambda x: {"init": x}, lambda x: SteppedKMeans(60, init=x)):
+        assert digest(wrap(one)) == digest(wrap(one.copy())) != digest(wrap(other))
+    assert (
+        len({digest(*parts) for parts in [(1,), (1.0,), ("1",), (b"1",), ("a", "b"), ("ab",), ([], 1)]}) == 7
+    )
+    with pytest.raises(TypeError):
+        digest(lambda: 1)
+
+
+def test_two_starts_that_print_alike_get_their_own_fits():
+    dataset = open_dataset(ExampleSource("digits"), Preparation())
+    X = dataset.prepared.X
+    one, other = X[:20], X[[*range(10), 99, *range(11, 20)]]
+    assert repr(one) == repr(other)
+    for start in (one, other):
+        fitted = work.fit(dataset, SteppedKMeans, n_clusters=20, init=start, max_iter=1)
+        assert np.array_equal(fitted.value.history_[0].centers, start)
+        assert "..." not in fitted.code
+
+
+def test_many_who_ask_at_once_share_one_computation(jobs):
+    calls, go = [], threading.Event()
+    task = Task("key", "", lambda progress: calls.append(go.wait(20)) or object())
+    with ExitStack() as stack:
+        watched = [stack.enter_context(jobs.watching(task, Share())) for _ in range(8)]
+        go.set()
+        assert len({job.future.result(20) for job in watched}) == len(calls) == 1
+
+
+def test_the_least_recently_used_result_goes_first(jobs):
+    made = []
+    for key in "abcadb":
+        work.compute(key, "", lambda progress, key=key: made.append(key) or np.zeros(1000, dtype=np.uint8))
+    assert made == list("abcdb")
+
+
+def test_old_results_are_dropped(jobs):
+    work.compute("old", "", lambda progress: 1)
+    jobs.cache.expire(jobs.cache.timer() + 1801)
+    assert work.compute("old", "", lambda progress: "made again") == "made again"
+
+
+def test_a_failure_is_not_stored(jobs):
     with pytest.raises(ZeroDivisionError):
-        cache.get("key", lambda: 1 / 0)
-    assert cache.get("key", lambda: 5) == 5
+        work.compute("key", "", lambda progress: 1 / 0)
+    assert work.compute("key", "", lambda progress: 5) == 5
 
 
-def test_heavy_work_waits_and_says_so_while_light_work_goes_on():
-    said = []
+def test_turns_go_by_visitor_and_small_work_waits_for_none(jobs):
+    turns, greedy, modest = [], Share(), Share()
 
-    def report(fraction, text):
-        said.append(text)
-        if "Waiting" in text:
-            assert work.compute("light", "", lambda progress: 1, work.lane_for(800)) == 1
-            work.LARGE_LANE.release()
+    def long(name, count):
+        def steps(progress):
+            for _ in count:
+                progress(0, name)
+                turns.append(name)
+                threading.Event().wait(0.002)
 
-    work.LARGE_LANE.acquire()
-    token = work.status_slot.set(SimpleNamespace(progress=report, empty=lambda: said.append("cleared")))
-    try:
-        assert work.compute("heavy", "Working", lambda progress: 2, work.lane_for(200_000)) == 2
-    finally:
-        work.status_slot.reset(token)
-    assert "Waiting for other visitors" in said[0]
-    assert said[-1] == "cleared"
+        return steps
+
+    with ExitStack() as stack:
+        for key in "abc":
+            stack.enter_context(jobs.watching(Task(key, "", long("greedy", itertools.count())), greedy))
+        assert work.compute("small", "", lambda progress: 1) == 1
+        stack.enter_context(jobs.watching(Task("d", "", long("modest", range(20))), modest)).future.result(30)
+    first, last = turns.index("modest"), len(turns) - turns[::-1].index("modest")
+    assert turns[first:last].count("greedy") == 19
+
+
+def test_work_that_nobody_watches_ends(jobs):
+    with jobs.watching(Task("key", "", endless), Share()) as job:
+        pass
+    assert job.future.exception(20) is not None
+    assert work.compute("key", "", lambda progress: "anew") == "anew"
+
+
+def test_work_goes_on_through_a_rerun(jobs, monkeypatch):
+    monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 60)
+    starts, go = [], threading.Event()
+    task = Task("key", "", lambda progress: (starts.append(1), go.wait(20), progress(0, "")))
+    with jobs.watching(task, Share()):
+        pass
+    go.set()
+    work.gather([task], 1)[0].result()
+    assert starts == [1]
+
+
+def test_stopped_or_overlong_work_does_not_start_again_unasked(jobs):
+    watcher = work.Watcher()
+
+    def stop(shown):
+        watcher.stop()
+        raise InterruptedError
+
+    work.watch_as(watcher, stop)
+    with pytest.raises(InterruptedError):
+        work.compute("stopped", "Running it", endless)
+    with pytest.raises(UserError, match="You stopped this: Running it"):
+        work.compute("stopped", "Running it", endless)
+    jobs.most_seconds = 0
+    work.watch_as(watcher, lambda shown: None)
+    for make in (endless, lambda progress: 1):
+        with pytest.raises(UserError, match="limit of 0 seconds"):
+            work.compute("overlong", "Running it", make)
+
+
+def test_scikit_learns_estimators_can_be_fitted_and_ended():
+    dataset = open_dataset(ExampleSource(), Preparation())
+    fitted = work.fit(dataset, GaussianMixture, n_components=2, random_state=0)
+    assert fitted.code == "sklearn.mixture.GaussianMixture(n_components=2, random_state=0).fit(X)"
+    reports = itertools.count()
+
+    def progress(fraction, text):
+        if next(reports) == 500:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        work.run(GaussianMixture, dataset.prepared.X, {"n_components": 9, "tol": 0}, progress)
+
+
+def compared(method, X, k):
+    return comparison.run_method(method, X, k, 0, lambda fraction, text: None)
 
 
 def test_a_method_that_fails_or_is_too_slow_is_reported(monkeypatch):
     X = np.random.default_rng(0).normal(size=(30, 2))
-    failed = comparison.run_method("Mixture", X, comparison.mixture, "GaussianMixture", {"n_components": 99})
+    failed = compared(replace(METHODS["gmm"], estimator=GaussianMixture), X, 99)
     assert failed.labels is None
     assert "could not run" in failed.trouble
     monkeypatch.setattr(comparison, "MOST_SECONDS", -1)
-    assert (
-        "Stopped"
-        in comparison.run_method("TELL", X, comparison.algorithms, "TELL", {"n_clusters": 2}).trouble
-    )
+    for method in ("tell", "spectral"):
+        assert "Stopped" in compared(METHODS[method], X, 2).trouble
 
 
 def test_every_row_is_labelled_when_methods_are_compared_on_a_sample(monkeypatch):
     monkeypatch.setattr(comparison, "MOST_ROWS", 40)
     groups = np.arange(300) % 2
     X = np.random.default_rng(0).normal(size=(300, 2)) + 20 * groups[:, None]
-    entry = comparison.run_method("k-means", X, comparison.algorithms, "SteppedKMeans", {"n_clusters": 2})
-    assert entry.labels.tolist() == groups.tolist()
+    assert compared(METHODS["kmeans"], X, 2).labels.tolist() == groups.tolist()

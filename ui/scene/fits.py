@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from algorithms import SteppedKMeans, matching_order, renumber
 from data import Prepared
-from data.sources import digest
+from data.keys import digest
 
 from .parts import short
 
@@ -68,10 +69,12 @@ class Run:
     fitted: Fit[SteppedKMeans]
     order: NDArray[Any]
     by_hand: bool
+    held: bool = False
+    """Whether the centres stay where they start, so that the run ends with its first assignment."""
 
     @property
     def key(self) -> str:
-        return digest(self.fitted.key, self.order, self.by_hand)
+        return digest(self.fitted.key, self.order, self.by_hand, self.held)
 
     @property
     def model(self) -> SteppedKMeans:
@@ -79,12 +82,15 @@ class Run:
 
     @property
     def labels(self) -> NDArray[Any]:
-        return renumber(self.model.labels_, self.order)
+        return renumber(self.model.history_[1].labels if self.held else self.model.labels_, self.order)
 
     def centres(self, step: int = -1) -> NDArray[Any]:
-        return self.model.history_[step].centers[np.argsort(self.order)]
+        return self.model.history_[0 if self.held else step].centers[np.argsort(self.order)]
 
     def result(self, name: str = "k-means") -> Result:
+        if self.held:
+            summary = f"Each point with the nearest of {len(self.order)} given centres."
+            return numbered(summary, self.fitted, self.labels, "history_[1].labels", self.order)
         summary = f"{name} with k = {len(self.order)} ends at SSE {short(self.model.inertia_, 7)}."
         return numbered(summary, self.fitted, self.model.labels_, order=self.order)
 
@@ -112,6 +118,14 @@ class Entry:
 @dataclass(frozen=True)
 class Standings:
     key: str
-    entries: dict[str, Entry]
-    """Numbered to match the first that has labels."""
-    pending: bool
+    found: dict[str, Entry]
+    pending: int
+    """How many methods have yet to end."""
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """Numbered to match the first that has labels."""
+        reference = next((entry.labels for entry in self.found.values() if entry.labels is not None), None)
+        if reference is None:
+            return self.found
+        return {method: entry.matched_to(reference) for method, entry in self.found.items()}

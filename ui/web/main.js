@@ -1,19 +1,20 @@
 // Entry points: mounting inside Streamlit, and playing in a saved HTML file.
 import { fromBase64 } from "./dom.js";
 import { nearestRegion } from "./maths.js";
+import { outbox } from "./outbox.js";
 import { Pad } from "./pad.js";
 import { Player } from "./player.js";
-import { Shell } from "./shell.js";
+import { Delivery, Shell } from "./shell.js";
 
-const KINDS = { player: Player, pad: Pad, shell: Shell };
-/** @type {WeakMap<HTMLElement, Player | Pad | Shell>} */
+const KINDS = { player: Player, pad: Pad, shell: Shell, delivery: Delivery };
+/** @type {WeakMap<HTMLElement, Player | Pad | Shell | Delivery>} */
 const mounted = new WeakMap();
 
 /** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS} kind @param {Component} component */
 export function mount(kind, component) {
   const parent = component.parentElement;
   /** @type {Emit} */
-  const emit = (type, details = {}) => component.setTriggerValue("event", { type, ...details });
+  const emit = (type, details) => outbox.post(kind, type, details);
   const widget = mounted.get(parent) ?? new KINDS[kind](parent, emit, component);
   mounted.set(parent, widget);
   // The tests and the browser's console reach a widget through its element.

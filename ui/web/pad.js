@@ -1,7 +1,7 @@
 // The drawing pad: spray, single points and eraser, for mouse, pen and touch.
 import { button, make } from "./dom.js";
+import { outbox } from "./outbox.js";
 import { Plot } from "./plot.js";
-import { adopt, finishStroke, sketch } from "./sketch.js";
 import { readTheme } from "./theme.js";
 
 /** @typedef {{origin: number[], step: number[], cells: number[], names: string[], limit: number}} Sheet */
@@ -14,8 +14,11 @@ const HALF_WINDOW = [700, 500];
 const choice = { tool: "Spray", size: 16, density: 5 };
 
 export class Pad {
-  /** @param {HTMLElement} parent */
-  constructor(parent) {
+  /** @param {HTMLElement} parent @param {Emit} emit */
+  constructor(parent, emit) {
+    this.emit = emit;
+    /** @type {number[]} x and y in turn, in whole grid cells */
+    this.cells = [];
     this.sheet = /** @type {Sheet} */ ({}); // Set by load(), which follows at once.
     /** @type {Spec.Points} */
     this.dots = { type: "points", xy: new Float64Array(), labels: new Int8Array(), radius: 3 };
@@ -26,7 +29,6 @@ export class Pad {
       choice.tool = tool;
       this.draw();
     }));
-    this.undoButton = button("Undo", () => this.undo());
     this.status = make("p", { class: "cl-note", role: "status" });
     /** @param {string} label @param {"size" | "density"} name @param {number} min @param {number} max */
     const slider = (label, name, min, max) => {
@@ -39,25 +41,26 @@ export class Pad {
         make("div", { role: "group", "aria-label": "Tool" }, ...this.tools),
         slider("Size", "size", 4, 70),
         slider("Density", "density", 1, 10),
-        make("div", {}, this.undoButton, button("Clear", () => this.clear()))),
+        make("div", {}, button("Undo", () => emit("undo")), button("Clear", () => this.clear()))),
       this.plot.element,
       this.status);
     parent.append(this.element);
     this.theme = readTheme(this.element, 1);
-    /** @type {{id: number, x: number, y: number, owed: number, before: number[], timer: number} | null} */
+    /** @type {{id: number, x: number, y: number, owed: number, before: number, timer: number} | null} */
     this.stroke = null;
-    this.listening = new AbortController();
     this.listen();
     this.resizing = new ResizeObserver(() => this.draw());
     this.resizing.observe(this.plot.element);
   }
 
-  /** @param {{sheet: Sheet, epoch: string, revision: number, cells: number[]}} data */
+  /** @param {{sheet: Sheet, cells: number[], heard: Heard}} data */
   load(data) {
-    const reframe = !this.sheet.cells || data.epoch !== sketch.epoch;
+    const paper = (/** @type {Sheet} */ { origin, step, names }) => String([origin, step, names]);
+    const reframe = paper(data.sheet) !== paper(this.sheet);
     this.sheet = data.sheet;
     this.theme = readTheme(this.element, 1);
-    adopt(data);
+    // Strokes that the server has yet to hear of stay on the pad.
+    if (reframe || !(this.stroke || outbox.isAhead("pad", data.heard))) this.cells = [...data.cells];
     if (reframe) Object.assign(this.plot.spec, { x: this.window(0), y: this.window(1) });
     this.plot.view.equal = data.sheet.step[0] === data.sheet.step[1];
     this.draw();
@@ -66,7 +69,7 @@ export class Pad {
   /** The middle of the paper, widened to hold every point. @param {number} axis @returns {Axis} */
   window(axis) {
     const { origin, step, cells, names } = this.sheet;
-    const drawn = sketch.cells.filter((_, i) => i % 2 === axis);
+    const drawn = this.cells.filter((_, i) => i % 2 === axis);
     const low = Math.min(cells[axis] / 2 - HALF_WINDOW[axis], Math.min(...drawn) - 40);
     const high = Math.max(cells[axis] / 2 + HALF_WINDOW[axis], Math.max(...drawn) + 40);
     return { label: names[axis], range: [origin[axis] + step[axis] * low, origin[axis] + step[axis] * high] };
@@ -79,8 +82,7 @@ export class Pad {
       canvas.setPointerCapture(event.pointerId);
       // Like a spray can, the brush goes on while it is held still.
       const timer = setInterval(() => choice.tool === "Spray" && this.apply(choice.density / 10), 60);
-      this.stroke = { id: event.pointerId, x: event.offsetX, y: event.offsetY, owed: 0, before: sketch.cells, timer };
-      sketch.cells = [...sketch.cells];
+      this.stroke = { id: event.pointerId, x: event.offsetX, y: event.offsetY, owed: 0, before: this.cells.length, timer };
       if (choice.tool === "Point") this.add(event.offsetX, event.offsetY);
       this.apply(choice.density);
     };
@@ -92,10 +94,6 @@ export class Pad {
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => this.stroke?.id === event.pointerId && this.finish();
     canvas.onpointerleave = () => (this.cursor.hidden = true);
-    document.addEventListener("keydown", (event) => {
-      const typing = /** @type {HTMLElement} */ (event.target).closest?.("input:not([type=range]), textarea");
-      if ((event.ctrlKey || event.metaKey) && event.key === "z" && !typing) this.undo();
-    }, { signal: this.listening.signal });
   }
 
   /** Walk the brush to a place in small steps, so that a quick hand leaves no gap. @param {number} x @param {number} y */
@@ -117,7 +115,7 @@ export class Pad {
     if (choice.tool === "Erase") {
       /** @param {number} i */
       const away = (i) => Math.hypot(view.px(this.place(i)) - stroke.x, view.py(this.place(i + 1)) - stroke.y);
-      sketch.cells = sketch.cells.filter((_, i) => away(i - (i % 2)) > choice.size);
+      this.cells = this.cells.filter((_, i) => away(i - (i % 2)) > choice.size);
     } else if (choice.tool === "Spray") {
       for (stroke.owed += amount; stroke.owed >= 1; stroke.owed--) {
         const [radius, angle] = [choice.size * Math.random() ** 0.65, 2 * Math.PI * Math.random()];
@@ -127,9 +125,9 @@ export class Pad {
     if (show) this.draw();
   }
 
-  /** The data coordinate of one entry of the sketch. @param {number} i */
+  /** The data coordinate of one entry of the cells. @param {number} i */
   place(i) {
-    return this.sheet.origin[i % 2] + this.sheet.step[i % 2] * sketch.cells[i];
+    return this.sheet.origin[i % 2] + this.sheet.step[i % 2] * this.cells[i];
   }
 
   /** @param {number} px @param {number} py */
@@ -137,7 +135,7 @@ export class Pad {
     const { origin, step, cells, limit } = this.sheet;
     const { view } = this.plot;
     const cell = [view.dataX(px), view.dataY(py)].map((value, axis) => Math.round((value - origin[axis]) / step[axis]));
-    if (cell.every((value, axis) => value >= 0 && value <= cells[axis]) && sketch.cells.length < 2 * limit) sketch.cells.push(...cell);
+    if (cell.every((value, axis) => value >= 0 && value <= cells[axis]) && this.cells.length < 2 * limit) this.cells.push(...cell);
   }
 
   finish() {
@@ -145,34 +143,24 @@ export class Pad {
     const { before, timer } = this.stroke;
     clearInterval(timer);
     this.stroke = null;
-    if (before.length !== sketch.cells.length) finishStroke(before);
-    this.draw();
-  }
-
-  undo() {
-    const before = this.stroke ? undefined : sketch.undo.pop();
-    if (!before) return;
-    sketch.cells = before;
-    finishStroke(null);
+    if (before !== this.cells.length) this.emit("stroke", { cells: [...this.cells] });
     this.draw();
   }
 
   clear() {
-    const before = sketch.cells;
-    sketch.cells = [];
-    if (before.length) finishStroke(before);
+    if (this.cells.length) this.emit("stroke", { cells: [] });
+    this.cells = [];
     this.draw();
   }
 
   draw() {
     if (!this.sheet.cells) return;
-    const count = sketch.cells.length / 2;
-    Object.assign(this.dots, { xy: Float64Array.from(sketch.cells, (_, i) => this.place(i)), labels: new Int8Array(count) });
+    const count = this.cells.length / 2;
+    Object.assign(this.dots, { xy: Float64Array.from(this.cells, (_, i) => this.place(i)), labels: new Int8Array(count) });
     this.plot.spec.title = count ? `${count.toLocaleString("en")} ${count === 1 ? "point" : "points"}` : "Drag here to spray points";
     this.plot.draw(STILL, this.theme);
     this.shadeMargins();
     this.tools.forEach((tool) => tool.setAttribute("aria-pressed", String(tool.textContent === choice.tool)));
-    this.undoButton.disabled = !sketch.undo.length;
     this.element.dataset.count = String(count);
     this.status.textContent = count >= this.sheet.limit ? "The pad is full. Erase some points to draw more." : "";
   }
@@ -194,7 +182,6 @@ export class Pad {
 
   close() {
     this.finish();
-    this.listening.abort();
     this.resizing.disconnect();
     this.element.remove();
   }

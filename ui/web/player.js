@@ -2,6 +2,8 @@
 import { film, snapshot } from "./capture.js";
 import { button, download, make } from "./dom.js";
 import { attachGestures } from "./gestures.js";
+import { isReturn, keep, recall } from "./kept.js";
+import { outbox } from "./outbox.js";
 import { Plot } from "./plot.js";
 import { Sheet } from "./sheet.js";
 import { readTheme } from "./theme.js";
@@ -11,8 +13,11 @@ import { resolve, splitText, unpackScene } from "./wire.js";
 
 const GLIDE_MILLISECONDS = 450;
 const LARGE_SCALE = 1.4;
-/** @type {Map<string, number>} where each run was left, for a return to its page */
-const leftAt = new Map();
+const MOST_REMEMBERED = 200;
+/** @type {Map<string, number>} where each run was left, for a return to it by any way */
+const leftAt = new Map((isReturn() && recall("positions")) || []);
+addEventListener("pagehide", () => keep("positions", [...leftAt].slice(-MOST_REMEMBERED)));
+let lastMove = "";
 
 export class Player {
   /** @param {HTMLElement} parent @param {Emit | null} emit null where there is no server */
@@ -49,6 +54,17 @@ export class Player {
         setTimeout(() => this.element.focus({ preventScroll: true }));
       }
     }, { capture: true, signal: this.listening.signal });
+    // A scene that arrives in the middle of a click or a drag waits, or it would take the gesture with it.
+    this.pressed = false;
+    /** @type {Uint8Array | null} */
+    this.postponed = null;
+    this.element.addEventListener("pointerdown", () => (this.pressed = true));
+    for (const type of ["pointerup", "pointercancel", "blur"]) {
+      addEventListener(type, () => setTimeout(() => {
+        this.pressed = false;
+        if (this.postponed) this.load(this.postponed);
+      }), { signal: this.listening.signal });
+    }
     this.resizing = new ResizeObserver(() => this.redraw());
     document.fonts.ready.then(() => this.redraw());
   }
@@ -57,20 +73,25 @@ export class Player {
   load(bytes) {
     const [text, packed] = splitText(bytes);
     const [before, cue] = [this.cue, /** @type {Cue} */ (JSON.parse(text))];
+    this.postponed = this.pressed ? bytes : null;
+    // Nor may a scene undo clicks that were made after it was asked for.
+    if (before.run && (this.pressed || outbox.isAhead("player", cue.heard))) return;
     const wasAtEnd = this.timeline instanceof Steps && this.position > 0 && this.position === this.timeline.last;
     this.cue = cue;
     this.element.classList.toggle("cl-large", cue.large);
     this.theme = readTheme(this.element, cue.large && innerWidth > 760 ? LARGE_SCALE : 1);
     if (cue.scene !== before.scene) this.build(unpackScene(packed));
-    const remembered = before.run ? undefined : leftAt.get(cue.run);
-    if (cue.run !== before.run) {
+    const move = cue.move && cue.move.id !== lastMove ? cue.move : null;
+    if (move) lastMove = move.id;
+    if (move || cue.run !== before.run) {
+      const resumed = (move ? move.resume : !before.run) ? leftAt.get(cue.run) : undefined;
       this.pause();
-      this.position = remembered ?? (cue.follow && wasAtEnd ? -1 : cue.start);
+      this.position = move?.position ?? resumed ?? (!move && cue.follow && wasAtEnd ? -1 : cue.start);
     }
     this.position = this.timeline.valid(this.position);
     this.element.dataset.scene = cue.scene;
     this.redraw();
-    if (cue.play && cue.run !== before.run && remembered === undefined) this.toggle();
+    if (move?.play) this.toggle();
   }
 
   /** @param {Scene} scene */
@@ -100,7 +121,12 @@ export class Player {
     this.transport.fit();
     this.note.textContent = scene.note;
     const actions = this.emit ? scene.actions : [];
-    this.actions.replaceChildren(...actions.map(({ name }) => button("", () => this.emit?.(name, { position: this.position }))));
+    this.actions.replaceChildren(...actions.map(({ name }) => button("", () => this.act(name))));
+  }
+
+  /** @param {string} name @param {Record<string, unknown>} details */
+  act(name, details = {}) {
+    this.emit?.(name, { position: this.position, again: outbox.isAhead("player", this.cue.heard), ...details });
   }
 
   saveMenu() {

@@ -18,7 +18,11 @@ type Track = import("./wire.js").Track;
 type Now<Part> = { [Key in keyof Part]: Exclude<Part[Key], Track> };
 
 /** What belongs to one visitor, sent beside a scene that many may share. */
-interface Cue { scene: string; run: string; start: number; follow: boolean; play: boolean; large: boolean; name: string }
+interface Cue { scene: string; run: string; start: number; follow: boolean; large: boolean; name: string; move?: Move | null; heard?: Heard }
+/** Tells the player where to stand, once. */
+interface Move { id: string; position: number | null; play: boolean; resume: boolean }
+/** The last of a widget's events that a session of the server had heard. */
+interface Heard { session: string; id: number }
 
 /** What a layer draws with. `memo` lasts from one frame to the next. */
 interface Brush {
@@ -42,5 +46,4 @@ interface Component {
   data: any;
   parentElement: HTMLElement;
   setStateValue(name: string, value: unknown): void;
-  setTriggerValue(name: string, value: unknown): void;
 }

@@ -2,20 +2,12 @@
 
 import streamlit as st
 
-from data import MISSING_RULES, SCALINGS, ColumnInfo, Table, describe_columns
-from data.sources import Source, digest
+from data import MISSING_RULES, SCALINGS
+from ui.session.lab import Lab
+from ui.session.loading import columns_of
 
 from .controls import bound
-from .state import Lab
 from .text import notice, remark
-from .work import compute
-
-
-def columns_of(source: Source, table: Table) -> dict[str, ColumnInfo]:
-    """Cached, since it reads every cell and the page asks on each click."""
-    return compute(
-        digest("columns", source.key), "Looking at the columns", lambda progress: describe_columns(table)
-    )
 
 
 def preparation(lab: Lab) -> None:
@@ -25,7 +17,9 @@ def preparation(lab: Lab) -> None:
         notice(warning, "warning")
 
     def choose_columns(columns: list[str]) -> None:
-        lab.prepare_with(columns=tuple(columns), view=())
+        # Left to itself, the scaling would fall back to raw units once two columns remain.
+        scaling = dataset.preparation.scaling if prepared.scaling == "none" else prepared.scaling
+        lab.prepare_with(columns=tuple(columns), scaling=scaling)
 
     numeric = [name for name, info in infos.items() if info.numeric or name in prepared.columns]
     st.multiselect(

@@ -5,15 +5,12 @@ message never changes, and the widgets are stubs that wait for it.
 """
 
 import json
-from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from .scene import assets
-
-Handler = Callable[[Mapping[str, Any]], None]
+from ui.scene import assets
 
 _MEETING_PLACE = """
 globalThis.clusterLab ??= new Promise((resolve) => { globalThis.announceClusterLab = resolve; });
@@ -34,24 +31,10 @@ def load_code() -> None:
     st.components.v2.component("clusterlab_loader", js=_loader_script())(key="loader")
 
 
-def mount(kind: str, data: Any, handlers: Mapping[str, Handler], on_drawing: Handler | None = None) -> None:
-    """Show the player, pad or shell. `handlers` take its events by type, before the next run begins."""
-
-    def on_event() -> None:
-        event = st.session_state[kind].get("event")
-        if isinstance(event, Mapping) and event.get("type") in handlers:
-            handlers[event["type"]](event)
-
-    def drawing_changed() -> None:
-        if on_drawing:
-            on_drawing(st.session_state[kind].get("drawing") or {})
-
+def mount(kind: str, data: Any) -> None:
+    """Show the player, the pad, the shell or a delivery. Their events leave through the shell's outbox."""
     stub = f"{_MEETING_PLACE}export default async (it) => (await globalThis.clusterLab).mount('{kind}', it);"
     component = st.components.v2.component(f"clusterlab_{kind}", js=stub, isolate_styles=False)
     component(
-        key=kind,
-        data=data,
-        width="content" if kind == "shell" else "stretch",
-        on_event_change=on_event,
-        on_drawing_change=drawing_changed,
+        key=kind, data=data, width="content" if kind == "shell" else "stretch", on_outbox_change=lambda: None
     )

@@ -1,11 +1,10 @@
 """Text that may hold the user's own words. It bypasses Markdown, so `<b>`, `*` and `$` stay as typed."""
 
 from html import escape
-from typing import Literal
 
 import streamlit as st
 
-Tone = Literal["info", "success", "warning", "error"]
+from ui.session.lab import Tone
 
 
 def notice(text: str, tone: Tone = "info", heading: str = "") -> None:

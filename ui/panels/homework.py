@@ -1,5 +1,7 @@
 """Tables to check by hand, each as CSV and LaTeX."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,14 @@ from numpy.typing import NDArray
 
 from algorithms import renumber, soft_membership
 from data import Prepared, frame_csv, frame_latex
+from data.catalog import TAUS
+from data.settings import TABLES
+from ui.jobs.scheduler import Progress
+from ui.scene.fits import Run
+from ui.session.lab import Lab
 
 from . import controls
-from .starts import Run
-from .state import Lab
+from .downloads import download_button
 from .text import remark
 
 MOST_ROWS = 200
@@ -47,12 +53,18 @@ def _matrix(prepared: Prepared, values: NDArray[Any]) -> pd.DataFrame:
     )
 
 
+def _written(
+    write: Callable[[pd.DataFrame], bytes | str], frame: pd.DataFrame, progress: Progress
+) -> bytes | str:
+    return write(frame)
+
+
 def _show(title: str, name: str, frame: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{title}**", width="content")
         for label, write, suffix in (("CSV", frame_csv, "csv"), ("LaTeX", frame_latex, "tex")):
             key = f"{name}.{suffix}"
-            st.download_button(label, write(frame), key, key=key, on_click="ignore", size="small")
+            download_button(label, key, partial(_written, write, frame), key=key, size="small", icon=None)
     decimals = {column: st.column_config.NumberColumn(format="%.6f") for column in frame.select_dtypes(float)}
     height: Any = "content" if len(frame) <= 25 else 420
     st.dataframe(
@@ -68,9 +80,8 @@ def _show(title: str, name: str, frame: pd.DataFrame) -> None:
 
 def tables(lab: Lab, runs: dict[str, Run]) -> None:
     """Every step of each run, and the first one's hard and soft matrices."""
-    toggle = controls.bound("tables", lab["tables"], lambda is_open: lab.set(tables=is_open))
-    with st.expander("Tables: every step, the 0/1 matrix and memberships", **toggle):
-        if not lab["tables"]:
+    with st.expander("Tables: every step, the 0/1 matrix and memberships", **controls.mirroring(TABLES)):
+        if not lab[TABLES]:
             return
         prepared = lab.dataset.prepared
         remark(
@@ -78,6 +89,8 @@ def tables(lab: Lab, runs: dict[str, Run]) -> None:
             "not in the order of the starting rows.",
         )
         for name, run in runs.items():
+            if run.held:
+                continue
             _show(
                 f"Steps{name and ' of start '}{name}",
                 f"steps{name and '-'}{name}",
@@ -86,8 +99,8 @@ def tables(lab: Lab, runs: dict[str, Run]) -> None:
         first = next(iter(runs.values()))
         matrices = [("0/1 matrix", "hard", np.eye(len(first.order), dtype=int)[first.labels[:MOST_ROWS]])]
         with st.container(width=260):
-            taus = dict.fromkeys(controls.numbers("taus", "Values of τ", False, "Up to four."))
-        for tau in taus:
+            controls.numbers(TAUS, "Values of τ", False, "Up to four.")
+        for tau in dict.fromkeys(lab[TAUS]):
             matrices.append(
                 (
                     f"τ = {tau:g}",

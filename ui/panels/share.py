@@ -6,6 +6,7 @@ import streamlit as st
 
 from data.links import FILE_SUFFIX, MAX_LINK, Snapshot, to_file, to_link
 
+from .downloads import download_button
 from .text import notice
 
 ADDRESS_VARIABLE = "CLUSTERLAB_PUBLIC_URL"
@@ -18,8 +19,7 @@ def public_address(page: str, seen: str) -> str:
     return os.environ.get(ADDRESS_VARIABLE) or root
 
 
-@st.dialog("Share", width="medium", on_dismiss="rerun")
-def share_dialog(snapshot: Snapshot, address: str) -> None:
+def share(snapshot: Snapshot, address: str) -> None:
     link = to_link(snapshot, public_address(snapshot.page, address))
     private = snapshot.source is not None and snapshot.source.private
     if link is None:
@@ -29,12 +29,5 @@ def share_dialog(snapshot: Snapshot, address: str) -> None:
     ):
         st.markdown("This link opens the same page, data, settings and step.")
         st.code(link, language=None)
-    st.download_button(
-        "Save as a file",
-        lambda: to_file(snapshot),
-        f"{snapshot.page}{FILE_SUFFIX}",
-        "application/octet-stream",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download_button("Save as a file", f"{snapshot.page}{FILE_SUFFIX}", lambda progress: to_file(snapshot))
     st.caption("The file holds everything, including all that you uploaded. Upload it to get it all back.")

@@ -1,37 +1,37 @@
 """The Results dialog: every page hands back its labels through it."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from numpy.typing import NDArray
 
 from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
 from data.dataset import Dataset
 from data.script import embeds_rows, reproducing_script
 from data.wording import counted
+from ui.scene.fits import Result, truth_sentence
+from ui.session.lab import Offered
 
-from .scene.fits import Result, truth_sentence
-from .scene.fits import numbered as numbered
-from .state import current
+from .downloads import download_button
 from .text import notice, remark
+from .visit import current
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
+def offer(*makers: Callable[[float | None], Result], position: float | None = None) -> None:
+    """Say what this page's results are. The first is what is on the screen.
 
-def offer(*makers: Callable[[float | None], Result] | Result) -> None:
-    """Open the dialog if it was asked for. A function is given the player's position."""
+    Each is made only when asked for, from the player's position. `position` stands in until that is known.
+    """
     lab = current()
-    if lab.dialog and lab.dialog.name == "results":
-        results = [maker(lab.dialog.position) if callable(maker) else maker for maker in makers]
-        lab.dialog = None
-        _dialog(lab.dataset, results)
+    page, key, before = lab.state.page, lab.dataset.key, lab.offered
+    known = before.position if before and (before.page, before.dataset_key) == (page, key) else None
+    lab.offered = Offered(page, key, makers, position if known is None else known)
 
 
-@st.dialog("Results", width="large", on_dismiss="rerun")
-def _dialog(dataset: Dataset, results: list[Result]) -> None:
+def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
     table, prepared = dataset.table, dataset.prepared
     chosen = 0
     if len(results) > 1:
@@ -53,22 +53,24 @@ def _dialog(dataset: Dataset, results: list[Result]) -> None:
         f"{counted(prepared.n_skipped, 'row')} left out, each with its reason." if prepared.n_skipped else "",
         f"Memberships are left out, since there are more than {MAX_CELLS:,}." if too_many else "",
     )
-    memberships = cache(lambda: result.memberships() if result.memberships and not too_many else None)
+
+    def memberships() -> NDArray[Any] | None:
+        return result.memberships() if result.memberships and not too_many else None
+
     stem = f"{PurePath(table.name).stem[:60] or 'data'}-clusters"
-    downloads: list[tuple[str, Callable[[], Any], str, str]] = [
-        (
-            "Rows as CSV",
-            lambda: labelled_csv(table, prepared, result.labels, memberships()),
-            ".csv",
-            "text/csv",
-        ),
-        ("Rows as xlsx", lambda: labelled_xlsx(table, prepared, result.labels, memberships()), ".xlsx", XLSX),
-        ("Python script", lambda: reproducing_script(dataset, result.code), ".py", "text/x-python"),
-    ]
     with st.container(horizontal=True):
-        for label, make, suffix, mime in downloads:
-            st.download_button(
-                label, make, stem + suffix, mime, on_click="ignore", icon=":material/download:"
-            )
+        download_button(
+            "Rows as CSV",
+            f"{stem}.csv",
+            lambda progress: labelled_csv(table, prepared, result.labels, memberships()),
+        )
+        download_button(
+            "Rows as xlsx",
+            f"{stem}.xlsx",
+            lambda progress: labelled_xlsx(table, prepared, result.labels, memberships(), progress=progress),
+        )
+        download_button(
+            "Python script", f"{stem}.py", lambda progress: reproducing_script(dataset, result.code)
+        )
     embedded = "The script contains your rows. " * embeds_rows(dataset.source)
     st.caption(f"{embedded}For the picture, use Save beside the play bar.")

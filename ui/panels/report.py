@@ -7,12 +7,12 @@ import pandas as pd
 from algorithms import Recommendation, renumber
 from data import cluster_profiles
 from data.dataset import Dataset
+from ui.scene import offline
+from ui.scene.choose_k import evidence, headline, papers_answer
+from ui.scene.fits import Fit
+from ui.scene.parts import short
 
 from . import player
-from .scene import offline as files
-from .scene.choose_k import evidence, headline, papers_answer
-from .scene.fits import Fit
-from .scene.parts import short
 
 _PAPER = (
     "Srivastava, Baranwal and Salapaka, <cite>On the Persistence of Clustering Solutions and True Number of "
@@ -53,4 +53,4 @@ def report(dataset: Dataset, fitted: Fit[Recommendation]) -> bytes:
         + _section("Settings", pd.DataFrame(settings.items()), header=False)
     )
     scene = player.with_cue(player.packed(evidence, dataset.view, fitted), "evidence", start=verdict.k - 1)
-    return files.offline_page(title, scene, before, after)
+    return offline.offline_page(title, scene, before, after)

@@ -1,5 +1,6 @@
 """Controls for bringing a file or pasted rows, and for correcting how they are read."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,12 +8,14 @@ from typing import Any
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
+from algorithms import UserError
 from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, ReadOptions, Table
 from data.sources import Upload
+from ui.session.lab import Lab
+from ui.session.loading import columns_of, table_of
+from ui.session.state import File
 
 from .controls import bound
-from .preparing import columns_of
-from .state import Lab, Offer
 from .text import notice, remark
 
 # Starlette, which receives uploads for Streamlit, would move any over 1 MB into a temporary file.
@@ -21,11 +24,12 @@ MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 def uploader(lab: Lab) -> None:
     # A new key for each file empties the widget, so that Streamlit lets go of its copy.
-    key = f"upload_{lab.uploads}"
+    count = st.session_state.get("uploads", 0)
+    key = f"upload_{count}"
 
     def take() -> None:
         if file := st.session_state[key]:
-            lab.uploads += 1
+            st.session_state.uploads = count + 1
             lab.use_file(file.getvalue(), file.name)
 
     st.file_uploader(
@@ -34,6 +38,11 @@ def uploader(lab: Lab) -> None:
         on_change=take,
         help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. It is never written to disk.",
     )
+
+
+def way_back(lab: Lab) -> None:
+    if file := lab.state.shelved_file:
+        st.button("Back to my file", on_click=lab.use, args=(file.upload, file.preparation))
 
 
 def uploads(lab: Lab) -> None:
@@ -48,10 +57,12 @@ def uploads(lab: Lab) -> None:
                 Upload(st.session_state.pasted.encode(errors="replace"), "Pasted text", typed=True)
             ),
         )
-    offer = lab.offer
+    way_back(lab)
+    offer, table = lab.state.offer, None
     if offer is None:
         return
-    table = offer.table
+    with suppress(UserError):  # The reason was given when it was refused.
+        table = table_of(offer.upload, lab.dataset)
     # In one container, so that a warning which comes or goes does not close the options below it.
     with st.container(gap="xsmall"):
         for warning in table.warnings if table else ():
@@ -61,13 +72,13 @@ def uploads(lab: Lab) -> None:
         "Read it differently",
         expanded=not table or len(table.sheets) > 1 or offer.upload.options != ReadOptions(),
     ):
-        _reading_options(lab, offer.upload, table.sheets if table else ())
-    if table and lab.waiting_offer:
+        _reading_options(lab, offer, table.sheets if table else ())
+    if table and lab.state.refused:
         _try_again(lab, offer, table)
 
 
-def _try_again(lab: Lab, offer: Offer, table: Table) -> None:
-    """For a file that was read but is not in use: its preparation failed, or other data replaced it."""
+def _try_again(lab: Lab, offer: File, table: Table) -> None:
+    """For a file that was read, but whose preparation failed."""
     remark(f"{table.name} is not in use.")
     infos = columns_of(offer.upload, table)
     numeric = [name for name, info in infos.items() if info.numeric]
@@ -85,9 +96,11 @@ def _try_again(lab: Lab, offer: Offer, table: Table) -> None:
     st.button("Use this file", type="primary", on_click=lab.use, args=(offer.upload, preparation))
 
 
-def _reading_options(lab: Lab, upload: Upload, sheets: tuple[str, ...]) -> None:
+def _reading_options(lab: Lab, offer: File, sheets: tuple[str, ...]) -> None:
+    upload = offer.upload
+
     def change(name: str, value: Any) -> None:
-        lab.use(replace(upload, options=replace(upload.options, **{name: value})))
+        lab.use(replace(upload, options=replace(upload.options, **{name: value})), offer.preparation)
 
     def menu(name: str, label: str, options: dict[Any, str]) -> None:
         # The widget's values are places in the list, since False and "" would read as nothing chosen.

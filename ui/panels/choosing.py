@@ -13,14 +13,14 @@ from PIL import Image, ImageDraw
 from data.dataset import Dataset, Preparation, open_dataset
 from data.examples import EXAMPLES
 from data.links import EXAMPLE_NOISE, EXAMPLE_SIZE
-from data.settings import MAX_SEED
 from data.sources import ExampleSource
+from data.specs import MAX_SEED
 from data.wording import counted
+from ui.session.lab import Lab
 
 from .controls import bound, slider
-from .state import Lab
 from .text import notice
-from .uploading import uploader
+from .uploading import uploader, way_back
 
 _SIZES = [20, 50, 100, 200, 400, 1000, 2000, 5000, 10_000, 30_000, int(EXAMPLE_SIZE.high)]
 _THUMBNAIL = 108
@@ -34,7 +34,7 @@ def describe(dataset: Dataset) -> str:
 def data_menu(lab: Lab) -> None:
     dataset, source = lab.dataset, lab.dataset.source
     warnings = (*dataset.table.warnings, *dataset.prepared.warnings)
-    if lab.page == "dataset":
+    if lab.state.page == "dataset":
         return
     with st.popover("Change data", icon=":material/warning:" if warnings else None, size="small"):
         for warning in warnings[:3]:
@@ -48,8 +48,7 @@ def data_menu(lab: Lab) -> None:
             **bound("example", name, lambda key: lab.use(ExampleSource(key)) if key else None),
         )
         uploader(lab)
-        if (offer := lab.waiting_offer) and offer.table:
-            st.button("Back to my file", on_click=lab.use, args=(offer.upload, offer.preparation))
+        way_back(lab)
         st.page_link("pages/dataset.py", label="Draw, or choose columns", icon=":material/draw:")
 
 

@@ -1,0 +1,227 @@
+"""One entry for each method and page, with its own settings.
+
+Navigation, Compare, Choose k's clusterers, the checks on links and the page tests all read it. It lives here
+and not in `ui` because a link must be checked without the app.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.cluster import HDBSCAN, AgglomerativeClustering, SpectralClustering
+from sklearn.mixture import GaussianMixture
+
+from algorithms import ERCAN, TELL, DeterministicAnnealing, SteppedKMeans
+
+from .specs import COORDINATE, MAX_K, MAX_SEED, ROW_NUMBER, Many, Number, Setting, Switch, Text, one_of
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    """Its path, its script in `pages`, and its module in `ui/scene`."""
+    title: str
+    group: str = ""
+    """Its menu. Pages without one stand in front."""
+    view: Setting[str] | None = None
+    """The setting that switches between its views."""
+
+
+def _k_and_seed(k: int, seed: int, rows: int) -> Mapping[str, Any]:
+    return {"n_clusters": k, "random_state": seed}
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    """Its name in links."""
+    name: str
+    sentence: str
+    """What it is for, in a newcomer's words."""
+    fails: str = ""
+    paper: str = ""
+    page: Page | None = None
+    settings: tuple[Setting[Any], ...] = ()
+    estimator: type | None = None
+    """Ours or scikit-learn's. Compare runs every entry that has one."""
+    arguments: Callable[[int, int, int], Mapping[str, Any]] = _k_and_seed
+    """The estimator's usual arguments, given k, the seed and the number of rows."""
+    clusterer: Any = None
+    """What `persistence` takes to cluster with it, a name or an estimator. Choose k then offers it."""
+
+
+DATA_VIEW = Setting("data_view", one_of(examples="Examples", upload="Upload", draw="Draw", table="Table"))
+_DATA = Entry(
+    "dataset",
+    "Data",
+    "Pick an example, upload a table or draw points. Every page then uses that data.",
+    page=Page("dataset", "Cluster Lab", view=DATA_VIEW),
+)
+
+_STARTS = one_of(
+    best="Best of 10 k-means++", plus="k-means++", random="Random points", rows="Chosen rows", hand="By hand"
+)
+_ROWS, _CENTRES = Many(ROW_NUMBER, MAX_K), Many(Many(COORDINATE, 1000), MAX_K)
+KMEANS_VIEW = Setting("kmeans_view", one_of(one="One start", two="Two", many="Many"))
+START = Setting("start", _STARTS)
+ROWS = Setting("rows", _ROWS, about_data=True)
+CENTRES = Setting("centres", _CENTRES, about_data=True)
+START_B = Setting("start_b", _STARTS.starting_at("random"))
+SEED_B = Setting("seed_b", Number(1, 0, MAX_SEED))
+ROWS_B = Setting("rows_b", _ROWS, about_data=True)
+CENTRES_B = Setting("centres_b", _CENTRES, about_data=True)
+TRIES = Setting("tries", Number(100, 2, 500))
+_KMEANS = Entry(
+    "kmeans",
+    "k-means",
+    "Splits the points into k groups, each around the mean of its members.",
+    fails="Its borders are straight, so it cuts through rings and long shapes, and a poor start can trap it.",
+    paper="Lloyd, Least squares quantization in PCM (1982)",
+    page=Page("kmeans", "k-means, step by step", view=KMEANS_VIEW),
+    settings=(START, ROWS, CENTRES, START_B, SEED_B, ROWS_B, CENTRES_B, TRIES),
+    estimator=SteppedKMeans,
+    arguments=lambda k, seed, rows: {"n_clusters": k, "random_state": seed, "n_init": 10},
+    clusterer="kmeans",
+)
+
+TAUS = Setting("taus", Many(Number(1.0, 1e-300, 1e300), 4, (0.1, 0.5, 0.9)))
+HEAT = Setting("heat", one_of(blend="All clusters blended", one="One cluster", entropy="Entropy"))
+HEAT_CLUSTER = Setting("heat_cluster", Number(0, 0, MAX_K - 1))
+HELD_CENTRES = Setting("held_centres", _CENTRES, about_data=True)
+_SOFTMAX = Entry(
+    "softmax",
+    "Softmax",
+    "Gives each point a share in every cluster; the temperature τ sets how evenly it is shared.",
+    fails="The shares follow distance alone: they know nothing of a cluster's size or shape.",
+    paper="Peng and others, XAI beyond classification: interpretable neural clustering (2022)",
+    page=Page("softmax", "Softmax membership"),
+    settings=(TAUS, HEAT, HEAT_CLUSTER, HELD_CENTRES),
+)
+
+CHOOSE_VIEW = Setting("choose_view", one_of(persistence="Persistence", evidence="All evidence"))
+K_MAX = Setting("k_max", Number(12, 2, MAX_K))
+FORM = Setting("form", one_of(scatter="Scatter", per_point="Per point", kernel="Kernel"))
+BANDWIDTH = Setting("bandwidth", Number(0.0, 0, 1e140), about_data=True)
+_CHOOSE_K = Entry(
+    "choose_k",
+    "Choose k",
+    "Says how many clusters the data holds, and how far that answer can be trusted.",
+    fails="Groups that overlap heavily leave no gap to find, and groups within groups have several answers.",
+    paper="Srivastava, Baranwal and Salapaka, On the persistence of clustering solutions and true number "
+    "of clusters in a dataset (2019)",
+    page=Page("choose_k", "How many clusters?", view=CHOOSE_VIEW),
+    settings=(K_MAX, FORM, BANDWIDTH),
+)
+
+MAX_MOVES = 60
+ERCAN_VIEW = Setting("ercan_view", one_of(run="Run", why="Why", map="Stability"))
+NEIGHBOURS = Setting("neighbours", Number(0, 0, 100))
+ETA = Setting("eta", Number(1.0, 1e-6, 1e6))
+MANUAL = Setting("manual", Switch(False))
+MOVES = Setting("moves", Text(MAX_MOVES, "DH"), about_data=True)
+_ERCAN = Entry(
+    "ercan",
+    "ERCAN",
+    "Entropy Regularization for Clustering with Adaptive Neighbours links each point to its neighbours, "
+    "then thins the links until the graph falls into the wanted number of pieces.",
+    fails="Where groups overlap there is no thin place to cut, and the number of neighbours matters.",
+    paper="Wang, Ma, Nie and Li, Entropy regularization for unsupervised clustering with adaptive "
+    "neighbors (2022)",
+    page=Page("ercan", "ERCAN: a graph falls apart", view=ERCAN_VIEW),
+    settings=(NEIGHBOURS, ETA, MANUAL, MOVES),
+    estimator=ERCAN,
+    clusterer="ercan",
+)
+
+_WARD = Entry(
+    "ward",
+    "Ward",
+    "Merges the two clusters whose union adds least to the spread, again and again.",
+    estimator=AgglomerativeClustering,
+    arguments=lambda k, seed, rows: {"n_clusters": k},
+    clusterer="ward",
+)
+
+_MIXTURE = Entry(
+    "gmm",
+    "Gaussian mixture",
+    "Fits k bell-shaped clouds, each with its own size and tilt.",
+    estimator=GaussianMixture,
+    arguments=lambda k, seed, rows: {"n_components": k, "random_state": seed},
+    clusterer="gmm",
+)
+
+_ANNEALING = Entry(
+    "annealing",
+    "Annealing",
+    "Starts with one cluster and looks ever more closely, so that centres split when the data asks for it.",
+    fails="It needs no start, but its clusters are as round as those of k-means.",
+    paper="Rose, Deterministic annealing for clustering, compression, classification, regression, and "
+    "related optimization problems (1998)",
+    page=Page("annealing", "Deterministic annealing", "Going deeper"),
+    estimator=DeterministicAnnealing,
+)
+
+TELL_VIEW = Setting("tell_view", one_of(layer="Layer", training="Training", autoencoder="Autoencoder"))
+NORMALISE_WEIGHTS = Setting("normalise_weights", Switch(True))
+NORMALISE_GRADIENT = Setting("normalise_gradient", Switch(True))
+BATCH = Setting("batch", Number(0, 0, 4096))
+CLUSTERING_WEIGHT = Setting("clustering_weight", Number(0.01, 0, 100))
+_TELL = Entry(
+    "tell",
+    "TELL",
+    "The inTerpretable nEuraL cLustering model writes k-means as one layer of a neural network, "
+    "so that it can be trained together with an encoder.",
+    fails="It does not untangle moons or rings: rebuilding a point does not ask the network to.",
+    paper=_SOFTMAX.paper,
+    page=Page("tell", "TELL: k-means as a network", "Going deeper", TELL_VIEW),
+    settings=(NORMALISE_WEIGHTS, NORMALISE_GRADIENT, BATCH, CLUSTERING_WEIGHT),
+    estimator=TELL,
+)
+
+_SPECTRAL = Entry(
+    "spectral",
+    "Spectral",
+    "Runs k-means on the eigenvectors of the neighbour graph, which straightens curved groups.",
+    estimator=SpectralClustering,
+    arguments=lambda k, seed, rows: {
+        **_k_and_seed(k, seed, rows),
+        "affinity": "nearest_neighbors",
+        "n_neighbors": min(10, rows - 1),
+    },
+    clusterer="spectral",
+)
+
+_HDBSCAN = Entry(
+    "hdbscan",
+    "HDBSCAN",
+    "Keeps the dense regions that last longest as the density level rises, and calls the rest noise.",
+    estimator=HDBSCAN,
+    arguments=lambda k, seed, rows: {"min_cluster_size": max(min(5, rows // 3), rows // 50, 2), "copy": True},
+)
+
+_COMPARE = Entry(
+    "compare",
+    "Compare",
+    "Runs every method on the same rows, to show where they agree and where each goes wrong.",
+    page=Page("compare", "Methods side by side", "In practice"),
+)
+
+CATALOG = (
+    _DATA,
+    _KMEANS,
+    _SOFTMAX,
+    _CHOOSE_K,
+    _ERCAN,
+    _WARD,
+    _MIXTURE,
+    _ANNEALING,
+    _TELL,
+    _SPECTRAL,
+    _HDBSCAN,
+    _COMPARE,
+)
+"""In the order of a course."""
+METHODS = {entry.key: entry for entry in CATALOG if entry.estimator}
+PAGED = {entry.page.name: (entry, entry.page) for entry in CATALOG if entry.page}
+"""The entries that have a page, by its name."""

@@ -1,0 +1,138 @@
+"""Whatever a visitor does, there is a way back."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from algorithms import DeterministicAnnealing
+from data.examples import EXAMPLES
+from tests.browser.driver import circle
+
+ROWS = b"a,b,c,d\n1.5,200,3.1,0.4\n1.7,220,2.2,0.1\n8.5,900,7.7,0.9\n8.7,950,9.1,0.3\n4.4,400,5.5,0.6\n"
+
+
+def has_k(visitor, k):
+    expect(
+        visitor.page.get_by_label("Clusters k", exact=True).and_(visitor.page.locator("input"))
+    ).to_have_value(str(k))
+    return visitor.idle()
+
+
+def edit_first_cell(visitor, text):
+    visitor.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
+    visitor.page.get_by_test_id("stDataFrame").click(position={"x": 120, "y": 50})
+    visitor.key("Enter").page.locator("#portal textarea").fill(text)
+
+
+def test_back_and_forward_retrace_settings_lessons_and_the_homework(visitor):
+    visitor.open_state("ercan", "moons", k=2).go("k-means").type("Clusters k", 6).key(
+        "ArrowRight", "ArrowRight"
+    )
+    visitor.press("Open the homework").shows("Twenty points: 20 rows")
+    visitor.press("Lessons").page.get_by_role("menuitem", name="Three or nine").click()
+    visitor.shows("Deterministic annealing")
+    visitor.idle().page.go_back()
+    visitor.shows("Twenty points: 20 rows")
+    visitor.idle().page.go_back()
+    visitor.shows("Moons: 400 rows")
+    assert has_k(visitor, 6).position == 2
+    visitor.page.go_back()
+    has_k(visitor, 2).page.go_forward()
+    has_k(visitor, 6).page.go_forward()
+    visitor.shows("Twenty points: 20 rows")
+    visitor.idle().page.reload()
+    visitor.idle().page.go_back()
+    has_k(visitor, 6).shows("Moons: 400 rows")
+
+
+def test_undo_and_redo_by_button_and_key_bring_an_upload_back(visitor):
+    visitor.open().upload("mine.csv", ROWS).go("k-means").type("Clusters k", 2).press("Open the homework")
+    visitor.press("Undo").shows("mine.csv: 5 rows")
+    has_k(visitor, 2).key("Control+z")
+    has_k(visitor, 4).key("Control+Shift+z")
+    has_k(visitor, 2).press("Redo").shows("Twenty points: 20 rows")
+    visitor.page.go_back()
+    visitor.shows("mine.csv: 5 rows")
+
+
+def test_a_reload_keeps_the_step_and_tau(visitor):
+    visitor.open_state("kmeans", position=1, start="random").key(*["ArrowRight"] * 4).page.reload()
+    assert visitor.idle().position == 5
+    visitor.go("Softmax").type("Exact τ", 0.37).page.reload()
+    visitor.idle().says("At τ = 0.37")
+    assert visitor.go("k-means").position == 5
+
+
+@pytest.mark.parametrize("pause", [0, 120, 400])
+def test_every_click_places_a_centre(visitor, pause):
+    visitor.open_state("kmeans", size=30_000, start="hand", k=1, centres=[[0, 0]])
+    places = circle(0, 0, 3, 6)[:-1]
+    for pixel in [visitor.pixel(*place) for place in places]:
+        visitor.page.mouse.click(*pixel, delay=40)
+        visitor.page.wait_for_timeout(pause)
+    has_k(visitor, 7).says("Start: 7 centres")
+    assert np.allclose(visitor.layer("centres", "xy").reshape(-1, 2)[1:], places, atol=0.1)
+    has_k(visitor.press("Undo"), 6)
+
+
+def test_a_double_click_doubles_lambda_twice(visitor):
+    visitor.open_state("ercan", "moons", k=2, neighbours=10, manual=True)
+    visitor.page.get_by_role("button", name="Double λ").dblclick()
+    visitor.page.get_by_role("button", name="Halve λ").click()
+    lams = visitor.idle().layer("line", "xy", "lam")[1::2]
+    assert np.allclose(lams / lams[0], [1, 2, 4, 2])
+
+
+@pytest.mark.parametrize("leave", ["view", "page"])
+def test_an_edited_cell_holds_without_a_word(visitor, leave):
+    visitor.open_state("dataset", "six", data_view="table", k=2)
+    edit_first_cell(visitor, "9.5")
+    visitor.view("Examples") if leave == "view" else visitor.go("k-means")
+    visitor.shows("(edited): 6 rows")
+    assert visitor.idle().layer("points", "xy")[0] == 9.5
+    visitor.press("Undo")
+    if leave == "view":
+        visitor.press("Undo")
+    visitor.shows("Six points: 6 rows")
+
+
+def test_a_refused_file_or_choice_of_columns_leaves_the_way_back(visitor):
+    visitor.open().upload("mine.csv", ROWS).view("Examples").press("Iris")
+    visitor.page.get_by_text("Columns, scaling and view").click()
+    visitor.press("Clear all").shows("The previous data is still in use")
+    visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256))).shows("The previous data is still")
+    visitor.press("Back to my file").shows("mine.csv: 5 rows")
+
+
+def test_a_replaced_drawing_comes_back(visitor):
+    visitor.open().view("Draw").drag(circle(8, 5, 3, 12), "pad")
+    count = visitor.idle().drawn
+    visitor.view("Examples").press("Six points").view("Draw").press("Replace this drawing")
+    assert visitor.drawn == 6
+    assert visitor.key("Control+z").idle().drawn == count
+
+
+def test_softmax_shows_the_annealed_centres_and_undo_returns(visitor):
+    X = EXAMPLES["blobs"].rows()[["x", "y"]].to_numpy()
+    history = DeterministicAnnealing(4, random_state=0).fit(X).history_
+    step = next(index for index, each in enumerate(history) if len(each.centers) == 3) + 1
+    visitor.open_state("annealing", position=step).press("Softmax at this τ").shows(
+        "3 centres from Annealing"
+    )
+    shown = visitor.layer("centres", "xy").reshape(-1, 2)
+    assert np.allclose(sorted(shown.tolist()), sorted(history[step].centers.tolist()))
+    assert visitor.position == pytest.approx(1 / history[step].beta, rel=1e-3)
+    visitor.press("Undo").shows("Deterministic annealing")
+    assert visitor.idle().position == step
+    assert len(has_k(visitor.go("Softmax"), 4).layer("centres", "xy")) == 8
+
+
+def test_choices_that_still_apply_stay(visitor):
+    visitor.open().upload("mine.csv", ROWS)
+    for column in "dc":
+        visitor.press(f"Remove {column}")
+    visitor.shows("mine.csv: 5 rows, 2 columns")
+    visitor.page.get_by_text("Read it differently").click()
+    visitor.page.wait_for_timeout(600)  # A menu closes if the expander is still moving it.
+    visitor.choose("Separator", "Comma").shows("mine.csv: 5 rows, 2 columns")
+    assert np.allclose(visitor.layer("points", "xy").reshape(-1, 2).std(axis=0), 1)

@@ -1,0 +1,1 @@
+"""Computing for visitors: one cache, one scheduler, progress and limits. No Streamlit."""

@@ -1,0 +1,96 @@
+"""Running every method of the catalog at once, so that one that is slow or fails holds up no other."""
+
+import time
+import warnings
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.metrics import pairwise_distances_argmin, silhouette_score
+
+from algorithms import UserError, renumber
+from data import catalog
+from data.dataset import Dataset
+from data.keys import digest
+from data.literals import call_code
+from data.view import sample_rows
+from ui.scene.fits import MOST_ROWS, Entry, Standings
+
+from .scheduler import Progress, Task, log
+from .work import gather, run
+
+MOST_SECONDS = 30
+_WHOLE = "labels = algorithms.renumber({model}.fit_predict(X))"
+_SAMPLED = """rows = {rows}
+labels = {model}.fit_predict(X[rows])
+labels = algorithms.renumber(labels[sklearn.metrics.pairwise_distances_argmin(X - X[0], X[rows] - X[0])])"""
+
+# Separate pieces are the very thing that spectral clustering is asked to find.
+warnings.filterwarnings("ignore", "Graph is not fully connected")
+
+
+def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progress: Progress) -> Entry:
+    assert method.estimator
+    rows, began = sample_rows(len(X), MOST_ROWS), time.thread_time()
+    arguments = dict(method.arguments(k, seed, len(rows)))
+
+    def limited(fraction: float, text: str) -> None:
+        if time.thread_time() > began + MOST_SECONDS:
+            raise UserError(f"Stopped: it needs more than {MOST_SECONDS} s for this data.")
+        progress(fraction, f"Running {method.name}")
+
+    try:
+        model: Any = run(method.estimator, X[rows], arguments, limited)
+        labels = model.labels_ if hasattr(model, "labels_") else model.predict(X[rows])
+    except UserError as error:
+        return Entry(method.name, trouble=str(error))
+    except Exception:  # Other libraries refuse awkward data in many ways, and none may spoil the page.
+        log.warning("%s failed", method.name, exc_info=True)
+        return Entry(method.name, trouble="It could not run on these rows. Try a smaller k, or more rows.")
+    seconds, kept = time.thread_time() - began, labels >= 0
+    scorable = 1 < len(np.unique(labels[kept])) < kept.sum()
+    silhouette = float(silhouette_score(X[rows[kept]] - X[0], labels[kept])) if scorable else None
+    script = _WHOLE
+    if len(rows) < len(X):
+        labels, script = labels[_nearest(X, X[rows], progress)], _SAMPLED
+    code = script.format(rows=rows.tolist(), model=call_code(method.estimator, arguments))
+    return Entry(method.name, renumber(labels).astype(np.int16), seconds, silhouette, code=code)
+
+
+def _nearest(X: NDArray[Any], fitted: NDArray[Any], progress: Progress) -> NDArray[Any]:
+    step, found = max(1, 40_000 // X.shape[1]), []
+    for first in range(0, len(X), step):
+        progress(first / len(X), "Labelling the other rows")
+        found.append(pairwise_distances_argmin(X[first : first + step] - X[0], fitted - X[0]))
+    return np.concatenate(found)
+
+
+def _entry(name: str, future: Future[Entry]) -> Entry:
+    if not future.done():
+        return Entry(name, trouble="Running, or waiting for its turn…")
+    error = future.exception()
+    return Entry(name, trouble=str(error)) if isinstance(error, UserError) else future.result()
+
+
+def standings(dataset: Dataset, k: int, seed: int, after: Standings | None = None) -> Standings:
+    """How far the methods are in a moment or, `after` earlier standings, once another has ended."""
+    key = digest("compare", dataset.key, k, seed)
+    tasks = [
+        Task(
+            digest(key, name),
+            f"Running {method.name}",
+            partial(run_method, method, dataset.prepared.X, k, seed),
+        )
+        for name, method in catalog.METHODS.items()
+    ]
+    futures = gather(tasks, len(tasks) - after.pending + 1) if after else gather(tasks, len(tasks), 0.25)
+    pending = sum(not future.done() for future in futures)
+    entries = {
+        name: _entry(method.name, future)
+        for (name, method), future in zip(catalog.METHODS.items(), futures, strict=True)
+    }
+    return Standings(
+        digest(key, [(each.seconds, each.trouble) for each in entries.values()]), entries, pending
+    )

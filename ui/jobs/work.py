@@ -1,0 +1,136 @@
+"""What the rest of the app calls to have something computed."""
+
+import inspect
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any, TypeVar
+
+from algorithms import UserError
+from data.dataset import Dataset
+from data.keys import digest
+from data.literals import call_code
+from ui.scene.fits import Fit
+
+from .cache import new_cache
+from .scheduler import Progress, Scheduler, Share, Task, TooSlowError
+
+Value = TypeVar("Value")
+
+QUIET_SECONDS = 0.3
+SCHEDULER = Scheduler(
+    new_cache(256_000_000),
+    # One core stays free for small work.
+    turns=max(1, (os.cpu_count() or 1) - 1),
+    most_seconds=float(os.environ.get("CLUSTERLAB_JOB_SECONDS", 300)),
+)
+
+
+@dataclass
+class Watcher:
+    """The visitor on whose behalf work is done."""
+
+    share: Share = field(default_factory=Share)
+    awaited: tuple[Task[Any], ...] = ()
+    halted: dict[str, str] = field(default_factory=dict)
+    """The keys of work that must not start again unasked, each with the reason."""
+
+    def stop(self) -> None:
+        self.halted |= {task.key: f"You stopped this: {task.doing}." for task in self.awaited}
+
+
+Status = Callable[[tuple[float, str] | None], None]
+"""Shows progress, or clears it. It may raise, which is how Streamlit ends a run that is no longer wanted."""
+_watcher: ContextVar[tuple[Watcher, Status]] = ContextVar("watcher")
+
+
+def watch_as(watcher: Watcher, status: Status) -> None:
+    _watcher.set((watcher, status))
+
+
+def gather(tasks: Sequence[Task[Value]], enough: int, seconds: float = float("inf")) -> list[Future[Value]]:
+    """Run the tasks side by side until `enough` of them have ended, or `seconds` have passed."""
+    watcher, status = _watcher.get((Watcher(), lambda shown: None))
+    began, shown = time.monotonic(), False
+    with ExitStack() as stack:
+        jobs = {
+            task.key: stack.enter_context(SCHEDULER.watching(task, watcher.share))
+            for task in tasks
+            if task.key not in watcher.halted
+        }
+        while len(tasks) - len(pending := [job for job in jobs.values() if not job.future.done()]) < enough:
+            waited, job = time.monotonic() - began, min(pending, key=lambda job: job.queued)
+            if waited >= seconds:
+                break
+            if waited >= QUIET_SECONDS:
+                watcher.awaited, shown = tuple(job.task for job in pending), True
+                behind = job.queued and time.monotonic() - job.turn_began > 1
+                status((job.fraction, "Waiting for other visitors' work" if behind else job.text))
+            wait([job.future for job in pending], 0.15, FIRST_COMPLETED)
+    if shown:
+        status(None)
+    for key, job in jobs.items():
+        if job.future.done() and isinstance(job.future.exception(), TooSlowError):
+            watcher.halted[key] = str(job.future.exception())
+    return [
+        jobs[task.key].future if task.key in jobs else _refused(watcher.halted[task.key]) for task in tasks
+    ]
+
+
+def _refused(reason: str) -> Future[Any]:
+    future: Future[Any] = Future()
+    future.set_exception(UserError(reason))
+    return future
+
+
+def compute(key: str, doing: str, work: Callable[[Progress], Value]) -> Value:
+    """The value of `work`, from the cache if it is there. It runs in another thread, without Streamlit."""
+    return gather([Task(key, doing, work)], 1)[0].result()
+
+
+@contextmanager
+def _reporting(report: Callable[[], None]) -> Iterator[None]:
+    """scikit-learn reports no progress, so its calls stand in for reports, and its loops can be ended."""
+
+    def on_call(frame: FrameType, event: str, argument: Any) -> None:
+        if event == "call" and frame.f_globals.get("__name__", "").startswith(("sklearn.", "scipy.")):
+            report()
+
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(None)
+
+
+def run(method: Callable[..., Value], X: Any, arguments: dict[str, Any], progress: Progress) -> Value:
+    """Fit an estimator, ours or scikit-learn's, or call a function of `algorithms`."""
+    if not isinstance(method, type):
+        return method(X, **arguments, progress=progress)
+    model: Any = method(**arguments)
+    if "progress" in inspect.signature(model.fit).parameters:
+        model.fit(X, progress=progress)
+    else:
+        with _reporting(lambda: progress(0, f"Running {method.__name__}")):
+            model.fit(X)
+    fitted: Value = model
+    return fitted
+
+
+def fit(dataset: Dataset, method: Callable[..., Value], **arguments: Any) -> Fit[Value]:
+    """`run` on the dataset's rows, with the line of Python that does the same."""
+    X, key = dataset.prepared.X, digest(dataset.key, method, arguments)
+    doing = f"Running {method.__name__} on {len(X):,} rows"
+    value = compute(key, doing, lambda progress: run(method, X, arguments, progress))
+    estimator = isinstance(method, type)
+    return Fit(
+        key,
+        f"{call_code(method, arguments)}.fit(X)" if estimator else call_code(method, arguments, "X"),
+        value,
+    )

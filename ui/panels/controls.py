@@ -1,0 +1,172 @@
+"""Widgets that show and change the visitor's state. The state is the truth; a widget only mirrors it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from algorithms import UserError
+from data.settings import ROW, SEED, K, parse_numbers
+from data.specs import Amount, Choice, Number, Setting
+from data.wording import counted
+from ui.session.events import Event
+
+from .text import notice
+from .visit import current, explained
+
+Value = TypeVar("Value")
+
+
+def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and pass the user's changes to `store`."""
+    key = f"control_{name}"
+
+    def on_change() -> None:
+        st.session_state.just_changed = key
+        with explained():
+            store(st.session_state[key])
+
+    # Streamlit resets a widget whose page, options or range change, so the value is always set. The one
+    # exception is the echo of the user's own change, which would fight their next click.
+    if st.session_state.get("just_changed") == key and st.session_state.get(key) == value:
+        del st.session_state.just_changed
+    else:
+        st.session_state[key] = value
+    return {"key": key, "on_change": on_change}
+
+
+def mirroring(setting: Setting[Value], shown: Value | None = None) -> dict[str, Any]:
+    """`bound` for a setting."""
+    lab = current()
+    return bound(
+        setting.name, lab[setting] if shown is None else shown, lambda value: lab.set(setting.to(value))
+    )
+
+
+def _options(setting: Setting[str]) -> Mapping[str, str]:
+    assert isinstance(setting.spec, Choice)
+    return setting.spec.options
+
+
+def number(
+    setting: Setting[Amount], label: str, help: str | None = None, most: Amount | None = None, **options: Any
+) -> Amount:
+    spec = setting.spec
+    assert isinstance(spec, Number)
+    kind = type(setting.spec.default)
+    high = kind(spec.high if most is None else most)
+    value = min(current()[setting], high)
+    st.number_input(label, kind(spec.low), high, help=help, **mirroring(setting, value), **options)
+    return value
+
+
+def choice(
+    setting: Setting[str], label: str, help: str | None = None, first: Callable[[str], None] | None = None
+) -> str:
+    """`first` hears of a new choice while the setting still holds the old one."""
+    lab, options = current(), _options(setting)
+
+    def store(value: str) -> None:
+        if first:
+            first(value)
+        lab.set(setting.to(value))
+
+    shown = bound(setting.name, lab[setting], store)
+    st.selectbox(label, list(options), format_func=options.__getitem__, help=help, filter_mode=None, **shown)
+    return lab[setting]
+
+
+def views(setting: Setting[str], **options: Any) -> str:
+    """A row of buttons that switches what the page shows."""
+    labels = _options(setting)
+    st.segmented_control(
+        "View",
+        list(labels),
+        format_func=labels.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **{"width": "stretch", **mirroring(setting), **options},
+    )
+    return current()[setting]
+
+
+def switch(setting: Setting[bool], label: str, help: str | None = None) -> bool:
+    st.toggle(label, help=help, **mirroring(setting))
+    return current()[setting]
+
+
+def slider(
+    name: str, label: str, values: Sequence[Any], value: Any, store: Callable[[Any], None], **options: Any
+) -> None:
+    """A slider over some values, and over the current one if a link brought another."""
+    shown = bound(name if value in values else f"{name}_{value}", value, store)
+    st.select_slider(label, sorted({*values, value}), **shown, **options)
+
+
+def stops(
+    setting: Setting[Amount], label: str, values: Sequence[Amount], help: str | None = None, zero: str = "0"
+) -> Amount:
+    lab = current()
+
+    def written(value: float) -> str:
+        return f"{value:.12g}" if value else zero
+
+    def store(value: Amount) -> None:
+        lab.set(setting.to(value))
+
+    slider(setting.name, label, values, lab[setting], store, format_func=written, help=help)
+    return lab[setting]
+
+
+def numbers(
+    setting: Setting[tuple[Amount, ...]],
+    label: str,
+    whole: bool,
+    help: str | None = None,
+    shown: Sequence[Amount] | None = None,
+    count: Setting[int] | None = None,
+) -> None:
+    """A typed list, whose length goes to `count`. A mistake is named beside it."""
+    lab, mistake = current(), f"mistake_{setting.name}"
+
+    def store(text: str) -> None:
+        try:
+            values = setting.spec.check(f"“{label}”", parse_numbers(text, whole))
+        except UserError as error:
+            st.session_state[mistake] = str(error)
+        else:
+            lab.set(setting.to(values), *([count.to(len(values))] if count and values else []))
+
+    st.text_input(label, help=help, **bound(setting.name, ", ".join(map(str, shown or lab[setting])), store))
+    if mistake in st.session_state:
+        notice(st.session_state.pop(mistake), "error")
+
+
+def cluster_count(label: str = "Clusters k") -> int:
+    lab = current()
+    asked = number(K, label, "All pages share this number. Choose k can suggest one.")
+    if (k := lab.k) < asked:
+        notice(
+            f"The data has only {counted(k, 'distinct point')}, so {k} is used in place of {asked}.",
+            "warning",
+        )
+    return k
+
+
+def seed(setting: Setting[int] = SEED) -> int:
+    return number(setting, "Seed", "The same seed always gives the same run.")
+
+
+def lesson_button(label: str, name: str) -> None:
+    st.button(label, type="tertiary", icon=":material/school:", on_click=current().open_lesson, args=(name,))
+
+
+def selected_point() -> int:
+    """The position in X of the selected row, or of the next one that is in use."""
+    rows = current().dataset.prepared.rows
+    row = number(ROW, "Selected row", "Or click a point. Rows count from 0.", most=int(rows[-1]))
+    return int(rows.searchsorted(row))
+
+
+def select_row(event: Event) -> None:
+    current().set(ROW.to(event.details["index"]))

@@ -1,0 +1,117 @@
+"""Changing the data by hand: the drawing pad and the table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from data import ReadOptions
+from data.dataset import Preparation
+from data.sources import GRID, MAX_DRAWN, Drawing, Upload
+from ui.session.lab import Lab, new_id
+
+from . import components
+from .text import remark
+
+MOST_EDITED_CELLS = 10_000
+MOST_PREVIEWED = 1000
+
+
+def pad(lab: Lab) -> None:
+    drawing = lab.state.drawing
+    sheet = {
+        "origin": drawing.origin,
+        "step": drawing.step,
+        "cells": GRID,
+        "names": drawing.names,
+        "limit": MAX_DRAWN,
+    }
+    heard = {"session": lab.session, "id": lab.heard.get("pad", 0)}
+    components.mount("pad", {"sheet": sheet, "cells": drawing.cells, "heard": heard})
+
+
+def pad_controls(lab: Lab) -> None:
+    dataset, drawing = lab.dataset, lab.state.drawing
+    prepared = dataset.prepared
+
+    def take_data() -> None:
+        taken = Drawing.of_points(
+            prepared.original(prepared.X), tuple(prepared.columns), dataset.source.private
+        )
+        lab.use(taken, Preparation(scaling=prepared.scaling))
+        sample = f"{MAX_DRAWN:,} evenly spaced rows were taken. " * (len(prepared.X) > MAX_DRAWN)
+        lab.tell(f"{sample}Points on the pad are rounded to a grid of {max(taken.step):g}.", "info")
+
+    if isinstance(dataset.source, Drawing):
+        remark("Every page now uses your drawing. Draw more, or go and watch it being clustered.")
+        return
+    remark(f"The other pages use {dataset.table.name} until you draw.")
+    if drawing.cells:
+        st.button("Use this drawing", type="primary", on_click=lab.use, args=(drawing,))
+    if len(prepared.columns) == 2 and prepared.columns == prepared.chosen:
+        label = (
+            "Replace this drawing with the current data"
+            if drawing.cells
+            else "Take the current data into the pad"
+        )
+        st.button(label, on_click=take_data)
+    if not drawing.cells and drawing != Drawing():
+        st.button("Start on a fresh sheet", on_click=lambda: lab.change(lab.state.drawn(Drawing())))
+
+
+@dataclass
+class _Editor:
+    """The grid keeps its own list of edits, so it stays on its first rows until other data comes."""
+
+    key: str
+    typed: pd.DataFrame
+    made: set[str]
+    """The keys of the sources that it may be showing."""
+
+
+def _edited(typed: pd.DataFrame, edits: Mapping[str, Any]) -> pd.DataFrame:
+    rows = typed.to_dict("records")
+    for row, cells in edits["edited_rows"].items():
+        rows[int(row)] |= cells
+    kept = [row for place, row in enumerate(rows) if place not in edits["deleted_rows"]]
+    return pd.DataFrame([*kept, *edits["added_rows"]], columns=typed.columns)
+
+
+def table(lab: Lab) -> None:
+    dataset = lab.dataset
+    source, frame = dataset.source, dataset.table.frame
+    if frame.size > MOST_EDITED_CELLS:
+        remark(
+            f"The first {min(len(frame), MOST_PREVIEWED):,} rows.",
+            f"Tables of up to {MOST_EDITED_CELLS:,} cells can be edited here.",
+        )
+        st.dataframe(frame.head(MOST_PREVIEWED), height=480, alt="The first rows of the data")
+        return
+    editor: _Editor | None = st.session_state.get("editor")
+    if editor is None or editor.key not in st.session_state or source.key not in editor.made:
+        # Cells are edited as typed and read again, so 007 stays 007 and one reader says what is a number.
+        cells = zip(frame, dataset.table.text.columns, strict=True)
+        typed = pd.DataFrame({name: column.to_pylist() for name, column in cells})
+        editor = st.session_state.editor = _Editor(f"table_{new_id()}", typed, set())
+    editor.made = {source.key}
+
+    def use_edits() -> None:
+        rows = _edited(editor.typed, st.session_state[editor.key])
+        options = ReadOptions("utf-8", "\t", dataset.table.options.decimal, header=True, skip_rows=0)
+        name = f"{dataset.table.name.removesuffix(' (edited)')} (edited)"
+        content = rows.to_csv(index=False, sep="\t", lineterminator="\n").encode()
+        edited, prepared = Upload(content, name, options, source.private, typed=True), dataset.prepared
+        editor.made.add(edited.key)
+        kept: dict[str, Any] = {
+            "columns": prepared.chosen,
+            "scaling": prepared.scaling,
+            "truth": prepared.truth_column,
+        }
+        lab.use(edited, replace(dataset.preparation, **kept))
+
+    st.data_editor(
+        editor.typed, num_rows="dynamic", height=460, key=editor.key, on_change=use_edits, alt="The data"
+    )
+    remark("An edit takes effect at once, and Undo takes it back.")

@@ -1,0 +1,146 @@
+"""One run of the app: hear the browser, commit the state, then draw the header, the page and any dialog."""
+
+from contextvars import ContextVar
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from data.catalog import PAGED
+from data.settings import PAGES, PRESENTING
+from ui.jobs.work import watch_as
+from ui.scene.dataset import preview
+from ui.session.address import arrive
+from ui.session.lab import Lab, explain
+
+from . import components, downloads, player
+from .choosing import data_menu, describe
+from .dialogs import show_dialog
+from .lessons import lesson_banner, lessons_menu
+from .navigation import navigate
+from .results import show_results
+from .share import share
+from .shell import hear, show_shell
+from .status import status_for
+from .text import notice, remark
+from .visit import current
+
+_ICON = (Path(__file__).parents[1] / "web" / "icon.svg").read_text("utf-8")
+_framed = ContextVar("framed", default=False)
+_picture: ContextVar[DeltaGenerator | None] = ContextVar("picture", default=None)
+
+
+def begin() -> Lab:
+    """Every page's first call.
+
+    On a fresh server, a deep link runs the page's file without app.py, because its folder is named `pages`.
+    Declaring the navigation ends that for good, and the rerun then comes through `run`.
+    """
+    if not _framed.get():
+        navigate()
+        st.rerun()
+    return current()
+
+
+def layout(controls_width: int = 250) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The places of the picture and, beside it, of the controls."""
+    body = st.container(horizontal=True, wrap=False, gap="medium", key="body")
+    picture = body.container(key="picture")
+    _picture.set(picture)
+    return picture, body.container(width=controls_width, key="controls")
+
+
+def details() -> DeltaGenerator:
+    """The place of what opens on demand, below the picture."""
+    return st.container(key="details")
+
+
+def run() -> None:
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    page, pages = navigate()
+    components.load_code()
+    lab = _visit(page.url_path or PAGES[0])
+    watch_as(lab.watcher, status_for(lab.watcher))
+    hear(lab)
+    destination = pages[lab.state.page]
+    if destination.url_path != page.url_path:
+        # With the address's own parameters, the switch is one entry in the browser's history and not two.
+        st.switch_page(
+            destination, query_params=st.query_params.to_dict() if lab.query is None else lab.query
+        )
+
+    messages = _header(lab)
+    handlers, offered = lab.handlers, lab.offered
+    _picture.set(None)
+    _framed.set(True)
+    try:
+        page.run()
+    except Exception as error:
+        lab.offered = None
+        _explain(lab, messages, error, pictured=lab.handlers is not handlers)
+    finally:
+        _framed.set(False)
+    _dialog(lab, messages, has_results=lab.offered not in (None, offered))
+
+
+def _visit(page: str) -> Lab:
+    if "lab" not in st.session_state:
+        st.session_state.lab = arrive(page, st.query_params.to_dict())
+    lab = current()
+    if page != lab.page_run:
+        if page != lab.state.page:  # The visitor chose it, from the menu or with Back.
+            lab.change(replace(lab.state, page=page))
+        lab.page_run, lab.dialog = page, None
+    return lab
+
+
+def _header(lab: Lab) -> DeltaGenerator:
+    """Returns the place of the messages below it."""
+    with st.container(key="courier"):
+        downloads.deliver(lab)
+    with st.container(horizontal=True, vertical_alignment="center", key="header"):
+        st.title(PAGED[lab.state.page][1].title, anchor=False, width="content")
+        remark(describe(lab.dataset))
+        with st.container(horizontal=True, width="content", gap="xsmall", key="menus"):
+            if not lab[PRESENTING]:
+                data_menu(lab)
+                lessons_menu(lab)
+        show_shell(lab)
+    messages = st.container(gap="xsmall")
+    with messages:
+        lesson_banner(lab)
+        for text, tone in lab.notices:
+            notice(text, tone)
+    lab.notices_seen = len(lab.notices)
+    return messages
+
+
+def _explain(lab: Lab, messages: DeltaGenerator, error: Exception, pictured: bool) -> None:
+    """Say why the method could not run, and show the data in its place."""
+    with messages:
+        notice(explain(error), "error")
+        if lab.watcher.halted:
+            st.button("Run it again", on_click=lab.watcher.halted.clear, size="small")
+    if (picture := _picture.get()) is not None and not pictured:
+        with picture:
+            player.show(preview, "")
+
+
+def _dialog(lab: Lab, messages: DeltaGenerator, has_results: bool) -> None:
+    event, offered = lab.dialog, lab.offered
+    if event is None:
+        return
+    if event.type == "share":
+        snapshot = replace(lab.state, position=event.position)
+        show_dialog("Share", "medium", lambda: share(snapshot, str(event.details.get("address"))))
+    elif offered and has_results:
+        show_dialog(
+            "Results",
+            "large",
+            lambda: show_results(lab.dataset, [make(event.position) for make in offered.makers]),
+        )
+    else:
+        lab.dialog = None
+        with messages:
+            notice("There are no results yet, since the method has not run.")

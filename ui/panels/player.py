@@ -1,0 +1,62 @@
+"""Showing a scene on the player, and saving it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from data.keys import digest
+from data.settings import PRESENTING
+from data.view import View
+from ui.jobs.work import compute
+from ui.scene import offline, wire
+from ui.scene.stage import Scene
+from ui.session.events import Event, Handler
+
+from . import components, downloads
+from .visit import current
+
+
+def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> tuple[str, bytes]:
+    """The key and bytes of `build(view, *arguments)`. Arguments are plain values, or have a `key`."""
+    key = digest(build, *(getattr(argument, "key", argument) for argument in (view, *arguments)))
+    return key, compute(key, "Drawing", lambda progress: wire.pack(build(view, *arguments)))
+
+
+def with_cue(scene: tuple[str, bytes], name: str, **cue: Any) -> bytes:
+    usual = {"scene": scene[0], "run": scene[0], "start": 0, "follow": False, "large": False, "name": name}
+    return wire.with_length(usual | cue) + scene[1]
+
+
+def show(
+    build: Callable[..., Scene],
+    *arguments: Any,
+    run: str | None = None,
+    start: float = 0,
+    follow: bool = True,
+    on: Mapping[str, Handler] | None = None,
+) -> None:
+    """Play `build(view, *arguments)` for the current dataset.
+
+    The player keeps its position while `run` stays the same. A new run opens at `start` (-1 is the end), or,
+    with `follow`, at its end if the last one was left there. `on` handles the scene's events.
+    """
+    lab = current()
+    page, cue, title = lab.state.page, lab.cue, f"Cluster Lab: {lab.dataset.table.name}"
+    scene, name = packed(build, lab.dataset.view, *arguments), f"clusterlab-{page}"
+
+    def save_page(event: Event) -> None:
+        content = with_cue(scene, name, start=event.position or 0)
+        downloads.order(f"{name}.html", lambda progress: offline.offline_page(title, content))
+
+    def save_animation(event: Event) -> None:
+        downloads.order(f"{name}.gif", lambda progress: offline.animation(event.details.get("frames")))
+
+    lab.handlers = page, {"html": save_page, "gif": save_animation, **(on or {})}
+    visit = {
+        "run": f"{page} {run or scene[0]}",
+        "start": start,
+        "follow": follow,
+        "large": lab[PRESENTING],
+        "move": vars(cue) if cue.page == page else None,
+        "heard": {"session": lab.session, "id": lab.heard.get("player", 0)},
+    }
+    components.mount("player", with_cue(scene, name, **visit))

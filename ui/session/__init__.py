@@ -1,0 +1,1 @@
+"""A visitor's state, its history and its address. No Streamlit."""

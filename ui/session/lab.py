@@ -1,0 +1,234 @@
+"""One visit. Every change of its work goes through `Lab.change`, and takes effect in `Lab.commit`."""
+
+import secrets
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
+
+from algorithms import UserError
+from data.catalog import DATA_VIEW
+from data.dataset import Dataset, Preparation
+from data.lessons import LESSONS
+from data.links import FILE_MARK, FILE_SUFFIX, Snapshot, from_file
+from data.settings import PRESENTING, K
+from data.sources import Source, Upload
+from data.specs import Change, Setting
+from ui.jobs.scheduler import Task, log
+from ui.jobs.work import Watcher
+from ui.scene.fits import Result
+
+from .events import Event, Handler
+from .history import History
+from .loading import dataset_of, distinct_rows, still_applying, table_of
+from .state import File, State
+
+Value = TypeVar("Value")
+Tone = Literal["info", "success", "warning", "error"]
+
+OUR_FAULT = "Something went wrong on our side. Your data is still here: change a setting or try another page."
+_NOT_KEPT = (
+    "Uploaded rows are not kept in the address. Upload the file again; next time, Share can save a file."
+)
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+def explain(error: Exception) -> str:
+    """What to tell the visitor. Only a `UserError` is advice; anything else is logged as our fault."""
+    if isinstance(error, UserError):
+        return str(error)
+    log.error("Unexpected %s", type(error).__name__, exc_info=error)
+    return OUR_FAULT
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Tells the player on a page where to stand, once."""
+
+    page: str
+    position: float | None = None
+    play: bool = False
+    resume: bool = False
+    """Without a position: where this run was left, rather than its start."""
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class _Draft:
+    state: State
+    whole: bool = False
+    """Whether its settings came with its data, and so need no adapting to it."""
+    step: int | None = None
+    """The step of the history that it stands for, if it is not a new one."""
+    cue: Cue | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Offered:
+    """The results of a page, made when they are asked for from the player's position."""
+
+    page: str
+    dataset_key: str
+    makers: Sequence[Callable[[float | None], Result]]
+    position: float | None
+
+
+class Lab:
+    def __init__(self, page: str) -> None:
+        first = State(page)
+        self.session, self.history, self.watcher = new_id(), History(first), Watcher()
+        self.dataset: Dataset = dataset_of(first.source, first.preparation, table_of(first.source))
+        self._draft: _Draft | None = None
+        self.cue = Cue(page, resume=True)
+        self.notices: list[tuple[str, Tone]] = []
+        self.notices_seen = 0
+
+        # The rest is about the connection to the browser, and is no part of the visitor's work.
+        self.lock = threading.RLock()
+        """Held from hearing events to committing them, since a run may overlap the one that it replaces."""
+        self.blank = True
+        """Whether the visit began without a link."""
+        self.page_run = page
+        self.query: dict[str, str] | None = None
+        """What the shell last wrote into the address."""
+        self.heard: dict[str, int] = {}
+        """The number of the last event from each widget."""
+        self.handlers: tuple[str, Mapping[str, Handler]] = (page, {})
+        """For the events of the player last shown, with its page."""
+        self.offered: Offered | None = None
+        self.dialog: Event | None = None
+        self.order: Task[bytes] | None = None
+        """A file that was asked for."""
+        self.delivery: tuple[str, bytes] | None = None
+        """Its key and content, until the browser has it."""
+
+    @property
+    def state(self) -> State:
+        return self._draft.state if self._draft else self.history[self.history.now]
+
+    def __getitem__(self, setting: Setting[Value]) -> Value:
+        return self.state[setting]
+
+    @property
+    def k(self) -> int:
+        """The shared number of clusters, or as many as there are distinct rows."""
+        return min(self[K], distinct_rows(self.dataset))
+
+    def partition(self) -> Result | None:
+        """The partition last seen on any page, if it is of the present data."""
+        offered = self.offered
+        return (
+            offered.makers[0](offered.position)
+            if offered and offered.dataset_key == self.dataset.key
+            else None
+        )
+
+    def tell(self, text: str, tone: Tone = "error") -> None:
+        """The notice stays until the next change."""
+        self.notices = [*(each for each in self.notices if each[0] != text), (text, tone)]
+
+    def change(self, state: State, **details: Any) -> None:
+        """Changes made before the next `commit` are one step of the history."""
+        self._draft = replace(self._draft or _Draft(state), **{"state": state, "step": None, **details})
+        self.notices, self.notices_seen = self.notices[self.notices_seen :], 0
+
+    def set(self, *changes: Change) -> None:
+        self.change(self.state.having(*changes))
+
+    def use(self, source: Source, preparation: Preparation | None = None) -> None:
+        self.change(self.state.using(source, preparation or Preparation()))
+
+    def prepare_with(self, **changes: Any) -> None:
+        self.use(self.state.source, replace(self.state.preparation, **changes))
+
+    def use_file(self, content: bytes, name: str) -> None:
+        if content.startswith(FILE_MARK) or name.endswith(FILE_SUFFIX):
+            self.restore(lambda: from_file(content))
+        else:
+            self.change(self.state.using(Upload(content, name), Preparation()).having(DATA_VIEW.to("upload")))
+
+    def go(self, page: str | None = None, position: float | None = None, play: bool = False) -> None:
+        """Go to a page, or stay on this one, and cue its player."""
+        page = page or self.state.page
+        self.change(replace(self.state, page=page), cue=Cue(page, position, play))
+
+    def restore(self, read: Callable[[], Snapshot], stay: bool = False, amend: bool = False) -> None:
+        """Take on a link, lesson or saved file. `stay` keeps the page; `amend` makes no step to undo."""
+        try:
+            snapshot = read()
+        except UserError as error:
+            return self.tell(str(error))
+        if snapshot.source is None:
+            return self.tell(_NOT_KEPT, "info")
+        page = self.state.page if stay else snapshot.page
+        state = replace(self.state.restored(snapshot), page=page)
+        cue = Cue(page, snapshot.position, resume=stay)
+        self.change(state, whole=True, step=self.history.now if amend else None, cue=cue)
+
+    def open_lesson(self, name: str, amend: bool = False) -> None:
+        lesson = LESSONS[name].snapshot
+        settings = {**lesson.settings, PRESENTING.name: self[PRESENTING]}
+        self.restore(lambda: replace(lesson, settings=settings), amend=amend)
+
+    def revisit(self, step: int | None, stay: bool = False) -> None:
+        """Return to a step of the history, if there is one."""
+        if step is not None:
+            state = self.history[step].having(PRESENTING.to(self[PRESENTING]))
+            page = self.state.page if stay else state.page
+            self.change(replace(state, page=page), whole=True, step=step, cue=Cue(page, resume=True))
+
+    def commit(self) -> None:
+        """Make the draft the present state. If its data cannot be used, say why and keep the present data.
+
+        Callbacks only draft, since loading needs a running page to show its progress. A run that is
+        interrupted here leaves the draft to the next.
+        """
+        draft, present, refusal = self._draft, self.history[self.history.now], None
+        if draft is None:
+            return
+        try:
+            state, dataset = self._loaded(draft)
+        except Exception as error:
+            state, dataset, refusal = _refusing(draft, present), self.dataset, explain(error)
+        if self._draft is not draft:  # The next run's callbacks can begin before this run has been ended.
+            return self.commit()
+        if refusal:
+            self.tell(f"{refusal} The previous data is still in use.")
+            draft = _Draft(state)
+        self._draft, self.dataset, self.cue = None, dataset, draft.cue or self.cue
+        self.watcher.halted.clear()
+        if draft.step is not None:
+            self.history.move_to(draft.step)
+        # Moving between pages, or in and out of presenting, is nothing to undo.
+        moved = replace(present, page=state.page).having(PRESENTING.to(state[PRESENTING]))
+        if draft.step is not None or state == moved:
+            self.history.amend(state)
+        else:
+            self.history.push(state)
+
+    def _loaded(self, draft: _Draft) -> tuple[State, Dataset]:
+        state, old = draft.state, self.dataset
+        source, preparation = state.source, state.preparation
+        if (source.key, preparation) == (old.source.key, old.preparation):
+            return state, old
+        table = table_of(source, old)
+        if not draft.whole and source.key != old.source.key:
+            state = state.using(source, still_applying(preparation, source, table))
+        dataset = dataset_of(source, state.preparation, table)
+        if not draft.whole:
+            state = state.suited_to(dataset.key != old.key, table.name != old.table.name)
+        return state, dataset
+
+
+def _refusing(draft: _Draft, present: State) -> State:
+    """After the draft's data was refused: a file is kept to be corrected, and so is the way back."""
+    wanted = draft.state
+    if draft.whole:
+        return present
+    state = replace(present, settings=wanted.settings, drawing=wanted.drawing)
+    if isinstance(wanted.source, Upload) and wanted.source.key != present.source.key:
+        return replace(state, refused=File(wanted.source, wanted.preparation))
+    return state

@@ -1,0 +1,49 @@
+"""From a state's source to its dataset, through the cache."""
+
+from dataclasses import replace
+
+from algorithms import count_distinct
+from data import ColumnInfo, Table, describe_columns
+from data.dataset import AUTOMATIC, Dataset, Preparation, open_dataset
+from data.keys import digest
+from data.sources import Source
+from data.specs import MAX_K
+from ui.jobs.work import compute
+
+
+def table_of(source: Source, at_hand: Dataset | None = None) -> Table:
+    if at_hand and at_hand.source.key == source.key:
+        return at_hand.table
+    return compute(digest("table", source.key), "Reading the data", lambda progress: source.table())
+
+
+def columns_of(source: Source, table: Table) -> dict[str, ColumnInfo]:
+    return compute(
+        digest("columns", source.key), "Looking at the columns", lambda progress: describe_columns(table)
+    )
+
+
+def dataset_of(source: Source, preparation: Preparation, table: Table) -> Dataset:
+    return compute(
+        digest("dataset", source.key, preparation),
+        "Preparing the data",
+        lambda progress: open_dataset(source, preparation, table),
+    )
+
+
+def distinct_rows(dataset: Dataset) -> int:
+    """Counted only as far as the largest k."""
+    X = dataset.prepared.X
+    return compute(
+        digest("distinct", dataset.key), "Counting rows", lambda progress: count_distinct(X, MAX_K)
+    )
+
+
+def still_applying(preparation: Preparation, source: Source, table: Table) -> Preparation:
+    """The choices made for one table, less those about columns that this one lacks."""
+    if preparation == Preparation():
+        return preparation
+    infos = columns_of(source, table)
+    columns = tuple(name for name in preparation.columns or () if name in infos and infos[name].numeric)
+    truth = preparation.truth if preparation.truth in (None, *infos) else AUTOMATIC
+    return replace(preparation, columns=columns or None, truth=truth)

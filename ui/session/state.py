@@ -1,0 +1,87 @@
+"""All of a visitor's work, as one immutable value."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self, TypeVar
+
+from data.catalog import START, START_B
+from data.dataset import Preparation
+from data.examples import EXAMPLES
+from data.links import Snapshot
+from data.settings import LESSON, SETTINGS, K
+from data.sources import Drawing, ExampleSource, Source, Upload
+from data.specs import Change, Setting
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class File:
+    upload: Upload
+    preparation: Preparation
+
+
+@dataclass(frozen=True)
+class State(Snapshot):
+    """What a link holds, and the work that is set aside while other data is in use."""
+
+    source: Source = field(default_factory=ExampleSource)
+    drawing: Drawing = field(default_factory=Drawing)
+    """What is on the pad."""
+    before_drawing: tuple[Source, Preparation] = (ExampleSource(), Preparation())
+    """The data that an empty pad gives way to."""
+    file: File | None = None
+    """The last file that was in use, to come back to."""
+    refused: File | None = None
+    """The last file that could not be used, to be corrected."""
+
+    def __getitem__(self, setting: Setting[Value]) -> Value:
+        value: Value = self.settings[setting.name]
+        return value
+
+    @property
+    def offer(self) -> File | None:
+        """The file that the Upload view is about."""
+        return self.refused or self.file
+
+    @property
+    def shelved_file(self) -> File | None:
+        return self.file if self.file and self.file.upload.key != self.source.key else None
+
+    def having(self, *changes: Change) -> Self:
+        return replace(self, settings={**self.settings, **dict(changes)})
+
+    def using(self, source: Source, preparation: Preparation) -> Self:
+        aside: dict[str, Any] = {}
+        if isinstance(source, Upload):
+            aside = {"file": File(source, preparation), "refused": None}
+        elif isinstance(source, Drawing):
+            aside = {"drawing": source}
+            if not isinstance(self.source, Drawing):
+                aside["before_drawing"] = self.source, self.preparation
+        return replace(self, source=source, preparation=preparation, **aside)
+
+    def drawn(self, drawing: Drawing) -> Self:
+        """With this on the pad, and in use unless it is empty."""
+        in_use = isinstance(self.source, Drawing)
+        if drawing.cells:
+            return self.using(drawing, self.preparation if in_use else Preparation())
+        return replace(self.using(*self.before_drawing) if in_use else self, drawing=drawing)
+
+    def restored(self, snapshot: Snapshot) -> Self:
+        """With all that a link, lesson or saved file holds, but for the step, which is the player's."""
+        assert snapshot.source is not None
+        whole = {each.name: getattr(snapshot, each.name) for each in fields(Snapshot)}
+        whole["position"] = None
+        return replace(self.using(snapshot.source, snapshot.preparation), **whole)
+
+    def suited_to(self, other_points: bool, other_table: bool) -> Self:
+        """Without the settings that belonged to the data before."""
+        changes = []
+        if other_points:
+            changes += [setting.reset() for setting in SETTINGS.values() if setting.about_data]
+            changes += [start.to("random") for start in (START, START_B) if self[start] in ("rows", "hand")]
+        if other_table:
+            changes.append(LESSON.reset())
+            if isinstance(self.source, ExampleSource):
+                changes.append(K.to(EXAMPLES[self.source.name].k))
+        return self.having(*changes)

@@ -1,0 +1,56 @@
+// Events for the server. Streamlit can drop a message in a slow rerun or a page switch, so each event is
+// numbered, and all are sent again until the server says that it has heard them.
+
+/** @typedef {{id: number, from: string, type: string, page: string}} Letter */
+
+export class Outbox {
+  constructor() {
+    this.session = "";
+    /** The page that events come from. */
+    this.page = "";
+    this.count = 0;
+    /** @type {Letter[]} */
+    this.waiting = [];
+    /** @type {Record<string, number>} the last event of each widget */
+    this.last = {};
+    /** @type {(content: {session: string, events: Letter[]}) => void} set by the shell, which is on every page */
+    this.send = () => {};
+  }
+
+  /** @param {string} from the widget @param {string} type @param {Record<string, unknown>} details */
+  post(from, type, details = {}) {
+    this.last[from] = ++this.count;
+    this.waiting.push({ page: this.page, ...details, id: this.count, from, type });
+    this.flush();
+  }
+
+  flush() {
+    if (this.waiting.length) this.send({ session: this.session, events: this.waiting.slice() });
+  }
+
+  /** Forget the events up to this one. @param {number} heard */
+  confirm(heard) {
+    const bulky = this.waiting.some(({ type }) => type === "gif");
+    this.waiting = this.waiting.filter(({ id }) => id > heard);
+    // Streamlit repeats the last value with every rerun, so one that held a GIF's frames is replaced.
+    if (bulky && !this.waiting.length) this.send({ session: this.session, events: [] });
+  }
+
+  /**
+   * Begin with a new session of the server. The player's events were about a scene that it never showed.
+   * @param {string} session @returns {Letter[]} the other events that the old one had not heard
+   */
+  restart(session) {
+    const unheard = this.waiting.filter(({ from }) => from !== "player");
+    Object.assign(this, { session, waiting: [], last: {} });
+    return unheard;
+  }
+
+  /** Whether a widget has posted more than the server had heard when it sent some data.
+   * @param {string} from @param {Heard | undefined} heard */
+  isAhead(from, heard) {
+    return heard?.session === this.session && heard.id < (this.last[from] ?? 0);
+  }
+}
+
+export const outbox = new Outbox();
