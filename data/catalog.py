@@ -40,6 +40,8 @@ class Entry:
     """What it is for, in a newcomer's words."""
     fails: str = ""
     paper: str = ""
+    full_name: str = ""
+    """Its name spelled out, if `name` is short for one."""
     page: Page | None = None
     settings: tuple[Setting[Any], ...] = ()
     estimator: type | None = None
@@ -122,8 +124,9 @@ MOVES = Setting("moves", Text(MAX_MOVES, "DH"), about_data=True)
 _ERCAN = Entry(
     "ercan",
     "ERCAN",
-    "Entropy Regularization for Clustering with Adaptive Neighbours links each point to its neighbours, "
-    "then thins the links until the graph falls into the wanted number of pieces.",
+    "Links each point to its neighbours, then thins the links until the graph falls into the wanted number "
+    "of pieces.",
+    full_name="Entropy Regularization for Clustering with Adaptive Neighbours",
     fails="Where groups overlap there is no thin place to cut, and the number of neighbours matters.",
     paper="Wang, Ma, Nie and Li, Entropy regularization for unsupervised clustering with adaptive "
     "neighbors (2022)",
@@ -170,8 +173,8 @@ CLUSTERING_WEIGHT = Setting("clustering_weight", Number(0.01, 0, 100))
 _TELL = Entry(
     "tell",
     "TELL",
-    "The inTerpretable nEuraL cLustering model writes k-means as one layer of a neural network, "
-    "so that it can be trained together with an encoder.",
+    "Writes k-means as one layer of a neural network, so that it can be trained together with an encoder.",
+    full_name="inTerpretable nEuraL cLustering",
     fails="It does not untangle moons or rings: rebuilding a point does not ask the network to.",
     paper=_SOFTMAX.paper,
     page=Page("tell", "TELL: k-means as a network", "Going deeper", TELL_VIEW),

@@ -99,15 +99,17 @@ def _pseudocode(run: Run) -> Sheet:
     return Sheet("code", "The algorithm", rows=_PSEUDOCODE, active=Track([*lines, 3]), foot=foot)
 
 
-def _note(view: View, *runs: Run) -> str:
-    probing = _PROBING if len(view.drawn) == len(view.prepared.X) else ""
-    return view_note(view, _PLACING if any(run.by_hand for run in runs) else probing, regions=True)
+def _notes(view: View, *runs: Run, invitation: str = "") -> dict[str, Any]:
+    placing = any(run.by_hand for run in runs)
+    probing = not placing and len(view.drawn) == len(view.prepared.X)
+    note = view_note(view, _PROBING * probing, regions=True)
+    return {"note": note, "invitation": f"{invitation} {_PLACING * placing}".strip()}
 
 
 def one_start(view: View, run: Run) -> Scene:
     captions = [_caption(view, run, index) for index in range(len(run.model.history_))]
     panels = [_picture(view, run, "Points, centres and their regions"), _sse_chart([run]), _pseudocode(run)]
-    return Scene(captions, panels, beside("sse", "code", rows="minmax(0, 1fr) auto"), note=_note(view, run))
+    return Scene(captions, panels, beside("sse", "code", rows="minmax(0, 1fr) auto"), **_notes(view, run))
 
 
 def play(view: View, fit: Fit[SteppedKMeans]) -> Scene:
@@ -138,7 +140,7 @@ def two_starts(view: View, first: Run, second: Run) -> Scene:
     )
     panels.append(_sse_chart([first, second], "SSE of A (solid) and B (dashed)"))
     grid = Grid(["main second", "sse sse"], "1fr 1fr", "2.6fr 1fr")
-    return Scene(captions, panels, grid, note=_note(view, first, second))
+    return Scene(captions, panels, grid, **_notes(view, first, second))
 
 
 def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> Scene:
@@ -152,7 +154,7 @@ def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> 
     shown = f" (the best {len(optima)})" if len(optima) < len(survey.value) else ""
     endings = Plot(
         "optima",
-        f"{tries} random starts, {counted(len(survey.value), 'ending')}{shown}. Click one to replay it.",
+        f"{tries} random starts, {counted(len(survey.value), 'ending')}{shown}",
         cells_axis(len(optima), "SSE, best first", names=[short(each.sse, 6) for each in optima]),
         Axis((0, 1.15 * max(counts)), "starts", whole=True),
         [
@@ -166,4 +168,5 @@ def many_starts(view: View, run: Run, survey: Fit[tuple[LocalOptimum, ...]]) -> 
         endings,
         _sse_chart([run]),
     ]
-    return Scene(captions, panels, beside("optima", "sse", rows="1.6fr 1fr"), note=_note(view, run))
+    notes = _notes(view, run, invitation="Click a bar to replay its ending.")
+    return Scene(captions, panels, beside("optima", "sse", rows="1.6fr 1fr"), **notes)

@@ -109,7 +109,8 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
         captions,
         [picture, _diagram(x, W, stages, winner), table],
         beside("network", "numbers", rows="minmax(0, 1fr) fit-content(40%)", width=0.87),
-        note=view_note(view, "Click a point to send it through.", regions=True),
+        note=view_note(view, regions=True),
+        invitation="Click a point to send it through.",
         pace=2200,
     )
 

@@ -61,6 +61,7 @@ def memberships(view: View, run: Run, show: str | int, selected: int) -> Scene:
         [""],
         [picture, matrix, arithmetic],
         beside("matrix", "point", rows="minmax(0, 1fr) fit-content(40%)"),
-        note=view_note(view, "Click a point to see its arithmetic.", regions=True, drawn=len(among)),
+        note=view_note(view, regions=True, drawn=len(among)),
+        invitation="Click a point to see its arithmetic.",
         temperature=Temperature(low, high, k, distances),
     )

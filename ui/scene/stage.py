@@ -96,6 +96,8 @@ class Scene:
     grid: Grid = Grid()
     _: KW_ONLY
     note: str = ""
+    invitation: str = ""
+    """What to click or drag, where the server must answer. A saved page leaves it out."""
     counter: Sequence[str] | None = None
     """What the play bar calls each frame, if not its number."""
     pace: int = 900

@@ -119,7 +119,7 @@ export class Player {
     this.resizing.disconnect();
     for (const panel of this.panels) this.resizing.observe(panel.element);
     this.transport.fit();
-    this.note.textContent = scene.note;
+    this.note.textContent = `${this.emit ? scene.invitation : ""} ${scene.note}`.trim();
     const actions = this.emit ? scene.actions : [];
     this.actions.replaceChildren(...actions.map(({ name }) => button("", () => this.act(name))));
   }

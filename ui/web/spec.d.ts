@@ -22,5 +22,5 @@ declare namespace Spec {
   interface Grid { areas: Array<string>; columns: string; rows: string }
   interface Action { name: string; label: string | Track }
   interface Temperature { low: number; high: number; k: number; distances: Numbers }
-  interface Scene { captions: Array<string>; panels: Array<Panel>; grid: Grid; note: string; counter?: Array<string>; pace: number; actions: Array<Action>; temperature?: Temperature }
+  interface Scene { captions: Array<string>; panels: Array<Panel>; grid: Grid; note: string; invitation: string; counter?: Array<string>; pace: number; actions: Array<Action>; temperature?: Temperature }
 }

@@ -20,5 +20,5 @@ export const KEYS = {
   grid: ["areas", "columns", "rows"],
   action: ["name", "label"],
   temperature: ["low", "high", "k", "distances"],
-  scene: ["captions", "panels", "grid", "note", "counter", "pace", "actions", "temperature"],
+  scene: ["captions", "panels", "grid", "note", "invitation", "counter", "pace", "actions", "temperature"],
 };
