@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 from data.view import Floats, View
 
 from .marks import Integers, Mark, Numbers, Points
-from .stage import Axis, Grid, Legend, Plot
-from .stage import Scene as Scene
+from .stage import Axis, Grid, Legend, Plot, Scene
 from .wire import Track, Varying
 
 MAX_LEGEND = 12

@@ -13,12 +13,12 @@ function describe(plot, x, y) {
       if (point === undefined || j < 0 || j >= soft.k) return "";
       return `Row ${layer.rows[point]} in cluster ${j}: ${soft.memberships[point * soft.k + j].toFixed(6)}`;
     }
-    if (!["centres", "points", "line", "bars"].includes(layer.type)) continue;
+    if (layer.type !== "centres" && layer.type !== "points" && layer.type !== "line" && layer.type !== "bars") continue;
     const i = layer.type === "bars" ? barAt(plot, layer.xy, x) : view.nearest(layer.xy, x, y, 12);
     if (i < 0) continue;
     const [across, up] = [shortNumber(layer.xy[2 * i], 6), shortNumber(layer.xy[2 * i + 1], 6)];
     if (layer.type === "centres") return `Centre ${layer.numbers?.[i] ?? i} at (${across}, ${up})`;
-    if (layer.type !== "points") return layer.tips?.[i] ?? `${view.x.label ?? "x"} ${across}: ${up}`;
+    if (layer.type !== "points") return (layer.type === "bars" && layer.tips?.[i]) || `${view.x.label ?? "x"} ${across}: ${up}`;
     const cluster = (layer.soft ? soft?.labels : layer.labels)?.[i] ?? -1;
     const group = cluster < 0 ? "" : `\n${layer.names?.[cluster] ?? `Cluster ${cluster}`}`;
     const share = layer.soft && soft ? `, membership ${soft.memberships[i * soft.k + cluster].toFixed(3)}` : "";
@@ -35,8 +35,9 @@ function barAt({ view }, xy, x) {
 /** The sentence for a centre dragged off its mean: the SSE summed over the points, beside the formula.
  * @param {Plot} plot @param {number} j */
 function describeProbe(plot, j) {
-  const { xy: moved, home, sse } = plot.layer("centres");
-  const { xy, labels } = plot.layer("points");
+  const { home } = plot;
+  const { xy: moved = home, sse = 0 } = plot.layer("centres") ?? {};
+  const { xy = home, labels = [] } = plot.layer("points") ?? {};
   /** @param {Numbers} from @param {number} i @param {Numbers} centre */
   const squared = (from, i, centre) => (from[2 * i] - centre[2 * j]) ** 2 + (from[2 * i + 1] - centre[2 * j + 1]) ** 2;
   let [size, rise] = [0, 0];
@@ -59,20 +60,21 @@ export function attachGestures(plot, host) {
   let press = { x: 0, y: 0, centre: -1, dragged: false };
   let engaged = false;
 
-  /** @returns {"place" | "probe" | undefined} */
+  const centres = () => plot.layer("centres")?.xy ?? plot.home;
+  const pickable = () => /** @type {Now<Spec.Points | Spec.Bars | Spec.Labels> | undefined} */ (plot.layers.find((layer) => "pick" in layer));
   const dragMode = () => {
     const mode = plot.layer("centres")?.drag;
     return mode === "place" && !host.emit ? undefined : mode;
   };
   /** @param {PointerEvent} event */
   const centreAt = (event) =>
-    dragMode() ? view.nearest(plot.layer("centres").xy, event.offsetX, event.offsetY, event.pointerType === "touch" ? 26 : 16) : -1;
+    dragMode() ? view.nearest(centres(), event.offsetX, event.offsetY, event.pointerType === "touch" ? 26 : 16) : -1;
   /** @param {ArrayLike<number>} xy */
   const showCentres = (xy) => {
     plot.moved = { frame: plot.moment?.frame ?? 0, xy: Float64Array.from(xy) };
     host.redraw();
   };
-  const sendCentres = () => host.emit?.("centres", { xy: Array.from(plot.layer("centres").xy), panel: spec.area });
+  const sendCentres = () => host.emit?.("centres", { xy: Array.from(centres()), panel: spec.area });
   /** @param {() => void} change */
   const zoom = (change) => {
     change();
@@ -90,7 +92,7 @@ export function attachGestures(plot, host) {
   /** @param {number} x @param {number} y */
   function click(x, y) {
     if (dragMode() === "place") {
-      const xy = Array.from(plot.layer("centres").xy);
+      const xy = Array.from(centres());
       if (press.centre >= 0) xy.splice(2 * press.centre, 2);
       else xy.push(view.dataX(x), view.dataY(y));
       if (!xy.length) return host.say("The last centre stays: k-means needs at least one.");
@@ -100,9 +102,11 @@ export function attachGestures(plot, host) {
       const gaps = Array.from(/** @type {Numbers} */ (spec.seek), (value) => Math.abs(view.px(value) - x));
       host.seek(gaps.indexOf(Math.min(...gaps)));
     } else {
-      const layer = plot.layers.find((each) => each.pick);
-      const i = !layer ? -1 : layer.type === "bars" ? barAt(plot, layer.xy, x) : view.nearest(layer.xy, x, y, 40);
-      if (i >= 0) host.emit?.(layer.pick, { index: layer.rows?.[i] ?? i });
+      const layer = pickable();
+      if (layer?.pick) {
+        const i = layer.type === "bars" ? barAt(plot, layer.xy, x) : view.nearest(layer.xy, x, y, 40);
+        if (i >= 0) host.emit?.(layer.pick, { index: layer.type === "points" ? (layer.rows?.[i] ?? i) : i });
+      }
       showTip(x, y);
     }
   }
@@ -114,8 +118,7 @@ export function attachGestures(plot, host) {
       const factor = Math.hypot(x - other.x, y - other.y) / (Math.hypot(last.x - other.x, last.y - other.y) || 1);
       zoom(() => view.zoomBy(factor, other.x, other.y));
     } else if (press.centre >= 0 && dragMode()) {
-      const layer = plot.layer("centres");
-      const xy = (dragMode() === "probe" ? (layer.home ?? layer.xy) : layer.xy).slice();
+      const xy = (dragMode() === "probe" ? plot.home : centres()).slice();
       xy.set([view.dataX(x), view.dataY(y)], 2 * press.centre);
       showCentres(xy);
       if (dragMode() === "probe") host.say(describeProbe(plot, press.centre));
@@ -135,7 +138,7 @@ export function attachGestures(plot, host) {
     const { offsetX: x, offsetY: y } = event;
     const last = pointers.get(event.pointerId);
     if (!last) {
-      const clickable = spec.seek || (host.emit && plot.layers.some((layer) => layer.pick));
+      const clickable = spec.seek || (host.emit && pickable());
       canvas.style.cursor = centreAt(event) >= 0 ? "grab" : dragMode() === "place" ? "copy" : clickable ? "pointer" : "";
       return showTip(x, y);
     }

@@ -23,17 +23,19 @@ export class Plot {
     const { x, y } = resolve(spec, STILL);
     this.view = new Viewport(x, y, Boolean(spec.equal));
     this.memos = spec.layers.map(() => ({}));
-    /** @type {any[]} the layers as last drawn */
+    /** @type {Now<Spec.Mark>[]} the layers as last drawn */
     this.layers = [];
     /** @type {Moment | null} */
     this.moment = null;
     /** @type {{frame: number, xy: Float64Array} | null} centres that the user has moved on one frame */
     this.moved = null;
+    /** @type {Numbers} where the scene itself has the centres on this frame */
+    this.home = new Float64Array();
   }
 
-  /** @param {string} type */
+  /** @template {Spec.Mark["type"]} Type @param {Type} type */
   layer(type) {
-    return this.layers.find((layer) => layer.type === type);
+    return /** @type {Extract<Now<Spec.Mark>, {type: Type}> | undefined} */ (this.layers.find((layer) => layer.type === type));
   }
 
   /** @param {Moment} moment @param {Theme} theme */
@@ -55,10 +57,10 @@ export class Plot {
     if (this.moved?.frame !== moment.frame) this.moved = null;
     this.moment = moment;
     this.layers = this.spec.layers.map((layer) => resolve(layer, moment));
+    this.home = this.layer("centres")?.xy ?? this.home;
     this.layers.forEach((layer, i) => {
       if (layer.hidden) return;
-      if (this.moved && (layer.type === "centres" || (layer.type === "regions" && this.layer("centres").drag === "place"))) {
-        layer.home = layer.xy;
+      if (this.moved && (layer.type === "centres" || (layer.type === "regions" && this.layer("centres")?.drag === "place"))) {
         layer.xy = this.moved.xy;
       }
       context.save();
@@ -66,7 +68,7 @@ export class Plot {
       context.rect(view.left, view.top, view.width, view.height);
       context.clip();
       context.lineJoin = "round";
-      LAYERS[/** @type {keyof LAYERS} */ (layer.type)]({ context, view, theme, moment, memo: this.memos[i] }, layer);
+      LAYERS[layer.type]({ context, view, theme, moment, memo: this.memos[i] }, /** @type {never} */ (layer));
       context.restore();
     });
   }
