@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from data.catalog import PAGED
 from tests.browser.driver import Visitor
-from ui.scene import offline, wire
+from ui.scene import assets, offline, wire
 from ui.scene.marks import Line, Points, Rings
 from ui.scene.stage import Axis, Plot, Scene
 
@@ -33,22 +34,45 @@ def tab(profile, server):
     assert visitor.errors == []
 
 
-def assert_drawn(tab, view):
+def view_of(name, settings):
+    setting = PAGED[name][1].view
+    return name, setting and settings.get(setting.name, setting.spec.default)
+
+
+def assert_drawn(tab, name, view):
+    expect(tab.app.locator("h1")).to_have_text(PAGED[name][1].title)
     expect(tab.app.locator(".cl-error")).to_have_count(0)
-    if view == "table":
-        expect(tab.app.get_by_test_id("stDataFrame").locator("canvas").first).to_be_visible()
+    if (name, view) == ("dataset", "table") or not (assets.WEB.parent / "scene" / f"{name}.py").exists():
+        still = tab.app.locator("[data-testid=stDataFrame] canvas, [data-testid=stPlotlyChart] .trace")
+        expect(still.filter(visible=True).first).to_be_visible()
         return
     selector = ".cl-pad" if view == "draw" else ".cl-player"
     tab.app.wait_for_selector(f"{selector} canvas")
     assert tab.app.evaluate(INSPECT, selector) == []
 
 
-@pytest.mark.parametrize("name", FROZEN)
-def test_a_frozen_link_opens_at_its_position_and_draws(tab, name):
-    tab.open(FROZEN[name]["link"].lstrip("/"))
-    if FROZEN[name]["position"] is not None:
-        assert tab.position == FROZEN[name]["position"]
-    assert_drawn(tab, FROZEN[name]["settings"].get("data_view"))
+FROZEN_VIEWS = {key: view_of(key.split("-")[0], frozen["settings"]) for key, frozen in FROZEN.items()}
+OTHER_VIEWS = [
+    (name, view)
+    for name, (_, page) in PAGED.items()
+    for view in (page.view.spec.options if page.view else [None])
+    if (name, view) not in FROZEN_VIEWS.values()
+]
+
+
+# Views that have a frozen link are opened by it, below. One is repeated, so that this list is never empty.
+@pytest.mark.parametrize(("name", "view"), [*OTHER_VIEWS, ("kmeans", "one")])
+def test_a_view_of_the_catalog_draws(tab, name, view):
+    tab.open_state(name, size=120, **({PAGED[name][1].view.name: view} if view else {}))
+    assert_drawn(tab, name, view)
+
+
+@pytest.mark.parametrize("key", FROZEN)
+def test_a_frozen_link_opens_at_its_position_and_draws(tab, key):
+    tab.open(FROZEN[key]["link"].lstrip("/"))
+    if FROZEN[key]["position"] is not None:
+        assert tab.position == FROZEN[key]["position"]
+    assert_drawn(tab, *FROZEN_VIEWS[key])
 
 
 def play_offline(tab, folder, *marks):
