@@ -14,9 +14,10 @@ from scipy import linalg, sparse
 from scipy.linalg.blas import dsymv
 from scipy.sparse import linalg as sparse_linalg
 from scipy.sparse.csgraph import dijkstra
-from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, splu
+from scipy.sparse.linalg import ArpackError, ArpackNoConvergence, LinearOperator, splu
 
 from ._common import Floats, Ints
+from ._pace import Pace
 
 SOLVER_ERRORS = (RuntimeError, linalg.LinAlgError)
 """ARPACK and SuperLU raise the first, LAPACK the second."""
@@ -78,15 +79,20 @@ def smallest_eigenpairs(
     return np.append(np.zeros(known), np.maximum(values - _SHIFT, 0)), np.hstack([null, vectors / roots])
 
 
-def smallest_dense_eigenvectors(laplacian: Floats, count: int) -> Floats:
+def smallest_dense_eigenvectors(laplacian: Floats, count: int, pace: Pace) -> Floats:
     """The same for the Laplacian of a graph that links every pair, which may be overwritten."""
     constant = np.full((len(laplacian), 1), len(laplacian) ** -0.5)
     if _suits_lanczos(len(laplacian), count):
         above_all = 2 * laplacian.diagonal().max()
-        # Tiny weights crowd the eigenvalues at zero, where only the direct method below separates them.
-        with suppress(*SOLVER_ERRORS):
+
+        def multiply(vector: Floats) -> Floats:
+            pace.tick()
             # The symmetric product reads half of the matrix, and reading it is the whole cost.
-            _, vectors = _largest(lambda v: dsymv(-1, laplacian.T, v, above_all, v), constant, count - 1, 40)
+            return dsymv(-1, laplacian.T, vector, above_all, vector)
+
+        # Tiny weights crowd the eigenvalues at zero, where only the direct method below separates them.
+        with suppress(ArpackError, linalg.LinAlgError):
+            _, vectors = _largest(multiply, constant, count - 1, 40)
             return np.hstack([constant, vectors])
     return linalg.eigh(laplacian, subset_by_index=(0, count - 1), overwrite_a=True)[1]
 

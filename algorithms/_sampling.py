@@ -31,6 +31,11 @@ K_DISTANCE_ROWS = 2000
 
 # ERCAN
 
+ERCAN_ROWS_PER_LANDMARK = 10
+"""Enough to centre each landmark in its cell, and to show gaps that are finer than the landmarks."""
+ERCAN_TRIAL_NODES = 600
+"""Up to here "auto" also tries the paper's own start. On 2,000 nodes one such run outlasts the search."""
+
 
 # Drawing the rows
 
@@ -47,4 +52,6 @@ def sample_rows(Z: Floats, size: int, random: RandomState, distinct: int = 1) ->
 
 def distinct_rows(Z: Floats) -> Ints:
     """The first row of each different point, in order."""
-    return np.sort(np.unique(Z + 0.0, axis=0, return_index=True)[1])
+    # Whole rows sort far faster as bytes than column by column. Adding 0.0 turns -0.0 into 0.0.
+    rows = np.add(Z, 0.0, order="C")
+    return np.sort(np.unique(rows.view(f"V{rows.itemsize * rows.shape[1]}"), return_index=True)[1])

@@ -46,8 +46,8 @@ class BatterySet:
     accepted_k: frozenset[int]
 
 
-def battery(data_folder: Path) -> Iterator[BatterySet]:
-    folder = data_folder / "battery"
+def battery(data_folder: Path, name: str = "battery") -> Iterator[BatterySet]:
+    folder = data_folder / name
     for entry in csv.DictReader((folder / "index.csv").read_text().splitlines()):
         rows = np.loadtxt(folder / f"{entry['name']}.csv", delimiter=",", skiprows=1)
         X = rows[:, :-1]

@@ -1,4 +1,4 @@
-"""ERCAN beside spectral clustering: quality on the battery, large moons, and the dense formulas.
+"""ERCAN beside spectral clustering: quality on labelled sets, large moons, the dense formulas, and stopping.
 
 Usage: python -m benchmarks.ercan [DATA_FOLDER]
 Times are CPU seconds, which other work on the machine disturbs less than the clock.
@@ -7,7 +7,7 @@ Times are CPU seconds, which other work on the machine disturbs less than the cl
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,10 @@ from sklearn.cluster import HDBSCAN, KMeans, SpectralClustering
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms import ERCAN
+from algorithms import ERCAN, DeterministicAnnealing, ercan_sensitivity
 from tests.dense_ercan import dense_ercan
 
+from .cluttered import cluttered
 from .common import BatterySet, battery, in_fresh_process, print_table, timed
 
 METHODS: dict[str, Callable[[int], Any]] = {
@@ -29,7 +30,17 @@ METHODS: dict[str, Callable[[int], Any]] = {
     "k-means": lambda k: KMeans(k, n_init=10, random_state=0),
     "HDBSCAN": lambda k: HDBSCAN(min_cluster_size=15, copy=True),
 }
-OTHER_SEEDS = (1, 2, 3, 4)
+STOPPABLE: dict[str, Callable[..., Any]] = {
+    "ERCAN": ERCAN(8, random_state=0).fit,
+    "ERCAN, K = 10": ERCAN(8, n_neighbors=10, random_state=0).fit,
+    "Sensitivity map": partial(ercan_sensitivity, n_clusters=8, random_state=0),
+    "Annealing": DeterministicAnnealing(8, random_state=0).fit,
+}
+HELD_OUT = frozenset(
+    ["2d-4c-no9", "3MC", "aml28", "cluto-t4-8k", "cure-t1-2000n-2D", "dartboard1", "donut3",
+     "elliptical_10_2", "pmf", "smile2", "st900"]
+)  # fmt: skip
+FRESH_SEEDS = (100, 101)
 LARGEST_FOR_SPECTRAL = 100_000
 
 
@@ -44,31 +55,39 @@ def score(case: BatterySet, model: Any) -> float:
     return adjusted_rand_score(case.labels[labelled], model.labels_[labelled])
 
 
-def quality(data_folder: Path) -> None:
-    rows, scores, seconds, reseeded = [], [], [], []
-    exact = converged = 0
-    for case in battery(data_folder):
-        if case.X.shape[1] > 3:
-            continue
+def quality(title: str, cases: Iterable[BatterySet]) -> list[str]:
+    """Print a row for each set, and return the collection's row of the summary."""
+    rows, scores, seconds, converged = [], [], [], 0
+    for case in cases:
         models, times = zip(*(fit(method, case.X, case.k) for method in METHODS), strict=True)
-        aris = [score(case, model) for model in models]
-        ours = models[0]
-        if len(case.X) > ours.max_samples:
-            reseeded.append([score(case, ERCAN(case.k, random_state=s).fit(case.X)) for s in OTHER_SEEDS])
-        else:  # Only the landmarks are random.
-            reseeded.append([aris[0]] * len(OTHER_SEEDS))
-        exact += len(set(ours.labels_)) == case.k
-        converged += ours.converged_
-        ahead = [method for method, ari in zip(METHODS, aris, strict=True) if ari > aris[0] + 0.02]
-        rows.append([case.name, case.k, ours.n_neighbors_, *(f"{ari:.3f}" for ari in aris), "; ".join(ahead)])
-        scores.append(aris)
+        scores.append([score(case, model) for model in models])
         seconds.append(times)
-    rows.append(["**Mean ARI**", "", "", *(f"**{mean:.3f}**" for mean in np.mean(scores, axis=0)), ""])
-    rows.append(["Mean seconds", "", "", *(f"{mean:.2f}" for mean in np.mean(seconds, axis=0)), ""])
-    print_table(["Set", "c", "Chosen K", *METHODS, "Ahead of ERCAN by over 0.02"], rows)
-    print(f"\nERCAN gave exactly c clusters on {exact} of {len(scores)} sets, and converged on {converged}.")
-    means = ", ".join(f"{mean:.3f}" for mean in np.mean(reseeded, axis=0))
-    print(f"Its mean ARI with the seeds {OTHER_SEEDS} is {means}.")
+        ours = models[0]
+        converged += ours.converged_
+        start = "cut" if ours.started_from_cut_ else "paper"
+        rows.append([case.name, case.k, ours.n_neighbors_, start, *(f"{ari:.3f}" for ari in scores[-1])])
+    print_table([title, "c", "Chosen K", "Start", *METHODS], rows)
+    total = dict(zip(METHODS, np.sum(seconds, axis=0), strict=True))
+    means = [f"{mean:.3f}" for mean in np.mean(scores, axis=0)]
+    return [title, str(len(rows)), *means, str(converged), f"{total['ERCAN'] / total['Spectral']:.1f}"]
+
+
+def collections(data_folder: Path | None) -> Iterator[tuple[str, list[BatterySet]]]:
+    if data_folder is not None:
+        shapes = list(battery(data_folder, "shapes"))
+        yield "Shapes, held out", [case for case in shapes if case.name in HELD_OUT]
+        yield "Shapes, used in development", [case for case in shapes if case.name not in HELD_OUT]
+        yield "Battery, used in development", [case for case in battery(data_folder) if case.X.shape[1] <= 3]
+    yield "Generated, fresh seeds", [case for seed in FRESH_SEEDS for case in cluttered(seed)]
+
+
+def longest_silence(name: str) -> list[str]:
+    random = np.random.RandomState(0)
+    X = random.randn(10_000, 768) + 0.25 * random.randn(8, 768)[random.randint(8, size=10_000)]
+    moments = [time.process_time()]
+    STOPPABLE[name](X, progress=lambda fraction, text: moments.append(time.process_time()))
+    moments.append(time.process_time())
+    return [name, f"{moments[-1] - moments[0]:.1f}", f"{np.diff(moments).max():.2f}"]
 
 
 def fit_moons(method: str, size: int) -> tuple[float, float]:
@@ -96,10 +115,10 @@ def dense_row(n_neighbors: int) -> list[object]:
 
 
 def main() -> None:
-    if len(sys.argv) > 1:
-        quality(Path(sys.argv[1]))
-    else:
-        print("No data folder was given, so the battery is left out.")
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else None
+    summary = [quality(title, cases) for title, cases in collections(folder)]
+    print_table(["Mean ARI", "Sets", *METHODS, "Converged", "Time over spectral's"], summary)
+    print_table(["On 10,000 × 768", "Seconds", "Longest without progress"], map(longest_silence, STOPPABLE))
     print_table(
         ["Moons", "ERCAN ARI", "Seconds", "Peak MB", "Spectral ARI", "Spectral seconds", "Time ratio"],
         map(moons_row, (2000, 10_000, 30_000, 100_000, 1_000_000)),

@@ -23,6 +23,7 @@ from .._common import (
     own_random,
 )
 from .._nearest import blocks
+from .._pace import UNWATCHED, Pace
 from .._points import normalised
 from .._sampling import sample_rows
 from .._tables import check_magnitude
@@ -119,14 +120,16 @@ class DeterministicAnnealing(ClusterMixin, BaseEstimator):
         max_samples = check_count("max_samples", self.max_samples)
         if not 1.001 <= check_positive("growth", self.growth) <= 10:
             raise UserError(f"growth must be between 1.001 and 10; got {self.growth!r}.")
+        pace = Pace(progress)
+        pace.report(0.0, "Preparing the points")
         points = check_magnitude(validate_data(self, X, dtype=np.float64))
         check_enough_points(points, n_clusters)
         sample = points[sample_rows(points, max_samples, own_random(self.random_state), n_clusters)]
 
         steps = []
-        for step in _anneal(frozen(sample), n_clusters, float(self.growth)):
+        for step in _anneal(frozen(sample), n_clusters, float(self.growth), pace):
             steps.append(step)
-            progress(len(step.centers) / (n_clusters + 1), f"β = {step.beta:.3g}, k = {len(step.centers)}")
+            pace.report(len(step.centers) / (n_clusters + 1), f"β = {step.beta:.3g}, k = {len(step.centers)}")
 
         self.history_ = _thinned(steps)
         self.splits_ = tuple(split for step in steps for split in step.split)
@@ -134,7 +137,8 @@ class DeterministicAnnealing(ClusterMixin, BaseEstimator):
         last = steps[-1]
         self.cluster_centers_, self.masses_, self.beta_ = last.centers.copy(), last.masses.copy(), last.beta
         self.sample_size_ = len(sample)
-        self.labels_ = self._labels(points)
+        self.labels_ = self._labels(points, pace)
+        pace.report(1.0, "Done")
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
@@ -149,18 +153,21 @@ class DeterministicAnnealing(ClusterMixin, BaseEstimator):
         check_is_fitted(self)
         return check_magnitude(validate_data(self, X, dtype=np.float64, reset=False))
 
-    def _memberships(self, X: Floats) -> Iterator[Floats]:
-        mixture = Mixture(self.cluster_centers_, self.masses_)
-        return (mixture.memberships(X[rows], self.beta_)[0] for rows in blocks(len(X), len(self.masses_)))
+    def _memberships(self, X: Floats, pace: Pace = UNWATCHED) -> Iterator[Floats]:
+        mixture = Mixture(self.cluster_centers_, self.masses_, pace)
+        return (
+            mixture.memberships(X[rows], self.beta_)[0]
+            for rows in blocks(len(X), max(self.cluster_centers_.shape))
+        )
 
-    def _labels(self, X: Floats) -> Ints:
-        return np.concatenate([block.argmax(axis=0) for block in self._memberships(X)])
+    def _labels(self, X: Floats, pace: Pace = UNWATCHED) -> Ints:
+        return np.concatenate([block.argmax(axis=0) for block in self._memberships(X, pace)])
 
 
-def _anneal(X: Floats, n_clusters: int, growth: float) -> Iterator[AnnealingStep]:
+def _anneal(X: Floats, n_clusters: int, growth: float, pace: Pace) -> Iterator[AnnealingStep]:
     Z, origin, unit = normalised(X)
     area = unit**2
-    mixture = Mixture(Z.mean(axis=0, keepdims=True), np.ones(1))
+    mixture = Mixture(Z.mean(axis=0, keepdims=True), np.ones(1), pace)
     variances = mixture.principal_axes(Z, 1.0)[0]
     last_split = 1 / (2 * variances[0] or 1.0)
     beta = last_split / growth**_LEAD_IN

@@ -1,5 +1,6 @@
 """Weighted centres at one β: their memberships, their fixed point and their stability."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from .._common import Floats
 from .._eigen import principal_axis
+from .._pace import UNWATCHED, Pace
 
 _TINY = 1e-300
 _MANY_COLUMNS = 100
@@ -17,9 +19,12 @@ _COINCIDENT = 0.02  # β·distance² below which two centres serve the same poin
 class Mixture:
     centers: Floats
     masses: Floats
+    pace: Pace = UNWATCHED
+    """Ticks at each pass over the points, and is handed on to every state that follows."""
 
     def memberships(self, Z: Floats, beta: float) -> tuple[Floats, float]:
         """p(j|i) as (j, n), and the free energy."""
+        self.pace.tick()
         weights = cdist(self.centers, Z, "sqeuclidean")
         nearest = weights.min(axis=0)
         weights -= nearest
@@ -35,7 +40,7 @@ class Mixture:
     def updated(self, Z: Floats, beta: float) -> "Mixture":
         memberships = self.memberships(Z, beta)[0]
         totals = memberships.sum(axis=1) + _TINY
-        return Mixture(memberships @ Z / totals[:, None], totals / len(Z))
+        return Mixture(memberships @ Z / totals[:, None], totals / len(Z), self.pace)
 
     def settled(self, Z: Floats, beta: float, max_updates: int) -> "Mixture":
         """Updated until no centre moves by more than a sliver of the resolution 1/√β."""
@@ -46,13 +51,12 @@ class Mixture:
                 break
         return current
 
-    def _weighted_offsets(self, Z: Floats, beta: float) -> list[Floats]:
+    def _weighted_offsets(self, Z: Floats, beta: float) -> Iterator[Floats]:
         """For each centre a matrix A with AᵀA its p(i|j)-weighted covariance."""
-        offsets = []
         for center, weights in zip(self.centers, self.memberships(Z, beta)[0], strict=True):
             rows = np.flatnonzero(weights >= 1e-16 * weights.max())
-            offsets.append((Z[rows] - center) * np.sqrt(weights[rows] / weights.sum())[:, None])
-        return offsets
+            self.pace.tick()
+            yield (Z[rows] - center) * np.sqrt(weights[rows] / weights.sum())[:, None]
 
     def covariances(self, Z: Floats, beta: float) -> Floats:
         return np.array([A.T @ A for A in self._weighted_offsets(Z, beta)])
@@ -77,7 +81,7 @@ class Mixture:
         centers, masses = self.centers[rows], self.masses[rows]
         centers[twins] += np.outer((-0.8, 0.8), reach)
         masses[twins] /= 2
-        result = Mixture(centers, masses).settled(Z, beta, 300)
+        result = Mixture(centers, masses, self.pace).settled(Z, beta, 300)
         if result.masses[-1] > result.masses[parent] * 1.001:
             result.centers[twins] = result.centers[twins[::-1]]
             result.masses[twins] = result.masses[twins[::-1]]
@@ -93,12 +97,14 @@ class Mixture:
         centers[neighbour] = np.average(centers[pair], axis=0, weights=masses[pair])
         masses[neighbour] = masses[pair].sum()
         centers[twins[side]], masses[twins[side]] = centers[-1], masses[-1]
-        return Mixture(centers[:-1], masses[:-1]).settled(Z, beta, 300)
+        return Mixture(centers[:-1], masses[:-1], self.pace).settled(Z, beta, 300)
 
     def twin_growth(self, Z: Floats, beta: float, offsets: Floats) -> Floats:
         """Replace each centre by twins at ±offset and update: by what factor does each pair move apart?"""
         twins = Mixture(
-            np.vstack([self.centers + offsets, self.centers - offsets]), np.tile(self.masses / 2, 2)
+            np.vstack([self.centers + offsets, self.centers - offsets]),
+            np.tile(self.masses / 2, 2),
+            self.pace,
         )
         before, after = (
             np.linalg.norm(np.subtract(*np.split(state.centers, 2)), axis=1)

@@ -8,12 +8,13 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress, own_random
+from .._pace import UNWATCHED, Pace
 from ..labels import first_row_order
-from ._auto import choose_neighbors
+from ._auto import choose_run
 from ._checks import check_eta, check_moves, check_neighbors, working_points
 from ._graph import affinity, neighbors_of
 from ._nodes import choose_nodes, nearest_node
-from ._report import departures, diagnose, explain, repair
+from ._report import departures, diagnose, explain
 from ._run import MAX_ITER, Problem, learn_graph
 
 
@@ -26,7 +27,7 @@ class ERCAN(ClusterMixin, BaseEstimator):
 
     With an integer `n_neighbors` and at most `max_samples` rows this is the paper's algorithm, and the
     labels are the last graph's components, however many. `beyond_paper_` lists what else a fit did: choose
-    K, use landmarks, merge duplicates, or repair a graph that missed the count.
+    K and the start, use landmarks, or merge duplicates.
 
     On g nodes the start takes O(g²) time and memory, and each step one neighbour search and one sparse
     eigenproblem. Beyond `max_samples`, time and memory are linear in the number of rows.
@@ -34,7 +35,8 @@ class ERCAN(ClusterMixin, BaseEstimator):
     Args:
         n_clusters: The number of components c.
         n_neighbors: K, the setting that matters most: about 5 for thin curves, 20 to 30 for overlapping
-            blobs. "auto" tries several, keeps the best by a label-free score, and always gives c clusters.
+            blobs. "auto" finds the cheapest cut into c clusters by a label-free score, and chooses K and the
+            start to reach it. It copes with scattered background, and always gives c clusters.
         eta: Scales γ, the weight of the entropy. Near 1e-6 a point keeps only its nearest neighbour; near
             1e6 its K weights are equal.
         max_iter: The most graphs that one run builds.
@@ -54,7 +56,8 @@ class ERCAN(ClusterMixin, BaseEstimator):
         n_iter_: The length of `history_`.
         gamma_: γ, in the data's squared units.
         n_neighbors_: The K used.
-        neighbor_scores_: For "auto", the score of each K that gave c clusters (lower is better); else empty.
+        neighbor_scores_: For "auto", the score of each K tried that gave c components; lower is better.
+        started_from_cut_: Whether "auto" held F at the cheapest cut, in place of the paper's start.
         affinity_matrix_: (g, g) sparse S of the last graph; each row sums to 1.
         graph_points_: (g, m) the graph's nodes.
         graph_rows_: (g,) the row that each node is, or stands nearest to.
@@ -88,30 +91,28 @@ class ERCAN(ClusterMixin, BaseEstimator):
         limit = check_count("max_samples", self.max_samples, max(wanted, 2))
         asked, eta, moves = check_neighbors(self.n_neighbors), check_eta(self.eta), check_moves(self.moves)
         data = validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=False)
-        units, points = working_points(data, wanted)
+        pace = Pace(progress)
+        units, points = working_points(data, wanted, pace)
+        nodes = choose_nodes(points, wanted, limit, asked is None, own_random(self.random_state), pace)
+        problem = Problem(nodes.points, wanted, eta, units.scale, pace)
 
-        progress(0.0, "Building the first graph")
-        nodes = choose_nodes(points, wanted, limit, asked is None, own_random(self.random_state))
-        problem = Problem(nodes.points, wanted, eta, units.scale)
+        def on_step(step: int) -> None:
+            # The number of steps is not known ahead; most runs take about ten.
+            pace.report(0.2 + 0.7 * step / (step + 5), f"Building graph {step + 1}")
+
         choice = None
         if asked is None:
-            choice = choose_neighbors(problem, nodes, max_iter, lambda done, text: progress(0.9 * done, text))
+            choice = choose_run(problem, nodes, max_iter)
             run, labels = choice.run, choice.labels
         if choice is None or moves is not None:
-            count = min(asked or run.n_neighbors, len(nodes.rows) - 1)
-            begun = 0.0 if choice is None else 0.9
-
-            def on_step(step: int) -> None:
-                # The number of steps is not known ahead; most runs take about ten.
-                progress(max(begun, 0.9 * step / (step + 5)), f"Building graph {step + 1}")
-
-            run = learn_graph(problem, count, max_iter, on_step, moves)
+            on_step(0)
+            run = learn_graph(
+                problem, min(asked or run.n_neighbors, len(nodes.rows) - 1), max_iter, on_step, moves
+            )
             labels = run.last.labels
 
-        if nodes.kind == "rows":
-            row_labels = labels
-        else:
-            row_labels = labels[nearest_node(nodes.points, points, lambda f, t: progress(0.9 + f / 10, t))]
+        pace.report(0.9, "Labelling every row")
+        row_labels = labels if nodes.kind == "rows" else labels[nearest_node(nodes.points, points, pace)]
         order = first_row_order(row_labels, int(labels.max()) + 1)
         self.labels_, self.graph_labels_ = order[row_labels], order[labels]
         self.history_, self.n_iter_ = run.steps, len(run.steps)
@@ -121,12 +122,12 @@ class ERCAN(ClusterMixin, BaseEstimator):
         self.affinity_matrix_ = affinity(run.last.neighbors, run.last.weights).sorted_indices()
         self.graph_rows_ = nodes.rows
         self.graph_points_ = units.to_data(nodes.points) if nodes.kind == "landmarks" else data[nodes.rows]
-        self.plain_neighbors_ = frozen(neighbors_of(nodes.points, run.n_neighbors)[0])
+        self.plain_neighbors_ = frozen(neighbors_of(nodes.points, run.n_neighbors, pace=pace)[0])
         self.converged_ = run.last.n_components == wanted
         self.outcome_ = diagnose(problem, run)
-        repairs = [repair(run, wanted)] if labels.max() + 1 != run.last.n_components else []
-        self.message_ = " ".join([explain(self.outcome_, problem, run), *repairs])
-        self.beyond_paper_ = (*departures(nodes, len(data), run, self.n_neighbors, choice), *repairs)
+        self.started_from_cut_ = choice is not None and choice.from_cut and moves is None
+        self.message_ = explain(self.outcome_, problem, run, self.started_from_cut_)
+        self.beyond_paper_ = departures(nodes, len(data), run, self.n_neighbors, self.started_from_cut_)
         self._units, self._node_points = units, nodes.points
         progress(1.0, "Done")
         return self
@@ -135,4 +136,4 @@ class ERCAN(ClusterMixin, BaseEstimator):
         """The cluster of the graph's nearest node to each row. The paper has no rule for new points."""
         check_is_fitted(self)
         data: Floats = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        return self.graph_labels_[nearest_node(self._node_points, self._units.to_working(data), no_progress)]
+        return self.graph_labels_[nearest_node(self._node_points, self._units.to_working(data), UNWATCHED)]

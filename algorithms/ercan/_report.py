@@ -4,11 +4,14 @@ from typing import Literal
 
 import numpy as np
 
-from ._auto import Choice
+from .._sampling import distinct_rows
+from ._auto import MOST_NEIGHBORS
 from ._nodes import Nodes, most_copies
 from ._run import Problem, Run
 
 _OUTLIER_REACH = 20
+_MOST_CLUSTERS_ADVISED = 200
+_AUTO = "set the neighbours to auto"
 
 Outcome = Literal[
     "converged",
@@ -40,9 +43,23 @@ def diagnose(problem: Problem, run: Run) -> Outcome:
     return run.ending
 
 
-def explain(outcome: Outcome, problem: Problem, run: Run) -> str:
+def explain(outcome: Outcome, problem: Problem, run: Run, from_cut: bool) -> str:
     """What happened, why, and what to try."""
-    return " ".join([_account(outcome, problem, run), *_cautions(outcome, problem, run)])
+    missed_cut = from_cut and run.ending != "converged"
+    account = _kept_cut(outcome, problem, run) if missed_cut else _account(outcome, problem, run)
+    return " ".join([account, *_cautions(outcome, problem, run)])
+
+
+def _kept_cut(outcome: Outcome, problem: Problem, run: Run) -> str:
+    if outcome in ("underflow", "too_few_points"):
+        cause = _account(outcome, problem, run)
+    else:
+        cause = (
+            f"With {_some(run.n_neighbors, 'neighbour')} a point the graph has "
+            f"{_some(run.last.n_components, 'component')}, since a cluster is in pieces that lie far apart, "
+            "or is too small to allow more neighbours. Another number of clusters may suit better."
+        )
+    return f"{cause} The result is the cheapest cut into {_some(problem.n_clusters, 'cluster')} all the same."
 
 
 def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
@@ -53,16 +70,23 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
         case "converged":
             return f"The graph has exactly {found} after {steps}, with {neighbors} a point."
         case "disconnected":
+            advice = "Use more neighbours" if count < MOST_NEIGHBORS else _AUTO.capitalize()
+            if run.last.n_components <= _MOST_CLUSTERS_ADVISED:
+                advice += f", or ask for {run.last.n_components} clusters"
             return (
                 f"{missed} With {neighbors} a point it is in that many pieces before λ cuts anything, "
-                "so halving λ cannot join them. "
-                f"Use more neighbours, or ask for {run.last.n_components} clusters."
+                f"so halving λ cannot join them. {advice}."
             )
         case "duplicates":
             copies = most_copies(problem.points)
+            advice = (
+                f"Use at least {copies} neighbours, or {_AUTO}"
+                if copies <= MOST_NEIGHBORS
+                else _AUTO.capitalize()
+            )
             return (
                 f"{missed} One point occurs {copies} times, and with {neighbors} a point such duplicates "
-                f"link only to each other. Use at least {copies} neighbours, or remove the duplicate rows."
+                f"link only to each other. {advice}, which merges them."
             )
         case "underflow":
             return (
@@ -86,6 +110,7 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
             )
         case "max_iter":
             change = "fewer" if run.last.n_components < wanted else "more"
+            change = "automatic" if count == 1 or count >= MOST_NEIGHBORS else change
             return f"{missed} The run reached its limit of {steps}. Try {change} neighbours, or another η."
         case "eigensolver_failed":
             return (
@@ -99,7 +124,7 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
             return f"{missed} The paper's rule would now {move}."
 
 
-def departures(nodes: Nodes, n_rows: int, run: Run, asked: int | str, choice: Choice | None) -> list[str]:
+def departures(nodes: Nodes, n_rows: int, run: Run, asked: int | str, from_cut: bool) -> tuple[str, ...]:
     """A sentence for each thing that the fit did and the paper does not."""
     notes = []
     if nodes.kind == "landmarks":
@@ -109,24 +134,22 @@ def departures(nodes: Nodes, n_rows: int, run: Run, asked: int | str, choice: Ch
         )
     if nodes.kind == "distinct":
         notes.append(f"Duplicate rows share a node: {n_rows:,} rows became {len(nodes.rows):,} nodes.")
-    if choice is not None:
+    if from_cut:
+        notes.append(
+            "The run starts from the cheapest cut of the links between near points, found without labels, "
+            "and holds to that cut while the penalty λ doubles. The number of neighbours, "
+            f"{run.n_neighbors}, was chosen to hold each cluster together."
+        )
+    elif asked == "auto":
         notes.append(
             f"The number of neighbours, {run.n_neighbors}, was chosen without labels, by how few links "
-            "between near points each candidate's clusters cut."
+            "between near points the clusters cut."
         )
     elif asked != run.n_neighbors:
         notes.append(f"Each point has only {run.n_neighbors} others, so {asked} neighbours became that many.")
     if run.ending == "manual":
         notes.append("λ is steered by hand, not by the paper's rule.")
-    return notes
-
-
-def repair(run: Run, n_clusters: int) -> str:
-    """How an automatic fit came by its clusters when its graph did not give them."""
-    how = (
-        "the closest components were joined" if run.last.n_components > n_clusters else "it was split further"
-    )
-    return f"To give {_some(n_clusters, 'cluster')} all the same, {how}."
+    return tuple(notes)
 
 
 def _cautions(outcome: Outcome, problem: Problem, run: Run) -> list[str]:
@@ -150,8 +173,8 @@ def _cautions(outcome: Outcome, problem: Problem, run: Run) -> list[str]:
         cautions.append(
             "Many weights are too small to steer the eigenvectors, so the cut may be arbitrary. Raise η."
         )
-    labelled = np.column_stack([problem.points, run.last.labels]) + 0.0
-    if len(np.unique(labelled, axis=0)) > len(np.unique(labelled[:, :-1], axis=0)):
+    labelled = np.column_stack([problem.points, run.last.labels])
+    if len(distinct_rows(labelled)) > len(distinct_rows(problem.points)):
         cautions.append("Copies of one point fell into different clusters: remove the duplicate rows.")
     return cautions
 

@@ -10,8 +10,10 @@ import numpy as np
 from scipy.special import entr, softmax
 
 from .._common import Floats, Ints, UserError, frozen
-from .._eigen import SOLVER_ERRORS, smallest_eigenpairs
-from ._graph import affinity, components, dense_start, neighbors_of, squared_lengths
+from .._eigen import SOLVER_ERRORS, smallest_dense_eigenvectors, smallest_eigenpairs
+from .._pace import UNWATCHED, Pace
+from ..labels import renumber
+from ._graph import affinity, components, dense_laplacian, neighbors_of, squared_lengths
 
 MAX_ITER = 50
 MAX_MOVES = 200
@@ -87,6 +89,7 @@ class Problem:
     eta: float
     scale: float = 1.0
     """The data's length for one unit of `points`."""
+    pace: Pace = UNWATCHED
 
     @cached_property
     def gamma(self) -> float:
@@ -101,9 +104,12 @@ class Problem:
     @cached_property
     def start(self) -> Floats | None:
         """The first F, or None if every eigensolver failed."""
+        if self.n_clusters == 1:
+            return frozen(np.full((len(self.points), 1), len(self.points) ** -0.5))
+        laplacian = dense_laplacian(self.points, self.gamma, self.pace)
         try:
-            return frozen(dense_start(self.points, self.gamma, self.n_clusters))
-        except SOLVER_ERRORS:
+            return frozen(smallest_dense_eigenvectors(laplacian, self.n_clusters, self.pace))
+        except np.linalg.LinAlgError:
             return None
 
 
@@ -111,7 +117,7 @@ def learn_graph(
     problem: Problem,
     n_neighbors: int,
     max_iter: int,
-    on_step: Callable[[int], None],
+    on_step: Callable[[int], None] = lambda step: None,
     moves: str | None = None,
     max_overshoots: int | None = None,
 ) -> Run:
@@ -135,6 +141,7 @@ def learn_graph(
             lam *= 2 if moves[len(steps) - 1] == "D" else 0.5
         # With more than c components the c smallest eigenvectors are not unique, so F is kept.
         if step.n_components <= wanted:
+            problem.pace.tick()
             try:
                 _, vectors = smallest_eigenpairs(affinity(step.neighbors, step.weights), step.labels, wanted)
             except SOLVER_ERRORS:
@@ -142,12 +149,28 @@ def learn_graph(
             embedding = frozen(vectors)
 
 
+def follow_cut(problem: Problem, n_neighbors: int, cut: Ints, max_iter: int) -> Run:
+    """Steps 4 and 5 with F held at that of a graph whose components are `cut`, until no link crosses it."""
+    sizes = np.bincount(cut)
+    embedding = frozen(np.eye(len(sizes))[cut] / np.sqrt(sizes))
+    unavoidable = np.maximum(n_neighbors + 1 - sizes[cut], 0).sum()
+    steps: list[ERCANStep] = []
+    for doublings in range(MAX_MOVES + 1):
+        step = _build(problem, n_neighbors, problem.gamma * 2.0**doublings, embedding)
+        if (cut[step.neighbors] != cut[:, None]).sum() == unavoidable:
+            break
+        # A graph that breaks elsewhere on the way would end the paper's rule, so the run starts after it.
+        steps = [*steps, step] if step.action == "double" else []
+    is_cut = np.array_equal(step.labels, renumber(cut))
+    return _stopped([*steps, step][-max_iter:], "converged" if is_cut else "disconnected")
+
+
 def _build(problem: Problem, n_neighbors: int, lam: float, embedding: Floats) -> ERCANStep:
     in_data_units = lam * problem.scale**2
     if not 0 < in_data_units < np.inf:
         raise UserError("λ has become too large or too small to state in these units. Scale the data first.")
     # ‖x_i - x_j‖² + λ‖f_i - f_j‖² is the squared distance between rows of [X, √λ F].
-    neighbors, distances = neighbors_of(problem.points, n_neighbors, np.sqrt(lam) * embedding)
+    neighbors, distances = neighbors_of(problem.points, n_neighbors, np.sqrt(lam) * embedding, problem.pace)
     weights = softmax(-distances / problem.gamma, axis=1)
     count, labels = components(affinity(neighbors, weights))
     wanted = problem.n_clusters
@@ -163,7 +186,7 @@ def _ending(
     actions = [step.action for step in steps]
     if actions[-1] == "stop":
         return "converged"
-    if "double" not in actions and _is_plain(problem.points, steps[-1].neighbors):
+    if "double" not in actions and _is_plain(problem, steps[-1].neighbors):
         return "disconnected"
     overshoots = list(pairwise(actions)).count(("double", "halve"))
     if overshoots == max_overshoots or (len(steps) == max_iter and overshoots >= 3):
@@ -172,13 +195,15 @@ def _ending(
     return "max_iter" if len(steps) == max_iter or out_of_range else None
 
 
-def _is_plain(points: Floats, neighbors: Ints) -> bool:
+def _is_plain(problem: Problem, neighbors: Ints) -> bool:
     """Whether these are the ordinary nearest neighbours. If so, no smaller λ changes them.
 
     Each d_ij is linear in λ, so an order that holds both at λ and at 0 holds everywhere between.
     """
-    reach = neighbors_of(points, neighbors.shape[1])[1][:, -1]
-    return bool((squared_lengths(points, neighbors).max(axis=1) <= reach * (1 + 1e-6)).all())
+    reach = neighbors_of(problem.points, neighbors.shape[1], pace=problem.pace)[1][:, -1]
+    return bool(
+        (squared_lengths(problem.points, neighbors, problem.pace).max(axis=1) <= reach * (1 + 1e-6)).all()
+    )
 
 
 def _stopped(steps: list[ERCANStep], ending: Ending) -> Run:

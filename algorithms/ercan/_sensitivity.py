@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
 
 from .._common import Floats, Ints, Progress, Seed, UserError, check_count, frozen, no_progress, own_random
+from .._pace import Pace
 from .._tables import check_points
 from ._checks import check_eta, working_points
 from ._nodes import choose_nodes
@@ -64,16 +65,18 @@ def ercan_sensitivity(
     data = check_points(X)
     if reference is not None and np.shape(reference) != (len(data),):
         raise UserError(f"reference must hold one label for each of the {len(data)} rows.")
-    nodes = choose_nodes(working_points(data, wanted)[1], wanted, limit, False, own_random(random_state))
+    pace = Pace(progress)
+    points = working_points(data, wanted, pace)[1]
+    nodes = choose_nodes(points, wanted, limit, False, own_random(random_state), pace)
     size = len(nodes.rows)
     counts = tuple(dict.fromkeys(min(check_count("neighbors", count), size - 1) for count in neighbors))
 
     labels = np.empty((len(eta_grid), len(counts), size), dtype=np.int32)
     for row, eta in enumerate(eta_grid):
-        problem = Problem(nodes.points, wanted, eta)
+        problem = Problem(nodes.points, wanted, eta, pace=pace)
         for column, count in enumerate(counts):
             done = (row * len(counts) + column) / (len(eta_grid) * len(counts))
-            on_step = partial(_announce, progress, done, f"η = {eta:g}, {count} neighbours")
+            on_step = partial(_announce, pace, done, f"η = {eta:g}, {count} neighbours")
             labels[row, column] = learn_graph(problem, count, MAX_ITER, on_step).last.labels
 
     agreement = None
@@ -87,8 +90,8 @@ def ercan_sensitivity(
     )
 
 
-def _announce(progress: Progress, done: float, cell: str, step: int) -> None:
-    progress(done, f"{cell}: graph {step + 1}")
+def _announce(pace: Pace, done: float, cell: str, step: int) -> None:
+    pace.report(done, f"{cell}: graph {step + 1}")
 
 
 def _stability(labels: Ints) -> Floats:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._common import Floats, UserError
+from .._pace import UNWATCHED, Pace
 from .._tables import MAGNITUDE_LIMIT
 
+_CELL_WORK = 2000  # What rounding one value costs, in the multiplications of a matrix product.
 _QUANTUM = 2.0**-32
 _SMALLEST = 1 / MAGNITUDE_LIMIT
 _WIDEST = 1e60
@@ -26,36 +28,41 @@ class Units:
 
     center: Floats
     scale: float
-    precision: Floats
-    """The gap between floating-point numbers at each column's centre."""
 
     @classmethod
-    def of(cls, X: Floats) -> "Units":
+    def of(cls, X: Floats, pace: Pace) -> "Units":
         if np.abs(X).max() > MAGNITUDE_LIMIT:
             raise UserError(_OUT_OF_RANGE)
-        # Medians that are values of the data: no outlier moves them, and they stay on its grid.
-        center = np.quantile(X, 0.5, axis=0, method="lower")
-        precision = np.spacing(np.abs(center))
-        reach = np.abs(_restore_decimals(X - center, precision)).max(axis=1)
+        center, reach = np.empty(X.shape[1]), np.zeros(len(X))
+        for part in pace.blocks(X.shape[1], _CELL_WORK * len(X)):
+            # Medians that are values of the data: no outlier moves them, and they stay on its grid.
+            center[part] = np.quantile(X[:, part], 0.5, axis=0, method="lower")
+            offsets = _restore_decimals(X[:, part] - center[part], center[part])
+            reach = np.maximum(reach, np.abs(offsets).max(axis=1))
         typical = float(np.quantile(reach[reach > 0], 0.5, method="lower")) if reach.any() else 0.0
         if typical < _SMALLEST or reach.max() > _WIDEST * typical:
             raise UserError(_OUT_OF_RANGE)
-        return cls(center, typical, precision)
+        return cls(center, typical)
 
-    def to_working(self, X: Floats) -> Floats:
-        bound = _WIDEST * self.scale
-        offsets = _restore_decimals(np.clip(X - self.center, -bound, bound), self.precision)
-        return np.round(offsets / (self.scale * _QUANTUM)) * _QUANTUM
+    def to_working(self, X: Floats, pace: Pace = UNWATCHED) -> Floats:
+        bound, points = _WIDEST * self.scale, np.empty(X.shape)
+        for part in pace.blocks(X.shape[1], _CELL_WORK * len(X)):
+            offsets = _restore_decimals(
+                np.clip(X[:, part] - self.center[part], -bound, bound), self.center[part]
+            )
+            points[:, part] = np.round(offsets / (self.scale * _QUANTUM)) * _QUANTUM
+        return points
 
     def to_data(self, points: Floats) -> Floats:
         return points * self.scale + self.center
 
 
-def _restore_decimals(offsets: Floats, precision: Floats) -> Floats:
+def _restore_decimals(offsets: Floats, center: Floats) -> Floats:
     """Give back the decimals that a large shift blurred: (1e9 + 0.3) - 1e9 is 0.3 again.
 
     A column changes only if none of its values moves by more than its own rounding error.
     """
+    precision = np.spacing(np.abs(center))
     per_unit = 10.0 ** np.floor(-np.log10(4 * np.maximum(precision, _SMALLEST * _QUANTUM)))
     with np.errstate(over="ignore"):  # A far point to predict can overflow, and is then left as it is.
         rounded = np.round(offsets * per_unit) / per_unit

@@ -2,12 +2,15 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
+from scipy.sparse.csgraph import laplacian
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import ERCAN, ercan_sensitivity
-from algorithms.ercan._auto import CutScore
+from algorithms.ercan._cuts import normalised_cut
+from benchmarks.cluttered import cluttered
 from data.examples import EXAMPLES, SIX_POINTS
 
 
@@ -24,40 +27,65 @@ def test_defaults_recover_the_examples(key):
     assert adjusted_rand_score(truth, model.labels_) > 0.98
 
 
-def test_auto_takes_few_neighbours_for_curves_and_many_for_overlapping_blobs():
+def test_auto_suits_both_curves_and_overlapping_blobs():
     for (X, truth), c, wrong in [(example("spirals", 210), 3, 20), (example("blobs", 400, 1.4, 1), 4, 5)]:
         assert adjusted_rand_score(truth, ERCAN(c).fit_predict(X)) > 0.85
         assert adjusted_rand_score(truth, ERCAN(c, n_neighbors=wrong).fit_predict(X)) < 0.7
 
 
-def test_auto_reports_its_choice_and_gives_the_papers_run_for_it():
-    X, _ = example("blobs", 200, 1.4, 2)
+def test_auto_keeps_the_papers_run_where_it_cuts_as_cheaply():
+    X, _ = example("blobs")
     model = ERCAN(4).fit(X)
+    assert not model.started_from_cut_
     assert model.neighbor_scores_[model.n_neighbors_] == min(model.neighbor_scores_.values())
-    assert len(set(model.neighbor_scores_.values())) > 1
     assert f"neighbours, {model.n_neighbors_}, was chosen" in model.beyond_paper_[0]
     plain = ERCAN(4, n_neighbors=model.n_neighbors_).fit(X)
     np.testing.assert_array_equal(model.labels_, plain.labels_)
     assert [step.lam for step in model.history_] == [step.lam for step in plain.history_]
 
 
-def test_a_clean_cut_ends_the_search_only_after_the_smaller_k_that_need_no_cut():
-    assert list(ERCAN(2).fit(example("rings")[0]).neighbor_scores_) == [5, 6, 7, 8, 10]
+CLUTTERED = {case.name: case for case in cluttered(0)}
 
 
-def test_the_score_of_a_small_case():
-    # Links 0↔1, 2→1 and 3→2 have squared lengths 1, 1, 4 and 9, whose median is 2.5.
-    score = CutScore(np.array([[0.0], [1], [3], [6]]), 1)
-    short, cut, long = np.exp(-np.array([1, 4, 9]) / 2.5)
-    weighted = cut / (4 * short + cut) + cut / (2 * long + cut)
-    assert score(np.array([0, 0, 1, 1])) == pytest.approx(np.sqrt((1 / 5 + 1 / 3) * weighted), rel=1e-4)
-    assert score(np.zeros(4, dtype=int)) == pytest.approx(0)
+@pytest.mark.parametrize("name", ["patches in a haze", "disc in a haze", "moons in litter", "bars in litter"])
+def test_scattered_rows_neither_bridge_clusters_nor_take_one(name):
+    case = CLUTTERED[name]
+    ours, papers = (ERCAN(case.k, n_neighbors=K, random_state=0).fit_predict(case.X) for K in ("auto", 10))
+    scored = case.labels > 0
+    assert adjusted_rand_score(case.labels[scored], ours[scored]) > 0.85
+    assert adjusted_rand_score(case.labels[scored], papers[scored]) < 0.85
+
+
+def test_a_pair_of_strays_is_no_cluster():
+    X, truth = example("blobs", 400, 1.4, 1)
+    labels = ERCAN(4).fit_predict(np.vstack([X, np.add(X.max(axis=0), [[3, 3], [3, 3.1]])]))
+    assert adjusted_rand_score(truth, labels[:400]) > 0.85
+
+
+def test_a_run_from_the_cut_says_so_and_ends_on_a_fixed_point_of_the_papers_steps():
+    case = CLUTTERED["patches in a haze"]
+    model = ERCAN(case.k).fit(case.X)
+    last = model.history_[-1]
+    assert (model.started_from_cut_, model.converged_) == (True, True)
+    assert "starts from the cheapest cut" in model.beyond_paper_[0]
+    assert [step.action for step in model.history_] == ["double"] * (model.n_iter_ - 1) + ["stop"]
+    np.testing.assert_array_equal(last.labels, model.labels_)
+    links = (model.affinity_matrix_ + model.affinity_matrix_.T) / 2
+    np.testing.assert_allclose(laplacian(links) @ last.embedding, 0, atol=1e-12)
+    costs = cdist(case.X, case.X, "sqeuclidean") + last.lam * cdist(last.embedding, last.embedding) ** 2
+    np.testing.assert_array_equal(last.neighbors, np.argsort(costs, axis=1)[:, 1 : model.n_neighbors_ + 1])
+
+
+def test_the_normalised_cut_of_a_small_case():
+    path = sparse.diags([[3.0, 1, 2]] * 2, [1, -1], format="csr")
+    charge = (0.2 / 2) ** 3
+    assert normalised_cut(path, np.array([0, 0, 1, 1])) == pytest.approx(1 / 7 + 1 / 5 + 2 * charge)
 
 
 def test_auto_reaches_for_more_neighbours_to_link_separate_groups():
     X, truth = example("nested", 450)
     model = ERCAN(3).fit(X)
-    assert (model.converged_, model.n_neighbors_) == (True, 80)
+    assert (model.converged_, model.n_neighbors_) == (True, 60)
     assert adjusted_rand_score(truth // 3, model.labels_) == 1
 
 
@@ -66,9 +94,8 @@ def test_auto_joins_the_closest_pieces_when_no_graph_converges_and_says_so():
     X = np.random.RandomState(0).uniform(size=(600, 2)) + np.array([0, 9, 12])[groups, None]
     model = ERCAN(2).fit(X)
     np.testing.assert_array_equal(model.labels_, groups > 0)
-    assert (model.converged_, model.outcome_) == (False, "disconnected")
-    assert "closest components were joined" in model.beyond_paper_[-1]
-    assert model.beyond_paper_[-1] in model.message_
+    assert (model.converged_, model.outcome_, model.n_neighbors_) == (False, "disconnected", 100)
+    assert "cheapest cut into 2 clusters all the same" in model.message_
 
 
 def test_landmarks_label_every_row():

@@ -61,6 +61,13 @@ def test_duplicates_that_link_only_to_each_other():
     assert fit(X, 3, n_neighbors=10).converged_
 
 
+def test_advice_names_no_more_neighbours_than_the_page_offers():
+    copies = fit(np.repeat(SIX_POINTS, 160, axis=0), 3, n_neighbors=5)
+    assert copies.message_.endswith("Set the neighbours to auto, which merges them.")
+    apart = fit(np.vstack([BLOBS[:110] + 99 * i for i in range(3)]), 2, n_neighbors=100)
+    assert apart.message_.endswith("Set the neighbours to auto, or ask for 3 clusters.")
+
+
 def test_auto_gives_duplicates_one_node():
     model = fit(np.repeat(SIX_POINTS, 10, axis=0), 3)
     np.testing.assert_array_equal(model.labels_, np.arange(60) // 20)
@@ -144,14 +151,14 @@ def test_the_direct_eigensolver_stands_in_for_the_iterative_one(monkeypatch):
     np.testing.assert_array_equal(fit(BLOBS, 4, n_neighbors=8).labels_, expected.labels_)
 
 
-@pytest.mark.parametrize("n_neighbors", [8, "auto"])
 @pytest.mark.parametrize("successes", [0, 2])
-def test_every_eigensolver_fails(monkeypatch, successes, n_neighbors):
+def test_every_eigensolver_fails(monkeypatch, successes):
     monkeypatch.setattr(_eigen, "eigsh", failing(ArpackNoConvergence("no", [], [])))
     monkeypatch.setattr(linalg, "eigh", failing(linalg.LinAlgError(), successes, linalg.eigh))
-    model = fit(BLOBS, 4, n_neighbors=n_neighbors)
+    model = fit(BLOBS, 4, n_neighbors=8)
     assert model.outcome_ == "eigensolver_failed"
     assert "eigenvectors could not be computed" in model.message_
+    assert fit(BLOBS, 4).converged_  # The cheapest cut needs no eigenvectors.
 
 
 @pytest.mark.parametrize(
