@@ -90,15 +90,13 @@ def test_an_edited_cell_holds_without_a_word(visitor, leave):
     visitor.view("Examples") if leave == "view" else visitor.go("k-means")
     visitor.shows("(edited): 6 rows")
     assert visitor.idle().layer("points", "xy")[0] == 9.5
-    visitor.press("Undo")
-    if leave == "view":
-        visitor.press("Undo")
-    visitor.shows("Six points: 6 rows")
+    visitor.key("Control+z", "Control+z").shows("Six points: 6 rows")
 
 
 def test_a_refused_file_or_choice_of_columns_leaves_the_way_back(visitor):
     visitor.open().upload("mine.csv", ROWS).view("Examples").press("Iris")
     visitor.page.get_by_text("Columns, scaling and view").click()
+    visitor.page.wait_for_timeout(600)
     visitor.press("Clear all").shows("The previous data is still in use")
     visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256))).shows("The previous data is still")
     visitor.press("Back to my file").shows("mine.csv: 5 rows")

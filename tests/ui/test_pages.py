@@ -166,5 +166,5 @@ def test_a_typo_in_one_start_does_not_change_the_other():
     lesson = LESSONS["homework"].snapshot
     app = run("kmeans", lesson.source, lesson.preparation, **lesson.settings)
     for typed in ("1, 2", "1, 2, 15"):
-        app.text_input(key="control_rows").set_value(typed).run()
+        app.text_input[0].set_value(typed).run()
     assert app.text_input(key="control_rows_b").value == "0, 1, 6"

@@ -10,6 +10,7 @@ from data.settings import ROW, SEED, K, parse_numbers
 from data.specs import Amount, Choice, Number, Setting
 from data.wording import counted
 from ui.session.events import Event
+from ui.session.lab import new_id
 
 from .text import notice
 from .visit import current, explained
@@ -19,19 +20,26 @@ Value = TypeVar("Value")
 
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
-    key = f"control_{name}"
+    state = st.session_state
+    keys: dict[str, str] = state.setdefault("control_keys", {})
+    key = keys.setdefault(name, f"control_{name}")
+    # The browser repeats a widget's old value until it hears of the new one, which would pass for the user's
+    # change. So a value that changes from our side gets a new widget.
+    if state.get(key, value) != value:
+        key = keys[name] = f"control_{name}_{new_id()}"
 
     def on_change() -> None:
-        st.session_state.just_changed = key
-        with explained():
-            store(st.session_state[key])
+        if keys[name] == key:
+            state.just_changed = key
+            with explained():
+                store(state[key])
 
     # Streamlit resets a widget whose page, options or range change, so the value is always set. The one
     # exception is the echo of the user's own change, which would fight their next click.
-    if st.session_state.get("just_changed") == key and st.session_state.get(key) == value:
-        del st.session_state.just_changed
+    if state.get("just_changed") == key and key in state:
+        del state.just_changed
     else:
-        st.session_state[key] = value
+        state[key] = value
     return {"key": key, "on_change": on_change}
 
 
