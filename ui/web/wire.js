@@ -94,6 +94,7 @@ export function unpackScene(bytes) {
       panels: [{ type: "sheet", area: "main", title: "What went wrong", rows: [], foot: String(error) }],
       grid: { areas: ["main"], columns: "1fr", rows: "none" },
       note: "",
+      invitation: "",
       pace: 0,
       actions: [],
     };
