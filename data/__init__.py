@@ -3,6 +3,7 @@
 from .columns import ColumnInfo, describe_columns
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from .packing import labels_from_text
 from .preparing import MISSING_RULES, Prepared, prepare
 from .reading import read_table
 from .scaling import SCALINGS
@@ -28,6 +29,7 @@ __all__ = [
     "frame_latex",
     "labelled_csv",
     "labelled_xlsx",
+    "labels_from_text",
     "prepare",
     "read_table",
     "table_from_frame",

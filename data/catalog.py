@@ -5,7 +5,7 @@ and not in `ui` because a link must be checked without the app.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sklearn.cluster import HDBSCAN, AgglomerativeClustering, SpectralClustering
@@ -50,6 +50,8 @@ class Entry:
     """The estimator's usual arguments, given k, the seed and the number of rows."""
     clusterer: Any = None
     """What `persistence` takes to cluster with it, a name or an estimator. Choose k then offers it."""
+    tuning: Mapping[str, Setting[Any]] = field(default_factory=dict)
+    """The estimator's arguments that its page's settings give. Segments refits with them for stability."""
 
 
 DATA_VIEW = Setting("data_view", one_of(examples="Examples", upload="Upload", draw="Draw", table="Table"))
@@ -134,6 +136,7 @@ _ERCAN = Entry(
     settings=(NEIGHBOURS, ETA, MANUAL, MOVES),
     estimator=ERCAN,
     clusterer="ercan",
+    tuning={"n_neighbors": NEIGHBOURS, "eta": ETA},
 )
 
 _WARD = Entry(
@@ -210,6 +213,32 @@ _COMPARE = Entry(
     page=Page("compare", "Methods side by side", "In practice"),
 )
 
+SEGMENTS_VIEW = Setting(
+    "segments_view",
+    one_of(
+        overview="Who they are",
+        differences="How they differ",
+        members="Who is in them",
+        k="Another k",
+        new="New rows",
+    ),
+)
+SEGMENTS_BY = Setting("segments_by", Text(40))
+"""The key of the method that made them. With no labels kept, any but k-means stands for the suggestion."""
+SEGMENT_LABELS = Setting("segment_labels", Text(1_500_000), about_data=True)
+"""A partition taken from another page, as `labels_to_text` gives it."""
+SEGMENT_NAMES = Setting("segment_names", Many(Text(100), MAX_K))
+"""Each is a digest of a segment's rows, a space and its name."""
+_SEGMENTS = Entry(
+    "segments",
+    "Segments",
+    "Names the clusters, says how they differ and who is in them, and gives new rows the same names.",
+    fails="Any cut can be described: the grade says whether the groups are real, or one cut among many.",
+    paper="Hennig, Cluster-wise assessment of cluster stability (2007)",
+    page=Page("segments", "Segments", "In practice", SEGMENTS_VIEW),
+    settings=(SEGMENTS_BY, SEGMENT_LABELS, SEGMENT_NAMES),
+)
+
 CATALOG = (
     _DATA,
     _KMEANS,
@@ -223,6 +252,7 @@ CATALOG = (
     _SPECTRAL,
     _HDBSCAN,
     _COMPARE,
+    _SEGMENTS,
 )
 """In the order of a course."""
 METHODS = {entry.key: entry for entry in CATALOG if entry.estimator}

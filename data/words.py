@@ -44,19 +44,25 @@ def usual_order(words: Sequence[str]) -> tuple[str, ...] | None:
     return None
 
 
+def unplaced(values: pd.Series, order: Sequence[str]) -> list[str]:
+    """The column's words that an order lacks."""
+    keys = set(map(word_key, order))
+    return [word for word in words_of(values)[1] if word_key(word) not in keys]
+
+
 def unfitted_rule(name: str, values: pd.Series, is_category: bool, order: Sequence[str] | None) -> Rule:
     """What kind of column this is, with its levels if it holds words."""
     if is_number_column(values) and not is_category and order is None:
         return Rule(name)
-    words = words_of(values)[1]
     if order is not None:
         levels = tuple(map(str, order))
         keys = set(map(word_key, levels))
         if isinstance(order, str) or not 2 <= len(keys) == len(levels) <= MAX_LEVELS:
             raise UserError(f"The order of {quoted(name)} must list 2 to {MAX_LEVELS} words, each once.")
-        if lacking := [word for word in words if word_key(word) not in keys]:
+        if lacking := unplaced(values, levels):
             raise UserError(f"The order of {quoted(name)} lacks {named(lacking)}. Give every word a place.")
         return Rule(name, "ordered", levels)
+    words = words_of(values)[1]
     if not 2 <= len(words) <= MAX_LEVELS:
         what = "is not a category" if is_number_column(values) else "does not hold numbers or categories"
         raise UserError(

@@ -73,11 +73,19 @@ def distances_to(X: Floats, points: Floats, which: Ints) -> Floats:
     return np.sqrt(squares)
 
 
+def follows_means(X: Floats, labels: Ints) -> bool:
+    """Whether each row is nearest to its own segment's mean, as after k-means."""
+    present, compact = np.unique(np.append(labels, -1), return_inverse=True)
+    labels = compact[:-1] - 1
+    # On many rows k-means stops a few rows short of its fixed point.
+    enough = 1 if len(X) <= _CHECKED_ROWS else 0.995
+    return _agreement(X, labels, centres(X, labels), np.arange(len(present) - 1)) >= enough
+
+
 def cover(X: Floats, labels: Ints) -> Cover:
     points = centres(X, labels)
     owners = np.arange(len(points))
-    # On many rows k-means stops a few rows short of its fixed point.
-    if _agreement(X, labels, points, owners) < (1 if len(X) <= _CHECKED_ROWS else 0.995):
+    if not follows_means(X, labels):
         most = max(1, min(_COVER, MOST_ANCHORS // 2 // len(points)))
         parts = [_spread_over(X[labels == cluster], most) for cluster in owners]
         points, owners = np.vstack(parts), np.repeat(owners, [len(part) for part in parts])

@@ -1,6 +1,7 @@
-"""The segments' colours, which are those of the player (ui/web/theme.js) on a light page."""
+"""The segments' colours, which are those of the player (ui/web/theme.js)."""
 
 PALETTE = ("0072b2", "e69f00", "009e73", "cc79a7", "56b4e9", "d55e00", "5b45b0", "999933", "882255", "44aa99")
+DARK = ("3d9be0", "f0ad1f", "1fc295", "e08fbd", "a5dcfa", "f2762a", "a18ff2", "c9c94f", "d1528a", "7fd6c5")
 _GREY = "808896"
 BELOW, ABOVE = "2f7fd1", "e8742a"
 STRONGEST = 2.0
@@ -12,9 +13,9 @@ def rgba(digits: str, alpha: float = 1) -> str:
     return f"rgba({red},{green},{blue},{round(alpha, 3)})"
 
 
-def colour(cluster: int, alpha: float = 1) -> str:
+def colour(cluster: int, alpha: float = 1, dark: bool = False) -> str:
     """Grey for -1."""
-    return rgba(_GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)], alpha)
+    return rgba(_GREY if cluster < 0 else (DARK if dark else PALETTE)[cluster % len(PALETTE)], alpha)
 
 
 def tint(contrast: float) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,8 @@ class FoundSegments(Segments):
         self.clusters: Ints = np.where(labels < 0, -1, np.searchsorted(present, labels))
         self.table, self.prepared, self.partition = table, prepared, replace(partition, labels=self.clusters)
         self.index = table.frame.index if index is None else index
+        self.identity = uuid4().hex
+        """The same for renamed copies, which share what has been worked out."""
         summary = summarise(table.frame, prepared.rows, prepared.recipe.rules, self.clusters)
         super().__init__(proposed_names(summary), prepared.recipe, summary)
 
@@ -64,6 +67,11 @@ class FoundSegments(Segments):
 
     def judgement(self, progress: Progress = quietly) -> Judgement:
         return self._once("judgement", lambda: judge(self.prepared.X, self.partition, progress))
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether `grade` and `stability` are at hand."""
+        return self.partition.judgement is not None or "judgement" in self._known
 
     def cover(self) -> Cover:
         return self._once("cover", lambda: cover(self.prepared.X, self.clusters))

@@ -20,7 +20,7 @@ from data.wording import counted, quoted
 
 from . import saving
 from .anchors import Anchors
-from .partition import Judgement
+from .partition import Judgement, Progress, quietly
 from .summary import Summary
 from .wording import GRADES, distinct, percent, proposed_names, sentences
 
@@ -62,7 +62,7 @@ class Segments:
         segments._known = {"judgement": saved.judgement, "anchors": saved.anchors, "method": saved.method}
         return segments
 
-    def judgement(self) -> Judgement:
+    def judgement(self, progress: Progress = quietly) -> Judgement:
         return self._known["judgement"]
 
     def anchors(self) -> Anchors:
@@ -158,9 +158,9 @@ class Segments:
             added["imputed"] = filled_cells(self.recipe, filled, len(table.frame))
         return extended_csv(table, added)
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, progress: Progress = quietly) -> bytes:
         names = self.rename({}).names
-        contents = names, self.method(), self.recipe, self.summary, self.judgement(), self.anchors()
+        contents = names, self.method(), self.recipe, self.summary, self.judgement(progress), self.anchors()
         return saving.to_bytes(saving.Contents(*contents))
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -3,6 +3,7 @@
 from html import escape
 
 from .colours import colour, tint
+from .found import FoundSegments
 from .named import Segments
 from .wording import percent, spoken, stability_text
 
@@ -34,3 +35,9 @@ def overview(segments: Segments) -> str:
         f"<tbody>{''.join(rows)}<tr><td {_LEFT}>All rows</td><td>{n_rows:,}</td>"
         f"<td></td>{overall}</tr></tbody></table></div>"
     )
+
+
+def other_k_table(found: FoundSegments) -> str:
+    shares = dict.fromkeys(("variance explained", "smallest share"), "{:.0%}".format)
+    frame = found.other_k().reset_index().replace({"segments that change": {"": "(these)"}})
+    return frame.to_html(index=False, border=0, float_format="%.2f", formatters=shares, na_rep="–")

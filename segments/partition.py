@@ -18,6 +18,7 @@ Progress = Callable[[float, str], None]
 K_MAX = 12
 SEARCHED_ROWS = 10_000
 """For a given partition, gaps are looked for among this many rows."""
+BEST_OF_TEN = "k-means, best of 10 starts"
 DISTINCT = "distinct groups"
 _FAMILIES = {
     "kmeans": "k-means",
@@ -63,7 +64,7 @@ def kmeans(k: int, random_state: Any = 0) -> SteppedKMeans:
 
 def by_kmeans(X: Floats, k: int, random_state: Any = 0, progress: Progress = quietly) -> Partition:
     labels = kmeans(k, random_state).fit(X, progress=progress).labels_
-    return Partition(renumber(labels), "k-means, best of 10 starts", kmeans(k, random_state))
+    return Partition(renumber(labels), BEST_OF_TEN, kmeans(k, random_state))
 
 
 def stability_of(X: Floats, partition: Partition, **options: Any) -> Floats:

@@ -14,7 +14,7 @@ from .figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, sprea
 from .figures.style import SLIDE
 from .found import FoundSegments
 from .members import matching
-from .overview import overview
+from .overview import other_k_table, overview
 from .partition import Progress
 from .workbook import method_facts
 
@@ -28,10 +28,6 @@ def report(found: FoundSegments, progress: Progress) -> str:
     found.judgement(progress)
     found.cuts(progress)
     progress(1.0, "Drawing the figures")
-    shares = dict.fromkeys(("variance explained", "smallest share"), "{:.0%}".format)
-    other_k = (
-        found.other_k().reset_index().to_html(index=False, border=0, float_format="%.2f", formatters=shares)
-    )
     sections = {
         "Who they are": [f'<div class="means">{overview(found)}</div>', _figure(found.figure("map"))],
         "How they differ": list(map(_figure, _differences(found))),
@@ -40,7 +36,7 @@ def report(found: FoundSegments, progress: Progress) -> str:
             *_members(found),
             _figure(found.figure("silhouette")),
         ],
-        "Another k": [_figure(found.figure("splits")), other_k],
+        "Another k": [_figure(found.figure("splits")), other_k_table(found)],
         "Method": [_table(pd.DataFrame(method_facts(found).items()), header=False)],
     }
     body = "\n".join(f"<h2>{heading}</h2>\n{''.join(parts)}" for heading, parts in sections.items())

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms import UserError
 from data.limits import MAX_COLUMNS, check_bytes
 from data.recipe import Floats, Recipe, Rule
-from data.settings import Choice, Many, Number, Text
+from data.specs import Choice, Many, Number, Text
 from data.words import MAX_LEVELS
 
 from .anchors import MOST_ANCHORS, Anchors

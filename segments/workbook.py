@@ -12,6 +12,7 @@ from .wording import STABILITY
 
 
 def workbook(found: FoundSegments, progress: Progress) -> bytes:
+    found.judgement(progress)
     added = cluster_columns(found.table, found.prepared, found.clusters, names=found.names)
     sheets = {
         "Rows": extended(found.table, added),

@@ -79,7 +79,7 @@ def _heatmap(segments: Segments, summary: Summary, columns: Sequence[str] | None
     note = "Means in the table's own units" + ", and shares of each level" * any(
         each.rule.marked for each in measures
     )
-    if not columns:
+    if len(measures) > 1 and measures == [each for each in summary.telling() if each in measures]:
         note += ", most telling first"
     if len(measures) < len(summary.measures):
         note += f"; {len(measures)} of {len(summary.measures)} columns"

@@ -1,12 +1,14 @@
 """What the figures share: the look of a slide, and users' text kept as text."""
 
 import html
+import json
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
 from plotly.graph_objects import Figure
 
+from ..colours import DARK, PALETTE, rgba
 from ..named import Segments
 from ..wording import cut
 
@@ -75,3 +77,17 @@ def slide(traces: Sequence[Spec], title: str, subtitle: str, **layout: Any) -> F
 def legend(segments: Segments) -> Spec:
     size = 15 if segments.k <= 10 else 13 if segments.k <= 24 else 9
     return {"itemsizing": "constant", "valign": "top", "font": {"size": size}, "traceorder": "normal"}
+
+
+def on_page(figure: Figure, dark: bool, legend: bool) -> Spec:
+    """The figure without its title and white paper, for a page that has a theme and headings of its own."""
+    text = figure.to_json()
+    for light, lighter in zip(PALETTE, DARK, strict=True) if dark else ():
+        text = text.replace(rgba(light).removesuffix("1)"), rgba(lighter).removesuffix("1)"))
+    shown: Spec = json.loads(text)
+    layout = shown["layout"]
+    del layout["title"]
+    layout["template"] = {"layout": {}}
+    layout["margin"] = {"l": 10, "r": 10, "t": 10, "b": 10}
+    layout["showlegend"] = legend and layout.get("showlegend", True)
+    return shown

@@ -13,7 +13,7 @@ from sklearn.cluster import DBSCAN
 import clusterlab
 from benchmarks.serving import ROOT
 from data import ReadOptions, read_table
-from segments.colours import PALETTE
+from segments.colours import DARK, PALETTE
 from segments.figures import KINDS
 
 MARKUP = "=<img src=x>$a$ %{y}"
@@ -87,4 +87,5 @@ def test_awkward_tables_give_every_export(rows, how):
 
 
 def test_colours_are_the_players():
-    assert str(list(PALETTE)).replace("'", '"') in (ROOT / "ui/web/theme.js").read_text("utf-8")
+    for palette in (PALETTE, DARK):
+        assert str(list(palette)).replace("'", '"') in (ROOT / "ui/web/theme.js").read_text("utf-8")

@@ -1,13 +1,16 @@
 """Showing a scene on the player, and saving it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+
+import streamlit as st
 
 from data.keys import digest
 from data.settings import PRESENTING
 from data.view import View
 from ui.jobs.work import compute
 from ui.scene import offline, wire
+from ui.scene.parts import with_names
 from ui.scene.stage import Scene
 from ui.session.events import Event, Handler
 
@@ -19,6 +22,10 @@ def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> tuple[st
     """The key and bytes of `build(view, *arguments)`. Arguments are plain values, or have a `key`."""
     key = digest(build, *(getattr(argument, "key", argument) for argument in (view, *arguments)))
     return key, compute(key, "Drawing", lambda progress: wire.pack(build(view, *arguments)))
+
+
+def _named(view: View, names: Sequence[str], build: Callable[..., Scene], *arguments: Any) -> Scene:
+    return with_names(build(view, *arguments), names)
 
 
 def with_cue(scene: tuple[str, bytes], name: str, **cue: Any) -> bytes:
@@ -41,7 +48,11 @@ def show(
     """
     lab = current()
     page, cue, title = lab.state.page, lab.cue, f"Cluster Lab: {lab.dataset.table.name}"
-    scene, name = packed(build, lab.dataset.view, *arguments), f"clusterlab-{page}"
+    name = f"clusterlab-{page}"
+    if names := st.session_state.get(f"legend_{page}"):
+        scene = packed(_named, lab.dataset.view, names, build, *arguments)
+    else:
+        scene = packed(build, lab.dataset.view, *arguments)
 
     def save_page(event: Event) -> None:
         content = with_cue(scene, name, start=event.position or 0)

@@ -9,26 +9,49 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
+from data.catalog import SEGMENT_NAMES, SEGMENTS_VIEW
 from data.dataset import Dataset
 from data.script import embeds_rows, reproducing_script
+from data.table import free_name
 from data.wording import counted
 from ui.scene.fits import Result, truth_sentence
 from ui.session.lab import Offered
 
 from .downloads import download_button
+from .naming import names_for
 from .text import notice, remark
 from .visit import current
 
 
-def offer(*makers: Callable[[float | None], Result], position: float | None = None) -> None:
+def offer(
+    *makers: Callable[[float | None], Result], position: float | None = None, named: bool = True
+) -> None:
     """Say what this page's results are. The first is what is on the screen.
 
     Each is made only when asked for, from the player's position. `position` stands in until that is known.
+    With `named`, names that the visitor gave to the first one's clusters go into the player's legend.
     """
     lab = current()
     page, key, before = lab.state.page, lab.dataset.key, lab.offered
     known = before.position if before and (before.page, before.dataset_key) == (page, key) else None
     lab.offered = Offered(page, key, makers, position if known is None else known)
+    names = (
+        names_for(lab, makers[0](lab.offered.position).labels, only_if_given=True)
+        if named and lab[SEGMENT_NAMES]
+        else []
+    )
+    if names != st.session_state.get(f"legend_{page}", []):
+        # The player was drawn before its partition was known.
+        st.session_state[f"legend_{page}"] = names
+        st.rerun()
+
+
+def to_segments(result: Result) -> None:
+    """Go on to the Segments page with these clusters."""
+    lab = current()
+    lab.offered = Offered(lab.state.page, lab.dataset.key, [lambda position: result], None)
+    lab.set(SEGMENTS_VIEW.reset())
+    lab.go("segments")
 
 
 def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
@@ -38,13 +61,16 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
         chosen = st.selectbox("Result", range(len(results)), format_func=lambda i: results[i].summary)
     result = results[chosen]
     notice(f"{result.summary} {truth_sentence(prepared, result.labels)}")
-    profiles = cluster_profiles(prepared, result.labels)
+    names, profiles = names_for(current(), result.labels), cluster_profiles(prepared, result.labels)
     decimals = {
         name: st.column_config.NumberColumn(format="percent" if place == 2 else "%.6g")
         for place, name in enumerate(profiles)
         if place >= 2
     }
-    st.dataframe(profiles, hide_index=True, column_config=decimals, alt="Each cluster's size and means")
+    if names:
+        called = [names[cluster] if cluster >= 0 else "Noise" for cluster in profiles.iloc[:, 0]]
+        profiles.insert(1, free_name("name", profiles), called)
+    st.dataframe(profiles, hide_index=True, column_config=decimals, alt="Each cluster's name, size and means")
     too_many = result.memberships is not None and len(prepared.X) * len(profiles) > MAX_CELLS
     remark(
         "Means are in the original units.",
@@ -59,18 +85,23 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
 
     stem = f"{PurePath(table.name).stem[:60] or 'data'}-clusters"
     with st.container(horizontal=True):
+        onward = names and current().state.page != "segments"
+        if onward and st.button("Describe as segments", type="primary", on_click=to_segments, args=(result,)):
+            st.rerun()
         download_button(
             "Rows as CSV",
             f"{stem}.csv",
-            lambda progress: labelled_csv(table, prepared, result.labels, memberships()),
+            lambda progress: labelled_csv(table, prepared, result.labels, memberships(), names=names),
         )
         download_button(
             "Rows as xlsx",
             f"{stem}.xlsx",
-            lambda progress: labelled_xlsx(table, prepared, result.labels, memberships(), progress=progress),
+            lambda progress: labelled_xlsx(
+                table, prepared, result.labels, memberships(), names=names, progress=progress
+            ),
         )
         download_button(
-            "Python script", f"{stem}.py", lambda progress: reproducing_script(dataset, result.code)
+            "Python script", f"{stem}.py", lambda progress: reproducing_script(dataset, result.code, names)
         )
     embedded = "The script contains your rows. " * embeds_rows(dataset.source)
     st.caption(f"{embedded}For the picture, use Save beside the play bar.")

@@ -35,6 +35,8 @@ class Result:
     code: str
     """Python that turns `X` into `labels`."""
     memberships: Callable[[], NDArray[Any]] | None = None
+    method: str = ""
+    """Its key in the catalog, if that is not the page's own."""
 
 
 def numbered(

@@ -200,6 +200,8 @@ class Lab:
             draft = _Draft(state)
         self._draft, self.dataset, self.cue = None, dataset, draft.cue or self.cue
         self.watcher.halted.clear()
+        if draft.whole and self.offered and self.offered.page != state.page:
+            self.offered = None  # A stored state brings its own partition.
         if draft.step is not None:
             self.history.move_to(draft.step)
         # Moving between pages, or in and out of presenting, is nothing to undo.

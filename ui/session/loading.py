@@ -8,6 +8,7 @@ from data.dataset import AUTOMATIC, Dataset, Preparation, open_dataset
 from data.keys import digest
 from data.sources import Source
 from data.specs import MAX_K
+from data.words import can_be_category, unplaced
 from ui.jobs.work import compute
 
 
@@ -44,6 +45,23 @@ def still_applying(preparation: Preparation, source: Source, table: Table) -> Pr
     if preparation == Preparation():
         return preparation
     infos = columns_of(source, table)
-    columns = tuple(name for name in preparation.columns or () if name in infos and infos[name].numeric)
-    truth = preparation.truth if preparation.truth in (None, *infos) else AUTOMATIC
-    return replace(preparation, columns=columns or None, truth=truth)
+    frame = table.frame
+    return replace(
+        preparation,
+        columns=tuple(
+            name
+            for name in preparation.columns or ()
+            if name in infos and (infos[name].numeric or can_be_category(frame[name]))
+        )
+        or None,
+        truth=preparation.truth if preparation.truth in (None, *infos) else AUTOMATIC,
+        categories=tuple(
+            name for name in preparation.categories if name in infos and can_be_category(frame[name])
+        ),
+        orders=tuple(
+            order
+            for order in preparation.orders
+            if order and order[0] in infos and not unplaced(frame[order[0]], order[1:])
+        ),
+        row_names=preparation.row_names if preparation.row_names in (None, *infos) else AUTOMATIC,
+    )

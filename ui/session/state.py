@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self, TypeVar
 
-from data.catalog import START, START_B
+from data.catalog import SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, START, START_B
 from data.dataset import Preparation
 from data.examples import EXAMPLES
 from data.links import Snapshot
@@ -81,7 +81,7 @@ class State(Snapshot):
             changes += [setting.reset() for setting in SETTINGS.values() if setting.about_data]
             changes += [start.to("random") for start in (START, START_B) if self[start] in ("rows", "hand")]
         if other_table:
-            changes.append(LESSON.reset())
+            changes += [LESSON.reset(), SEGMENTS_BY.reset(), SEGMENT_LABELS.reset(), SEGMENT_NAMES.reset()]
             if isinstance(self.source, ExampleSource):
                 changes.append(K.to(EXAMPLES[self.source.name].k))
         return self.having(*changes)

@@ -5,9 +5,10 @@ import { outbox } from "./outbox.js";
 import { Pad } from "./pad.js";
 import { Player } from "./player.js";
 import { Delivery, Shell } from "./shell.js";
+import { Slide } from "./slide.js";
 
-const KINDS = { player: Player, pad: Pad, shell: Shell, delivery: Delivery };
-/** @type {WeakMap<HTMLElement, Player | Pad | Shell | Delivery>} */
+const KINDS = { player: Player, pad: Pad, shell: Shell, delivery: Delivery, slide: Slide };
+/** @type {WeakMap<HTMLElement, Player | Pad | Shell | Delivery | Slide>} */
 const mounted = new WeakMap();
 
 /** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS} kind @param {Component} component */

@@ -1,0 +1,53 @@
+"""Segments: who the clusters are, how they differ, and which of them new rows belong to."""
+
+import streamlit as st
+
+from data.catalog import SEGMENTS_VIEW
+from segments.saving import SUFFIX
+from ui.panels import controls, frame, naming, partition, preparing, results, segment_views
+from ui.panels.charts import file_stem
+from ui.panels.downloads import download_button
+from ui.panels.new_rows import new_rows
+from ui.panels.text import remark
+
+lab = frame.begin()
+picture, side = frame.layout(controls_width=230)
+
+partition.take_over(lab)
+
+with side:
+    partition.count_control(lab)
+    with st.popover("Columns and scaling", icon=":material/tune:", width="stretch"):
+        preparing.preparation(lab, with_advice=False)
+    preparing.advice(lab)
+
+chosen, result = partition.present(lab)
+found = naming.named(lab, naming.segments_of(lab.dataset, chosen))
+results.offer(lambda position: result, named=False)
+
+with side:
+    stem = f"{file_stem(found)}-segments"
+    st.html('<h2 class="cl-heading">Take it away</h2>')
+    download_button("Report (HTML)", f"{stem}.html", found.report, width="stretch")
+    download_button("Workbook (xlsx)", f"{stem}.xlsx", found.workbook, width="stretch")
+    download_button("Save segments", file_stem(found) + SUFFIX, found.to_bytes, width="stretch")
+    remark(f"Found by {chosen.method}.", "Click a name to change it.")
+
+VIEWS = {
+    "overview": segment_views.overview,
+    "differences": segment_views.differences,
+    "members": segment_views.members,
+    "k": segment_views.another_k,
+    "new": new_rows,
+}
+with picture, st.container(key="segments", gap="small"):
+    answer = st.empty()
+    segment_views.headline(answer, found)
+    describe = VIEWS[controls.views(SEGMENTS_VIEW, width="content")](lab, found)
+
+# Stability takes many refits, so it comes after the rest is on the screen.
+if not found.is_judged:
+    segment_views.worked_out(found, "Measuring stability", found.judgement)
+    segment_views.headline(answer, found)
+    if describe:
+        describe()
