@@ -16,7 +16,7 @@ from typing import IO
 from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def wait_until_up(url: str, process: subprocess.Popen[bytes], seconds: float = 9
     deadline = time.monotonic() + seconds
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            _DIRECT.open(url, timeout=2).close()
+            DIRECT.open(url, timeout=2).close()
         except OSError:
             time.sleep(0.1)
         else:
