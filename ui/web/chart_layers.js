@@ -10,7 +10,7 @@ export function line({ context, view, theme }, { xy, upto, ink, stairs, dots, da
   context.strokeStyle = context.fillStyle = inkColour(theme, ink);
   context.lineWidth = 1.8 * theme.scale;
   context.setLineDash(dashed ? [5, 4] : []);
-  for (const [end, alpha] of [[count, 0.2], [reached, 1]]) {
+  for (const [end, alpha] of [[theme.foresees ? count : 0, 0.2], [reached, 1]]) {
     context.globalAlpha = alpha;
     context.beginPath();
     for (let i = 0; i < end; i++) {

@@ -1,8 +1,10 @@
 // Plays a scene. Stepping, scrubbing and moving τ never talk to the server.
+import { Banner } from "./banner.js";
 import { film, snapshot } from "./capture.js";
 import { button, download, make } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 import { isReturn, keep, recall } from "./kept.js";
+import { tendMenus } from "./menus.js";
 import { outbox } from "./outbox.js";
 import { Plot } from "./plot.js";
 import { Sheet } from "./sheet.js";
@@ -12,12 +14,15 @@ import { Transport } from "./transport.js";
 import { resolve, splitText, unpackScene } from "./wire.js";
 
 const GLIDE_MILLISECONDS = 450;
+const MOST_TRAVEL_MILLISECONDS = 2200;
 const LARGE_SCALE = 1.4;
 const MOST_REMEMBERED = 200;
 /** @type {Map<string, number>} where each run was left, for a return to it by any way */
 const leftAt = new Map((isReturn() && recall("positions")) || []);
 addEventListener("pagehide", () => keep("positions", [...leftAt].slice(-MOST_REMEMBERED)));
 let lastMove = "";
+const ASKING = "What do you expect? Press Next, or PageDown, to find out.";
+const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export class Player {
   /** @param {HTMLElement} parent @param {Emit | null} emit null where there is no server */
@@ -29,16 +34,23 @@ export class Player {
     this.stage = make("div", { class: "cl-stage" });
     this.note = make("p", { class: "cl-note" });
     this.transport = new Transport(this);
+    this.banner = new Banner(this);
+    /** A saved course puts its own way here. @param {string} name */
+    this.openLesson = (name) => this.act("lesson", { name });
+    const saveMenu = this.saveMenu();
     this.element = make("div", { class: "cl-root cl-player", tabindex: -1 },
+      this.banner.element,
       make("div", { class: "cl-head" }, this.caption, this.actions),
       this.stage,
-      make("div", { class: "cl-foot" }, this.transport.element, this.saveMenu()),
+      make("div", { class: "cl-foot" }, this.transport.element, saveMenu),
       this.note);
     parent.append(this.element);
     /** @type {Panel[]} */
     this.panels = [];
     this.position = this.animation = 0;
     this.playing = false;
+    /** @type {number | undefined} where `travel` is taking it */
+    this.heading = undefined;
     this.theme = readTheme(this.element, 1);
     // All three are set by load(), which follows at once.
     this.cue = /** @type {Cue} */ ({});
@@ -47,13 +59,7 @@ export class Player {
 
     this.listening = new AbortController();
     document.addEventListener("keydown", (event) => this.transport.onKey(event), { signal: this.listening.signal });
-    // After a click, the keys should play and step, not work that button again.
-    document.addEventListener("click", (event) => {
-      const clicked = /** @type {HTMLElement} */ (event.target).closest("button:not([aria-haspopup]), [role=radio], label:has([type=checkbox])");
-      if (event.detail && clicked && !clicked.closest("[role=dialog], [role=group]:has([role=combobox])")) {
-        setTimeout(() => this.element.focus({ preventScroll: true }));
-      }
-    }, { capture: true, signal: this.listening.signal });
+    tendMenus(this.element, saveMenu, this.listening.signal);
     // A scene that arrives in the middle of a click or a drag waits, or it would take the gesture with it.
     this.pressed = false;
     /** @type {Uint8Array | null} */
@@ -83,15 +89,17 @@ export class Player {
     if (cue.scene !== before.scene) this.build(unpackScene(packed));
     const move = cue.move && cue.move.id !== lastMove ? cue.move : null;
     if (move) lastMove = move.id;
-    if (move || cue.run !== before.run) {
+    const arrived = move || cue.run !== before.run;
+    if (arrived) {
       const resumed = (move ? move.resume : !before.run) ? leftAt.get(cue.run) : undefined;
       this.pause();
       this.position = move?.position ?? resumed ?? (!move && cue.follow && wasAtEnd ? -1 : cue.start);
     }
-    this.position = this.timeline.valid(this.position);
+    this.position = this.banner.load(cue.lesson, Boolean(move)) ?? this.timeline.valid(this.position);
     this.element.dataset.scene = cue.scene;
     this.redraw();
-    if (move?.play) this.toggle();
+    if (move && cue.lesson && document.activeElement?.matches("button")) this.element.focus({ preventScroll: true });
+    if (move?.play || (arrived && cue.loops && !prefersStillness())) this.toggle();
   }
 
   /** @param {Scene} scene */
@@ -106,6 +114,7 @@ export class Player {
       if (!(panel instanceof Plot)) return panel;
       attachGestures(panel, this);
       panel.element.classList.toggle("cl-wide", Boolean(panel.spec.wide));
+      panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.equal));
       const old = earlier[i];
       if (old instanceof Plot && panel.spec.zoom && String([old.view.x.range, old.view.y.range]) === String([panel.view.x.range, panel.view.y.range])) {
         panel.view.zoom = old.view.zoom;
@@ -126,7 +135,23 @@ export class Player {
 
   /** @param {string} name @param {Record<string, unknown>} details */
   act(name, details = {}) {
-    this.emit?.(name, { position: this.position, again: outbox.isAhead("player", this.cue.heard), ...details });
+    this.emit?.(name, { position: this.position, again: this.isWaiting(), ...details });
+  }
+
+  /** Whether the server has yet to answer something that was done here. */
+  isWaiting() {
+    return outbox.isAhead("player", this.cue.heard);
+  }
+
+  get destination() {
+    return this.heading ?? this.position;
+  }
+
+  /** What a lesson made of this picture might stop at: a run from here, or from its start, to its end. */
+  suggestMoments() {
+    const { timeline, position, cue } = this;
+    if (!(timeline instanceof Steps) || !timeline.last || (!cue.follow && position)) return [position];
+    return [position === timeline.last ? 0 : position, -1];
   }
 
   saveMenu() {
@@ -152,13 +177,17 @@ export class Player {
   /** @param {Moment} moment */
   paint(moment) {
     // Text first, since the room left for the plots depends on it.
-    this.say(this.timeline.caption(moment));
+    this.say(this.element.classList.contains("cl-asking") ? ASKING : this.timeline.caption(moment));
     for (const kind of [Sheet, Plot]) for (const panel of this.panels) if (panel instanceof kind) panel.draw(moment, this.theme);
     [...this.actions.children].forEach((action, i) => (action.textContent = resolve(this.scene.actions[i], moment).label));
   }
 
   redraw(from = this.position, blend = 1) {
     if (!this.panels.length) return;
+    const { asking, open } = this.banner.update();
+    this.element.classList.toggle("cl-asking", asking);
+    this.element.classList.toggle("cl-unanswered", open);
+    this.theme.foresees = !open;
     this.paint(this.timeline.moment(this.position, from, blend));
     this.transport.update();
     this.caption.ariaLive = this.playing ? "off" : "polite";
@@ -178,6 +207,26 @@ export class Player {
     this.redraw();
   }
 
+  /** Run to a position, showing what lies on the way. @param {number} position */
+  travel(position) {
+    const { timeline } = this;
+    this.pause();
+    const from = timeline.toNotch(this.position);
+    const notches = timeline.toNotch(position) - from;
+    if (!notches || prefersStillness()) return this.seek(position);
+    const [began, lasts] = [performance.now(), Math.min(MOST_TRAVEL_MILLISECONDS, Math.abs(notches) * Math.min(timeline.pace, GLIDE_MILLISECONDS))];
+    this.heading = position;
+    const tick = () => {
+      const done = (Math.abs(notches) * (performance.now() - began)) / lasts;
+      if (done >= Math.abs(notches)) return this.seek(position);
+      const [left, reached] = [0, 1].map((more) => timeline.fromNotch(from + Math.sign(notches) * (Math.floor(done) + more)));
+      this.position = reached;
+      this.redraw(left, done % 1);
+      this.animation = requestAnimationFrame(tick);
+    };
+    tick();
+  }
+
   /** @param {number} direction */
   step(direction) {
     this.pause();
@@ -192,7 +241,7 @@ export class Player {
     const from = this.position;
     const began = performance.now();
     this.position = this.timeline.fromNotch(this.timeline.toNotch(from) + notches);
-    const still = matchMedia("(prefers-reduced-motion: reduce)").matches || glide < 40 || Math.abs(notches) > 1;
+    const still = prefersStillness() || glide < 40 || Math.abs(notches) > 1;
     let blend = still ? 1 : 0;
     this.redraw(from, blend);
     let ticks = 0;
@@ -218,7 +267,10 @@ export class Player {
     this.playing = true;
     /** @param {number | null} elapsed null to show the first step for a while */
     const onwards = (elapsed) => {
-      if (atEnd()) return this.seek(this.position);
+      if (atEnd()) {
+        this.seek(this.position);
+        return this.cue.loops ? this.toggle() : undefined;
+      }
       const wait = timeline.pace / Number(this.transport.speed.value);
       const notches = elapsed === null ? 0 : Math.max(1, wait < 40 ? Math.round(elapsed / wait) : 1);
       this.advance(notches, Math.min(GLIDE_MILLISECONDS, 0.7 * wait), wait, onwards);
@@ -229,6 +281,7 @@ export class Player {
   pause() {
     cancelAnimationFrame(this.animation);
     this.playing = false;
+    this.heading = undefined;
   }
 
   close() {

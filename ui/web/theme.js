@@ -25,6 +25,7 @@ export function readTheme(element, scale) {
     dark,
     palette: (dark ? DARK : LIGHT).map(parseHex),
     scale,
+    foresees: true,
   };
 }
 

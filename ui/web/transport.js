@@ -60,13 +60,17 @@ export class Transport {
   onKey(event) {
     const { player } = this;
     const target = /** @type {HTMLElement} */ (event.target);
-    if (event.altKey || event.ctrlKey || event.metaKey || this.element.hidden) return;
-    if (target.closest?.("textarea, [role=dialog], [role=listbox], [role=menu], [role=grid]")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (target.closest?.("textarea, [role=listbox], [role=menu], [role=grid]")) return;
+    if (document.querySelector("[role=dialog][aria-modal=true]")) return;
     const paging = event.key === "PageUp" || event.key === "PageDown";
+    const clicking = paging && player.banner.lesson;
+    if (this.element.hidden && !clicking) return;
     const busy = "input, select, [role=slider], [role=radio], [role=tab]" + (event.key === " " ? ", button, summary" : "");
     if (!paging && target !== this.slider && target.closest?.(busy)) return;
     const move = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity }[event.key];
     if (event.key === " ") player.toggle();
+    else if (move && clicking) player.banner.press(move);
     else if (move) player.step(move);
     else return;
     event.preventDefault();

@@ -9,7 +9,8 @@ type Emit = (type: string, details?: Record<string, unknown>) => void;
 interface Moment { frame: number; from: number; blend: number; tau: number; soft: Soft | null }
 /** Memberships of the drawn points at the current τ. */
 interface Soft { k: number; distances: Numbers; memberships: Float32Array; labels: Int16Array }
-interface Theme { text: string; muted: string; grid: string; background: string; accent: string; font: string; dark: boolean; palette: Rgb[]; scale: number }
+/** Unless it `foresees`, a chart shows nothing of the frames to come. */
+interface Theme { text: string; muted: string; grid: string; background: string; accent: string; font: string; dark: boolean; palette: Rgb[]; scale: number; foresees: boolean }
 
 type Scene = Spec.Scene;
 type Axis = Spec.Axis;
@@ -18,7 +19,9 @@ type Track = import("./wire.js").Track;
 type Now<Part> = { [Key in keyof Part]: Exclude<Part[Key], Track> };
 
 /** What belongs to one visitor, sent beside a scene that many may share. */
-interface Cue { scene: string; run: string; start: number; follow: boolean; large: boolean; name: string; move?: Move | null; heard?: Heard }
+interface Cue { scene: string; run: string; start: number; follow: boolean; large: boolean; name: string; loops?: boolean; move?: Move | null; heard?: Heard; lesson?: Lesson }
+/** The step of a course that is at `place` among its `names` and `titles`. */
+interface Lesson { names: string[]; titles: string[]; place: number; question: string; answer: string; moments: number[] }
 /** Tells the player where to stand, once. */
 interface Move { id: string; position: number | null; play: boolean; resume: boolean }
 /** The last of a widget's events that a session of the server had heard. */
