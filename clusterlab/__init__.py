@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from segments import load, segment
 
+    from .notebook import show
+
 __version__ = "0.1.0"
-__all__ = ["load", "segment"]
+__all__ = ["load", "segment", "show"]
 
 
 def __getattr__(name: str) -> Any:
@@ -18,6 +20,10 @@ def __getattr__(name: str) -> Any:
         import segments
 
         return getattr(segments, name)
+    if name == "show":
+        from .notebook import show
+
+        return show
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -66,6 +66,14 @@ class Prepared:
         """Points of X's space, such as centres, in the table's units."""
         return self.recipe.original(points)
 
+    def named_by(self, index: pd.Index) -> "Prepared":
+        """With a frame's index as the row names, unless it only counts and a column names them."""
+        if index.dtype.kind not in "iu":
+            return replace(self, row_names=pd.Series(list(map(str, index))))
+        if self.row_names is None and not index.equals(pd.RangeIndex(len(index))):
+            return replace(self, row_names=pd.Series(index, name="Row"))
+        return self
+
     def names_of(self, positions: ArrayLike) -> list[str]:
         """What to call some rows of X: their names, or else their numbers in the table."""
         rows = self.rows[np.asarray(positions, dtype=np.intp)]

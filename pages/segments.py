@@ -31,7 +31,7 @@ with side:
     download_button("Report (HTML)", f"{stem}.html", found.report, width="stretch")
     download_button("Workbook (xlsx)", f"{stem}.xlsx", found.workbook, width="stretch")
     download_button("Save segments", file_stem(found) + SUFFIX, found.to_bytes, width="stretch")
-    remark(f"Found by {chosen.method}.", "Click a name to change it.")
+    remark(f"Found by {chosen.method}.")
 
 VIEWS = {
     "overview": segment_views.overview,

@@ -1,12 +1,10 @@
 """The way in from Python: segment a table, or load segments that were saved."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from sklearn.base import clone
 
 from algorithms import UserError, recommend_k, renumber
@@ -62,11 +60,7 @@ def segment(
         missing=missing,
         categories=names(categories),
         orders={tidy.get(label, label): words for label, words in (orders or {}).items()},
-    )
-    if index.dtype.kind not in "iu":
-        prepared = replace(prepared, row_names=pd.Series(list(map(str, index))))
-    elif prepared.row_names is None:
-        prepared = replace(prepared, row_names=pd.Series(index, name="Row"))
+    ).named_by(index)
     return FoundSegments(table, prepared, _partition(prepared.X, k, random_state, clusterer), index)
 
 

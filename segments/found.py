@@ -115,7 +115,7 @@ class FoundSegments(Segments):
                 "silhouette": cut.silhouette,
                 "least stability": cut.stability,
                 "smallest share": np.bincount(cut.labels).min() / len(cut.labels),
-                "segments that change": "" if k == self.k else splits.change(cuts[self.k].labels, cut.labels),
+                "what changes": "" if k == self.k else splits.change(cuts[self.k].labels, cut.labels),
             }
             for k, cut in cuts.items()
         }

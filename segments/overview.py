@@ -39,5 +39,5 @@ def overview(segments: Segments) -> str:
 
 def other_k_table(found: FoundSegments) -> str:
     shares = dict.fromkeys(("variance explained", "smallest share"), "{:.0%}".format)
-    frame = found.other_k().reset_index().replace({"segments that change": {"": "(these)"}})
+    frame = found.other_k().reset_index().replace({"what changes": {"": "(these)"}})
     return frame.to_html(index=False, border=0, float_format="%.2f", formatters=shares, na_rep="–")

@@ -75,7 +75,8 @@ def change(labels: Ints, others: Ints) -> str:
     homes = counts.argmax(axis=1)
     whole = counts.max(axis=1) >= 0.75 * counts.sum(axis=1)
     joined = [np.flatnonzero(whole & (homes == home)) for home in np.unique(homes)]
-    parts = [f"{listed(list(map(str, each)), 6)} merge" for each in joined if len(each) > 1]
+    parts = [f"segments {listed(list(map(str, each)), 6)} merge" for each in joined if len(each) > 1]
     if len(parted := np.flatnonzero(~whole)):
-        parts.append(f"{listed(list(map(str, parted)), 6)} split{'s' * (len(parted) == 1)}")
+        which = listed(list(map(str, parted)), 6)
+        parts.append(f"segment {which} splits" if len(parted) == 1 else f"segments {which} split")
     return "; ".join(parts) or "a few rows break away"

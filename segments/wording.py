@@ -17,8 +17,8 @@ GRADES = {
 STABILITY = (
     "Stability is a segment's mean overlap with its best match when resampled rows are clustered anew."
 )
-_NOTABLE, _EXTREME = 0.4, 1.25
-"""In standard deviations from the overall mean."""
+_NOTABLE, _EXTREME = 0.5, 1.25
+"""In standard deviations."""
 
 
 def stability_word(value: float) -> str:
@@ -87,7 +87,8 @@ def _notable(summary: Summary, cluster: int, most: int) -> list[Measure]:
     """At most one measure a column, in the table's order, so that the segments' names run in parallel."""
 
     def strength(measure: Measure) -> float:
-        contrast = float(measure.contrasts[cluster])
+        # Against the other rows, since the overall mean is mostly a large segment's own.
+        contrast = float(measure.contrasts[cluster] / (1 - summary.shares[cluster] or 1))
         # What a segment is says more than which of many levels it is not.
         return contrast if len(measure.rule.marked) > 1 else abs(contrast)
 

@@ -140,7 +140,8 @@ def _badge(cluster: int, xy: Floats) -> Spec:
         "text": f"<b> {cluster} </b>",
         "showarrow": False,
         "font": {"color": "#1f2633", "size": 14},
-        "bgcolor": "rgba(255,255,255,0.85)",
+        "bgcolor": "rgba(255,255,255,0.8)",
+        "yshift": 20 * (len(xy) < 10),  # It would hide a tiny segment.
         "bordercolor": colour(cluster),
         "borderwidth": 2,
     }

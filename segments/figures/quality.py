@@ -110,7 +110,7 @@ def splits_figure(found: FoundSegments) -> Figure:
             "base": bases,
             "y": sizes,
             "width": 2 * _NODE,
-            "marker": {"color": "rgb(70,79,95)", "line": outline},
+            "marker": {"color": "rgb(92,102,120)", "line": outline},
             "hovertext": [f"{size:.0%} of the rows" for size in sizes],
             "hoverinfo": "text",
             "showlegend": False,

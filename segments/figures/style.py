@@ -19,6 +19,7 @@ _AXIS = {
     "gridcolor": "#e9ecf1",
     "zeroline": False,
     "ticks": "",
+    "ticklabelstandoff": 4,
     "automargin": True,
     "title": {"standoff": 12},
 }
@@ -88,6 +89,9 @@ def on_page(figure: Figure, dark: bool, legend: bool) -> Spec:
     layout = shown["layout"]
     del layout["title"]
     layout["template"] = {"layout": {}}
+    layout.setdefault("legend", {})["font"] = {"size": 13}
+    for name in [name for name in layout if name.startswith(("xaxis", "yaxis"))]:
+        layout[name]["zeroline"] = False
     layout["margin"] = {"l": 10, "r": 10, "t": 10, "b": 10}
     layout["showlegend"] = legend and layout.get("showlegend", True)
     return shown

@@ -82,7 +82,7 @@ class Visitor:
         page = next(page for entry, page in PAGED.values() if entry.name == title)
         if page.group:
             self.app.get_by_test_id("stTopNavSection").filter(has_text=page.group).last.click()
-        self.app.get_by_role("link", name=title, exact=True).click()
+        self.app.get_by_role("menuitem" if page.group else "link", name=title, exact=True).click()
         expect(self.app.locator("h1")).to_have_text(page.title)
         return self.idle()
 

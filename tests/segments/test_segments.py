@@ -64,8 +64,8 @@ def test_other_values_of_k_are_weighed(found):
     others = found.other_k()
     assert (others.index.tolist(), others.silhouette.idxmax()) == ([2, 3, 4, 5, 6], 4)
     assert others.silhouette[4] == pytest.approx(silhouette_score(found.prepared.X, found.clusters))
-    assert others["segments that change"][3].endswith(" merge")
-    assert others["segments that change"][5].endswith(" splits")
+    assert others["what changes"][3].endswith(" merge")
+    assert others["what changes"][5].endswith(" splits")
 
 
 def test_renaming_makes_a_copy_with_distinct_names(found):
@@ -158,6 +158,8 @@ assert clusterlab.__version__ and "numpy" not in sys.modules
 import pandas
 found = clusterlab.segment(pandas.DataFrame({"x": [1.5, 2, 2.5, 8, 9, 9.5]}), k=2)
 assert "plotly" not in sys.modules and "Plotly.newPlot" in found.report()
+from sklearn.cluster import KMeans
+assert "playOffline" in clusterlab.show(KMeans(2).fit(found.prepared.X), found.prepared.X).html
 print(found.names, "streamlit" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=installed)

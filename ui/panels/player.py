@@ -12,6 +12,7 @@ from ui.jobs.work import compute
 from ui.scene import offline, wire
 from ui.scene.parts import with_names
 from ui.scene.stage import Scene
+from ui.scene.wire import with_cue
 from ui.session.events import Event, Handler
 
 from . import components, downloads
@@ -26,11 +27,6 @@ def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> tuple[st
 
 def _named(view: View, names: Sequence[str], build: Callable[..., Scene], *arguments: Any) -> Scene:
     return with_names(build(view, *arguments), names)
-
-
-def with_cue(scene: tuple[str, bytes], name: str, **cue: Any) -> bytes:
-    usual = {"scene": scene[0], "run": scene[0], "start": 0, "follow": False, "large": False, "name": name}
-    return wire.with_length(usual | cue) + scene[1]
 
 
 def show(

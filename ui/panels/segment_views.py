@@ -57,7 +57,13 @@ def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:
             with st.container(key=f"card_{cluster}", gap=None):
                 store = partial(rename, lab, found, cluster)
                 label, shown = f"Name of segment {cluster}", bound(f"name_{cluster}", name, store)
-                st.text_input(label, max_chars=LONGEST_NAME, label_visibility="collapsed", **shown)
+                st.text_input(
+                    label,
+                    max_chars=LONGEST_NAME,
+                    label_visibility="collapsed",
+                    icon=":material/edit:",
+                    **shown,
+                )
                 facts.append(st.empty())
 
     def describe() -> None:
@@ -150,7 +156,7 @@ def members(lab: Lab, found: FoundSegments) -> None:
 def another_k(lab: Lab, found: FoundSegments) -> None:
     worked_out(found, "Measuring stability", found.judgement)
     worked_out(found, "Trying other values of k", found.cuts)
-    chart(found, "splits", height=380)
+    chart(found, "splits", height=max(330, 24 * found.k))
     st.html(f'<div class="cl-listing" tabindex="0">{other_k_table(found)}</div>')
     remark(
         "Variance explained always rises with k. A higher silhouette means better-parted clusters, "

@@ -83,3 +83,9 @@ def pack(scene: object) -> bytes:
         return places[id(value)][1]
 
     return with_length(scene, default=encode) + block
+
+
+def with_cue(scene: tuple[str, bytes], name: str, **cue: Any) -> bytes:
+    """A packed scene and its key, behind what the player needs to know of this showing."""
+    usual = {"scene": scene[0], "run": scene[0], "start": 0, "follow": False, "large": False, "name": name}
+    return with_length(usual | cue) + scene[1]

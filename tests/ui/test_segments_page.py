@@ -1,0 +1,64 @@
+"""Which partition the Segments page shows, and where its names go."""
+
+from dataclasses import replace
+
+import numpy as np
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.serving import ROOT
+from data.catalog import SEGMENT_NAMES
+from data.links import from_record, to_token
+from data.sources import ExampleSource
+
+
+def opened(token, page):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    app.query_params["s"] = token
+    return go(app.run(), page)
+
+
+def example(name, page, **settings):
+    source = {"kind": "example", "name": name, "size": 120}
+    return opened(to_token(from_record({"page": page, "source": source, "settings": settings})), page)
+
+
+def go(app, page):
+    app.switch_page(f"pages/{page}.py").run()
+    assert not app.exception
+    assert not [html for html in app.get("html") if "cl-error" in html.proto.body]
+    return app
+
+
+def names(app):
+    return [box.value for box in app.text_input]
+
+
+def count(app):
+    return next(box for box in app.selectbox if box.label == "Number of segments")
+
+
+def shown(app):
+    return app.session_state.lab.partition().labels
+
+
+def test_another_pages_partition_and_its_names_survive_in_a_link():
+    app = example("moons", "ercan", k=2, neighbours=8)
+    curved = shown(app)
+    go(app, "segments").text_input[1].set_value("Lower <moon>").run()
+    again = opened(to_token(replace(app.session_state.lab.state, page="segments")), "segments")
+    assert np.array_equal(shown(again), curved)
+    assert (count(again).value, names(again)[1]) == ("From ERCAN", "Lower <moon>")
+    assert go(again, "ercan").session_state["legend_ercan"][1] == "Lower <moon>"
+    assert "legend_kmeans" not in go(again, "kmeans").session_state
+
+
+def test_a_name_follows_its_rows_to_another_k_but_not_to_another_table():
+    app = example("blobs", "segments", segments_by="kmeans", k=4)
+    for cluster in range(4):
+        app.text_input[cluster].set_value(f"Mine {cluster}").run()
+    count(app).set_value("3").run()
+    assert sum(name.startswith("Mine") for name in names(app)) == 2
+    count(app).set_value("4").run()
+    assert names(app) == [f"Mine {cluster}" for cluster in range(4)]
+    app.session_state.lab.use(ExampleSource("six"))
+    assert app.run().session_state.lab[SEGMENT_NAMES] == ()
