@@ -60,7 +60,10 @@ class Visitor:
         await self.socket.send(self.request.SerializeToString())
         while True:
             message = await self._next()
-            if message.HasField("script_finished") and message.script_finished == message.FINISHED_SUCCESSFULLY:
+            if (
+                message.HasField("script_finished")
+                and message.script_finished == message.FINISHED_SUCCESSFULLY
+            ):
                 return time.perf_counter() - began
 
     async def tell(self, kind: str) -> float:
@@ -78,7 +81,9 @@ class Visitor:
             pass
         head = f'--cut\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
         body, kind = head.encode() + content + b"\r\n--cut--\r\n", "multipart/form-data; boundary=cut"
-        put = urllib.request.Request(self.server.url + urls[0].upload_url, body, {"Content-Type": kind}, method="PUT")
+        put = urllib.request.Request(
+            self.server.url + urls[0].upload_url, body, {"Content-Type": kind}, method="PUT"
+        )
         await asyncio.to_thread(lambda: DIRECT.open(put, timeout=120).close())
         file = {"name": name, "size": len(content), "file_id": urls[0].file_id, "file_urls": urls[0]}
         label = next(label for label, widget in self.widgets.items() if "upload_" in widget)

@@ -73,7 +73,7 @@ def from_token(token: str, longest: int = MAX_LINK) -> Snapshot:
     _check_version(version, "link")
     if not re.fullmatch(r"[\w-]+", body, re.ASCII) or len(body) % 4 == 1:
         raise _damaged("link")
-    return _unpack(base64.urlsafe_b64decode(body + "=="), MAX_LINK_UNPACKED, "link")
+    return _unpack(base64.urlsafe_b64decode(body + "=="), max(MAX_LINK_UNPACKED, longest), "link")
 
 
 def from_file(content: bytes) -> Snapshot:

@@ -25,7 +25,7 @@ def jobs(monkeypatch):
     monkeypatch.setattr(scheduler, "TURN_SECONDS", -1)
     monkeypatch.setattr(scheduler, "LEASE_SECONDS", 60)
     monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 0)
-    fresh = Scheduler(new_cache(3000), turns=1, most_seconds=60)
+    fresh = Scheduler(new_cache(3000), turns=1, most_seconds=60, most_bytes=10**12)
     monkeypatch.setattr(work, "SCHEDULER", fresh)
     yield fresh
     work.watch_as(work.Watcher(), lambda shown: None)

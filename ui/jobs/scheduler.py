@@ -16,6 +16,7 @@ from typing import Any, Generic, TypeVar
 
 from algorithms import UserError
 
+from . import memory
 from .cache import Cache, size_of
 
 Value = TypeVar("Value")
@@ -27,6 +28,8 @@ LEASE_SECONDS = 2.0
 """A job that has not reported for this long no longer holds up the others."""
 PATIENCE_SECONDS = 3.0
 """How long a paused job waits for a watcher. A rerun of the page comes back well within it."""
+SMALL_BYTES = 5_000_000
+"""Work that needs less is never held back for memory."""
 
 log = logging.getLogger("clusterlab")
 
@@ -47,6 +50,8 @@ class Task(Generic[Value]):
     work: Callable[[Progress], Value]
     kept: bool = True
     """Whether the value goes into the cache."""
+    needs: int = 0
+    """Roughly the bytes that it takes while it runs."""
 
 
 @dataclass
@@ -70,11 +75,12 @@ class Job:
     turn_began: float = 0.0
     """0 until it has proved long."""
     next_check: float = 0.0
+    reserved: int = 0
 
 
 class Scheduler:
-    def __init__(self, cache: Cache, turns: int, most_seconds: float) -> None:
-        self.cache, self.turns, self.most_seconds = cache, turns, most_seconds
+    def __init__(self, cache: Cache, turns: int, most_seconds: float, most_bytes: int) -> None:
+        self.cache, self.turns, self.most_seconds, self.most_bytes = cache, turns, most_seconds, most_bytes
         self._jobs: dict[str, Job] = {}
         self._changed = threading.Condition()
 
@@ -106,6 +112,8 @@ class Scheduler:
 
         log.debug("Computing %s: %s", job.task.key, job.task.doing)
         try:
+            if job.task.needs > SMALL_BYTES:
+                self._admit(job)
             value = job.task.work(progress)
             entry = value, size_of(value)
         except BaseException as error:
@@ -135,14 +143,55 @@ class Scheduler:
                 job.queued = True
                 self._changed.notify_all()
                 while not self._is_next(job):
-                    if not job.watchers and time.monotonic() > job.left + PATIENCE_SECONDS:
-                        self._retire(job)
-                        raise _Ended
-                    self._changed.wait(0.25)
+                    self._pause(job)
                 job.queued = False
                 job.turn_began = job.share.served = time.monotonic()
                 self._changed.notify_all()
         job.next_check = time.monotonic() + TURN_SECONDS
+
+    def _pause(self, job: Job) -> None:
+        if not job.watchers and time.monotonic() > job.left + PATIENCE_SECONDS:
+            self._retire(job)
+            raise _Ended
+        self._changed.wait(0.25)
+
+    def _admit(self, job: Job) -> None:
+        """Wait until the job fits the budget beside those that are running. Refuse it if it cannot fit alone."""
+        needs = job.task.needs
+        with self._changed:
+            while others := sum(each.reserved for each in self._jobs.values()):
+                if memory.in_use() + others + needs <= self.most_bytes:
+                    break
+                job.text = "Waiting for memory that other visitors' work is using"
+                self._pause(job)
+            job.reserved, job.text = needs, job.task.doing
+        if not self.make_room(needs):
+            raise UserError(
+                "This server has too little memory free for that. Try again in a minute, use fewer rows or "
+                "columns, or run Cluster Lab on your own computer."
+            )
+
+    def make_room(self, needs: int) -> bool:
+        """Free garbage and then the oldest results, until this much fits the budget. Says whether it does."""
+        if memory.in_use() + needs > self.most_bytes:
+            memory.give_back()
+        while (lacking := memory.in_use() + needs - self.most_bytes) > 0 and self.cache:
+            with self._changed:
+                while lacking > 0 and self.cache:
+                    lacking -= self.cache.popitem()[1][1]
+            memory.give_back()
+        return lacking <= 0 or memory.in_use() + needs <= self.most_bytes
+
+    def keep_tidy(self) -> None:
+        """Never returns. Gives memory back whenever the process has grown, and now and then besides."""
+        level, last = 0, 0.0
+        while True:
+            time.sleep(1)
+            if memory.in_use() > level + 30_000_000 or time.monotonic() > last + 20:
+                with self._changed:
+                    self.cache.expire()
+                memory.give_back()
+                level, last = memory.in_use(), time.monotonic()
 
     def _is_next(self, job: Job) -> bool:
         jobs, recently = self._jobs.values(), time.monotonic() - LEASE_SECONDS

@@ -1,14 +1,17 @@
 """What the rest of the app calls to have something computed."""
 
+import gc
 import inspect
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -18,6 +21,7 @@ from data.keys import digest
 from data.literals import call_code
 from ui.scene.fits import Fit
 
+from . import memory
 from .cache import new_cache
 from .scheduler import Progress, Scheduler, Share, Task, TooSlowError
 
@@ -25,10 +29,11 @@ Value = TypeVar("Value")
 
 QUIET_SECONDS = 0.3
 SCHEDULER = Scheduler(
-    new_cache(256_000_000),
+    new_cache(min(160_000_000, memory.BUDGET // 6)),
     # One core stays free for small work.
     turns=max(1, (os.cpu_count() or 1) - 1),
     most_seconds=float(os.environ.get("CLUSTERLAB_JOB_SECONDS", 300)),
+    most_bytes=memory.BUDGET,
 )
 
 
@@ -48,6 +53,14 @@ class Watcher:
 Status = Callable[[tuple[float, str] | None], None]
 """Shows progress, or clears it. It may raise, which is how Streamlit ends a run that is no longer wanted."""
 _watcher: ContextVar[tuple[Watcher, Status]] = ContextVar("watcher")
+
+
+@cache
+def start_tidying() -> None:
+    """Once, when the app's modules have loaded."""
+    # They will never be garbage, and leaving them out makes each collection ten times cheaper.
+    gc.freeze()
+    threading.Thread(target=SCHEDULER.keep_tidy, name="tidying", daemon=True).start()
 
 
 def watch_as(watcher: Watcher, status: Status) -> None:
@@ -89,9 +102,9 @@ def _refused(reason: str) -> Future[Any]:
     return future
 
 
-def compute(key: str, doing: str, work: Callable[[Progress], Value]) -> Value:
+def compute(key: str, doing: str, work: Callable[[Progress], Value], needs: int = 0) -> Value:
     """The value of `work`, from the cache if it is there. It runs in another thread, without Streamlit."""
-    return gather([Task(key, doing, work)], 1)[0].result()
+    return gather([Task(key, doing, work, needs=needs)], 1)[0].result()
 
 
 @contextmanager
@@ -123,11 +136,16 @@ def run(method: Callable[..., Value], X: Any, arguments: dict[str, Any], progres
     return fitted
 
 
+def working_bytes(X: Any) -> int:
+    """A generous guess for a fit: a few copies of the rows, and a few numbers for each."""
+    return int(4 * X.nbytes + 100 * len(X))
+
+
 def fit(dataset: Dataset, method: Callable[..., Value], **arguments: Any) -> Fit[Value]:
     """`run` on the dataset's rows, with the line of Python that does the same."""
     X, key = dataset.prepared.X, digest(dataset.key, method, arguments)
     doing = f"Running {method.__name__} on {len(X):,} rows"
-    value = compute(key, doing, lambda progress: run(method, X, arguments, progress))
+    value = compute(key, doing, lambda progress: run(method, X, arguments, progress), working_bytes(X))
     estimator = isinstance(method, type)
     return Fit(
         key,

@@ -31,10 +31,13 @@ def load_code() -> None:
     st.components.v2.component("clusterlab_loader", js=_loader_script())(key="loader")
 
 
-def mount(kind: str, data: Any) -> None:
-    """Show the player, the pad, the shell or a delivery. Their events leave through the shell's outbox."""
+def mount(kind: str, data: Any, key: str | None = None) -> None:
+    """Show a widget of web/main.js. Their events leave through the shell's outbox."""
     stub = f"{_MEETING_PLACE}export default async (it) => (await globalThis.clusterLab).mount('{kind}', it);"
     component = st.components.v2.component(f"clusterlab_{kind}", js=stub, isolate_styles=False)
     component(
-        key=kind, data=data, width="content" if kind == "shell" else "stretch", on_outbox_change=lambda: None
+        key=key or kind,
+        data=data,
+        width="content" if kind == "shell" else "stretch",
+        on_outbox_change=lambda: None,
     )

@@ -4,10 +4,11 @@
 could show neither progress nor a refusal.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ui.jobs.scheduler import Progress, Task
 from ui.jobs.work import gather
@@ -22,15 +23,19 @@ Maker = Callable[[Progress], bytes | str]
 
 def order(name: str, make: Maker) -> None:
     """Have the browser save a file. `make` runs in another thread, without Streamlit."""
+    lab = current()
+    lab.order = (
+        name,
+        Task(new_id(), "Making the file", make, kept=False, needs=4 * lab.dataset.prepared.X.nbytes),
+    )
 
-    def work(progress: Progress) -> bytes:
-        content = make(progress)
-        return with_length({"id": key, "name": name}) + (
-            content.encode() if isinstance(content, str) else content
-        )
 
+def send(lab: Lab, heading: Mapping[str, str], content: bytes | str) -> None:
+    """`heading` has the `name` to save it as, or the id to `keep` it under."""
     key = new_id()
-    current().order = Task(key, "Making the file", work, kept=False)
+    lab.deliveries[key] = with_length({"id": key, **heading}) + (
+        content.encode() if isinstance(content, str) else content
+    )
 
 
 def download_button(label: str, name: str, make: Maker, **options: Any) -> None:
@@ -40,11 +45,13 @@ def download_button(label: str, name: str, make: Maker, **options: Any) -> None:
         st.rerun()
 
 
-def deliver(lab: Lab) -> None:
+def deliver(lab: Lab, place: DeltaGenerator) -> None:
     """Make what was ordered, and send it with every run until the browser says that it has it."""
     if lab.order:
+        name, task = lab.order
         with explained():
-            lab.delivery = lab.order.key, gather([lab.order], 1)[0].result()
+            send(lab, {"name": name}, gather([task], 1)[0].result())
         lab.order = None
-    if lab.delivery:
-        components.mount("delivery", lab.delivery[1])
+    if lab.deliveries:
+        with place.container(key="courier"):
+            components.mount("delivery", next(iter(lab.deliveries.values())))

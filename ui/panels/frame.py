@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from data.catalog import PAGED
 from data.settings import PAGES, PRESENTING
-from ui.jobs.work import watch_as
+from ui.jobs.work import start_tidying, watch_as
 from ui.scene.dataset import preview
 from ui.session.address import arrive
 from ui.session.lab import Lab, explain
@@ -17,6 +17,7 @@ from ui.session.lab import Lab, explain
 from . import components, downloads, player
 from .choosing import data_menu, describe
 from .dialogs import show_dialog
+from .keeping import receive_awaited
 from .lessons import lesson_banner, lessons_menu
 from .navigation import navigate
 from .results import show_results
@@ -59,8 +60,9 @@ def details() -> DeltaGenerator:
 def run() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide")
     page, pages = navigate()
-    components.load_code()
     lab = _visit(page.url_path or PAGES[0])
+    components.load_code()
+    start_tidying()
     watch_as(lab.watcher, status_for(lab.watcher))
     hear(lab)
     destination = pages[lab.state.page]
@@ -71,6 +73,8 @@ def run() -> None:
         )
 
     messages = _header(lab)
+    if lab.awaited and lab.awaited.snapshot:
+        return
     handlers, offered = lab.handlers, lab.offered
     _picture.set(None)
     _framed.set(True)
@@ -97,11 +101,12 @@ def _visit(page: str) -> Lab:
 
 def _header(lab: Lab) -> DeltaGenerator:
     """Returns the place of the messages below it."""
-    with st.container(key="courier"):
-        downloads.deliver(lab)
+    downloads.deliver(lab, st.empty())
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         st.title(PAGED[lab.state.page][1].title, anchor=False, width="content")
-        remark(describe(lab.dataset))
+        remark(
+            lab.awaited.file.upload.name if lab.awaited and lab.awaited.snapshot else describe(lab.dataset)
+        )
         with st.container(horizontal=True, width="content", gap="xsmall", key="menus"):
             if not lab[PRESENTING]:
                 data_menu(lab)
@@ -110,6 +115,7 @@ def _header(lab: Lab) -> DeltaGenerator:
     messages = st.container(gap="xsmall")
     with messages:
         lesson_banner(lab)
+        receive_awaited(lab)
         for text, tone in lab.notices:
             notice(text, tone)
     lab.notices_seen = len(lab.notices)

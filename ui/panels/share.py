@@ -2,14 +2,18 @@
 
 import os
 
+import segno
 import streamlit as st
 
 from data.links import FILE_SUFFIX, MAX_LINK, Snapshot, to_file, to_link
 
+from . import components
 from .downloads import download_button
 from .text import notice
 
 ADDRESS_VARIABLE = "CLUSTERLAB_PUBLIC_URL"
+MOST_QR_CHARACTERS = 2953
+"""What the largest QR code holds."""
 
 
 def public_address(page: str, seen: str) -> str:
@@ -17,6 +21,17 @@ def public_address(page: str, seen: str) -> str:
     # Streamlit Community Cloud runs the app in a frame beneath /~/+.
     root = seen.rstrip("/").removesuffix(f"/{page}").removesuffix("/~/+")
     return os.environ.get(ADDRESS_VARIABLE) or root
+
+
+def copyable(name: str, text: str) -> None:
+    components.mount("copyable", {"text": text}, key=f"copy_{name}")
+
+
+def _qr_code(link: str) -> None:
+    if len(link) <= MOST_QR_CHARACTERS:
+        picture = segno.make(link, error="l", micro=False).png_data_uri(scale=1)
+        with st.expander("Show a QR code for the room"):
+            st.html(f'<img class="cl-qr" src="{picture}" alt="A QR code of the link">')
 
 
 def share(snapshot: Snapshot, address: str) -> None:
@@ -28,6 +43,7 @@ def share(snapshot: Snapshot, address: str) -> None:
         "Put my rows in the link. Anyone who gets it has the whole file: every column and sheet."
     ):
         st.markdown("This link opens the same page, data, settings and step.")
-        st.code(link, language=None)
+        copyable("link", link)
+        _qr_code(link)
     download_button("Save as a file", f"{snapshot.page}{FILE_SUFFIX}", lambda progress: to_file(snapshot))
     st.caption("The file holds everything, including all that you uploaded. Upload it to get it all back.")

@@ -5,11 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from data.settings import PRESENTING
-from ui.session import address
+from ui.session import address, recovery
 from ui.session.events import Event, unheard
 from ui.session.lab import Lab
 
-from . import components
+from . import components, downloads
 from .visit import explained
 
 
@@ -27,11 +27,17 @@ def _act(lab: Lab, event: Event) -> None:
         case "redo":
             lab.revisit(lab.history.later)
         case "recover" | "revisit":
-            address.take_back(lab, event)
+            recovery.take_back(lab, event)
         case "stroke":
             lab.change(lab.state.drawn(replace(lab.state.drawing, cells=tuple(event.details["cells"]))))
-        case "delivered" if lab.delivery and lab.delivery[0] == event.details.get("file"):
-            lab.delivery = None
+        case "delivered":
+            lab.deliveries.pop(event.details["file"], None)
+        case "copy" if (file := lab.state.file) and file.content_id == event.details["content"]:
+            downloads.send(lab, {"keep": file.content_id}, file.upload.content)
+        case "unkept":
+            lab.forgotten.add(event.details["content"])
+        case "missing":
+            recovery.receive(lab, None)
         case name if name in handlers and event.details.get("page") == page:
             handlers[name](event)
 
@@ -49,15 +55,24 @@ def hear(lab: Lab) -> None:
 
 
 def show_shell(lab: Lab) -> None:
-    link, kept = address.tokens(lab.state)
-    lab.query = {"s": link} if link else {}
+    state = lab.state
+    made_for, tokens = st.session_state.get("tokens", (None, None))
+    if made_for is not state:
+        st.session_state.tokens = _, tokens = state, address.tokens(state)
+    lab.query = {"s": tokens.link} if tokens.link else {}
+    file = state.file
+    content = file.content_id if file else ""
+    kept = {"state": tokens.state, "drawing": tokens.drawing, "file": tokens.file, "content": content}
     data = {
         "session": lab.session,
         "heard": max(lab.heard.values(), default=0),
         "blank": lab.blank,
-        "link": link,
+        "link": tokens.link,
         "kept": {**kept, "session": lab.session, "step": lab.history.now},
-        "page": lab.state.page,
+        "upload": file and {"id": content, "name": file.upload.name, "size": len(file.upload.content)},
+        "forgotten": content in lab.forgotten,
+        "awaited": lab.awaited and lab.awaited.id,
+        "page": state.page,
         "presenting": lab[PRESENTING],
         "canUndo": lab.history.earlier is not None,
         "canRedo": lab.history.later is not None,

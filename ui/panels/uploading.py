@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from algorithms import UserError
 from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, ReadOptions, Table
@@ -16,10 +15,8 @@ from ui.session.loading import columns_of, table_of
 from ui.session.state import File
 
 from .controls import bound
+from .keeping import kept_copy
 from .text import notice, remark
-
-# Starlette, which receives uploads for Streamlit, would move any over 1 MB into a temporary file.
-MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 def uploader(lab: Lab) -> None:
@@ -36,8 +33,9 @@ def uploader(lab: Lab) -> None:
         "CSV, text, xlsx, Parquet, JSON or a saved file",
         key=key,
         on_change=take,
-        help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. It is never written to disk.",
+        help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. The server never writes it to disk.",
     )
+    kept_copy(lab)
 
 
 def way_back(lab: Lab) -> None:

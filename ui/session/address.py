@@ -1,37 +1,48 @@
-"""A state as the browser keeps it, in the address and in the tab, and the way back from there."""
+"""A state as the browser keeps it, in the address and in the tab; and arriving by an address."""
 
 import os
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from algorithms import UserError
 from data.lessons import LESSONS
 from data.links import MAX_LINK, Snapshot, from_token, to_token
 from data.settings import PAGES
-from data.sources import Drawing
+from data.sources import Upload
 
-from .events import Event
 from .lab import Lab
 from .state import State
 
 FILE_VARIABLE = "CLUSTERLAB_FILE"
-_LONGEST_KEPT = 100_000
 _ROOM_FOR_ADDRESS = 300
 _BLANK = to_token(Snapshot())
 
 
-def tokens(state: State) -> tuple[str, dict[str, str]]:
-    """What goes in the address bar, and what the tab keeps. Neither holds an uploaded file."""
-    source = state.source
-    withheld = source.private and not isinstance(source, Drawing)
-    token = to_token(Snapshot(source=None) if withheld else replace(state, page=PAGES[0]))
-    public = not source.private and token != _BLANK and len(token) < MAX_LINK - _ROOM_FOR_ADDRESS
+@dataclass(frozen=True)
+class Tokens:
+    link: str
+    """For the address bar. Empty if the data is private or too large."""
+    state: str
+    drawing: str
+    """Of the pad, if that is not the data in use."""
+    file: str
+    """Of the last upload. No token holds its content, which the browser keeps apart."""
+
+
+def tokens(state: State) -> Tokens:
+    source, file = state.source, state.file
+    whole = replace(state, page=PAGES[0])
+    uploaded = isinstance(source, Upload)
+    token = to_token(replace(whole, source=None) if uploaded else whole)  # type: ignore[arg-type]
+    link = "" if source.private or token == _BLANK else to_token(whole) if uploaded else token
     spare = state.drawing.cells and state.drawing is not source
-    drawing = to_token(Snapshot(source=state.drawing)) if spare else ""
-    return token if public else "", {"state": token, "drawing": drawing}
+    return Tokens(
+        link if len(link) < MAX_LINK - _ROOM_FOR_ADDRESS else "",
+        token,
+        to_token(Snapshot(source=state.drawing)) if spare else "",
+        to_token(Snapshot(PAGES[0], replace(file.upload, content=b""), file.preparation)) if file else "",
+    )
 
 
 def arrive(page: str, query: Mapping[str, str]) -> Lab:
@@ -51,18 +62,3 @@ def arrive(page: str, query: Mapping[str, str]) -> Lab:
         except OSError as error:
             lab.tell(f"{path.name} could not be opened: {error.strerror}.")
     return lab
-
-
-def take_back(lab: Lab, event: Event) -> None:
-    """Take on what the tab kept: after a reload or a restart (`recover`), or on Back and Forward."""
-    details, recovering = event.details, event.type == "recover"
-    if details.get("session") == lab.session and details.get("step") in lab.history:
-        return lab.revisit(details["step"], stay=True)
-    if recovering:
-        lab.notices_seen = 0  # What the arrival had to say still holds.
-    with suppress(UserError):
-        spare = from_token(str(details.get("drawing")), _LONGEST_KEPT).source
-        if isinstance(spare, Drawing) and not lab.state.drawing.cells:
-            lab.change(replace(lab.state, drawing=spare), step=lab.history.now)
-    if token := details.get("state"):
-        lab.restore(lambda: from_token(str(token), _LONGEST_KEPT), stay=True, amend=recovering)

@@ -76,6 +76,18 @@ class Offered:
     position: float | None
 
 
+@dataclass(frozen=True)
+class Awaited:
+    """A file that the browser has been asked to send back."""
+
+    id: str
+    file: File
+    """Without its content."""
+    snapshot: Snapshot | None
+    """The state that waits for it, unless it was only set aside."""
+    amend: bool
+
+
 class Lab:
     def __init__(self, page: str) -> None:
         first = State(page)
@@ -100,10 +112,13 @@ class Lab:
         """For the events of the player last shown, with its page."""
         self.offered: Offered | None = None
         self.dialog: Event | None = None
-        self.order: Task[bytes] | None = None
+        self.order: tuple[str, Task[bytes | str]] | None = None
         """A file that was asked for."""
-        self.delivery: tuple[str, bytes] | None = None
-        """Its key and content, until the browser has it."""
+        self.deliveries: dict[str, bytes] = {}
+        """Files for the browser, until it says that it has them."""
+        self.awaited: Awaited | None = None
+        self.forgotten = set[str]()
+        """The contents that the browser is not to keep."""
 
     @property
     def state(self) -> State:

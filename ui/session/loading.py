@@ -6,16 +6,20 @@ from algorithms import count_distinct
 from data import ColumnInfo, Table, describe_columns
 from data.dataset import AUTOMATIC, Dataset, Preparation, open_dataset
 from data.keys import digest
-from data.sources import Source
+from data.sources import Source, Upload
 from data.specs import MAX_K
 from data.words import can_be_category, unplaced
 from ui.jobs.work import compute
+
+_READING_FACTOR = 12
+"""The memory that reading takes, against the size of a text file."""
 
 
 def table_of(source: Source, at_hand: Dataset | None = None) -> Table:
     if at_hand and at_hand.source.key == source.key:
         return at_hand.table
-    return compute(digest("table", source.key), "Reading the data", lambda progress: source.table())
+    needs = _READING_FACTOR * len(source.content) if isinstance(source, Upload) else 0
+    return compute(digest("table", source.key), "Reading the data", lambda progress: source.table(), needs)
 
 
 def columns_of(source: Source, table: Table) -> dict[str, ColumnInfo]:
@@ -29,6 +33,7 @@ def dataset_of(source: Source, preparation: Preparation, table: Table) -> Datase
         digest("dataset", source.key, preparation),
         "Preparing the data",
         lambda progress: open_dataset(source, preparation, table),
+        needs=24 * table.frame.size,
     )
 
 

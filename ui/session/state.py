@@ -1,11 +1,13 @@
 """All of a visitor's work, as one immutable value."""
 
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from data.catalog import SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, START, START_B
 from data.dataset import Preparation
 from data.examples import EXAMPLES
+from data.keys import digest
 from data.links import Snapshot
 from data.settings import LESSON, SETTINGS, K
 from data.sources import Drawing, ExampleSource, Source, Upload
@@ -18,6 +20,10 @@ Value = TypeVar("Value")
 class File:
     upload: Upload
     preparation: Preparation
+
+    @cached_property
+    def content_id(self) -> str:
+        return digest(self.upload.content)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 // The address bar and the browser's history. Each state of the visitor's work is one entry, so Back returns to it.
 import { keep, recall } from "./kept.js";
 
-/** @typedef {{session: string, step: number, state: string, drawing: string}} Kept a state, and its tokens */
+/** @typedef {{session: string, step: number, state: string, drawing: string, file: string, content: string}} Kept a state, and its tokens */
 
 export class Address {
   /** @param {(kept: Kept) => void} onReturn told of the state that Back or Forward has reached */
@@ -36,6 +36,8 @@ export class Address {
     else if (JSON.stringify(entry) !== JSON.stringify(kept) || address !== location.pathname + location.search) {
       history.replaceState({ clusterlab: kept }, "", address);
     }
+    // A host that frames the app, as Community Cloud does, keeps its own address in step by this message.
+    if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
     this.amends = false;
     this.shown = kept;
     keep("state", kept);

@@ -2,13 +2,15 @@
 import { fromBase64 } from "./dom.js";
 import { nearestRegion } from "./maths.js";
 import { outbox } from "./outbox.js";
+import { Copyable } from "./copy.js";
 import { Pad } from "./pad.js";
 import { Player } from "./player.js";
-import { Delivery, Shell } from "./shell.js";
+import { Delivery } from "./delivery.js";
+import { Shell } from "./shell.js";
 import { Slide } from "./slide.js";
 
-const KINDS = { player: Player, pad: Pad, shell: Shell, delivery: Delivery, slide: Slide };
-/** @type {WeakMap<HTMLElement, Player | Pad | Shell | Delivery | Slide>} */
+const KINDS = { player: Player, pad: Pad, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide };
+/** @type {WeakMap<HTMLElement, Player | Pad | Shell | Delivery | Copyable | Slide>} */
 const mounted = new WeakMap();
 
 /** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS} kind @param {Component} component */

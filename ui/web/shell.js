@@ -1,22 +1,31 @@
 // The buttons that every page has, and the browser's side of the visitor's state.
 import { Address } from "./address.js";
-import { button, download, make } from "./dom.js";
+import { Connection } from "./connection.js";
+import { button, make } from "./dom.js";
 import { isReturn } from "./kept.js";
 import { outbox } from "./outbox.js";
-import { splitText } from "./wire.js";
+import * as vault from "./vault.js";
 
 /** Where Ctrl+Z belongs to the text that is being typed. */
 const TYPING = "textarea, [role=grid], input[type=text]:not([role=combobox], .cl-player *)";
 
-/** @type {Address | undefined} one for the life of the page, since Streamlit may mount the shell anew */
-let address;
-let lastDelivery = "";
+/** @type {ReturnType<typeof begin> | undefined} for the life of the page, since Streamlit may mount the shell anew */
+let page;
+
+/** @param {Emit} emit */
+function begin(emit) {
+  vault.watchForFiles();
+  vault.prune().catch(() => {});
+  // In a frame that is the whole page, as on Community Cloud, the keys should work without a click.
+  if (parent !== window && !new URLSearchParams(location.search).has("embed")) window.focus();
+  return { address: new Address((kept) => emit("revisit", kept)), connection: new Connection(() => emit("hello")), returning: "" };
+}
 
 export class Shell {
   /** @param {HTMLElement} parent @param {Emit} emit @param {Component} component */
   constructor(parent, emit, component) {
     this.emit = emit;
-    this.address = address ??= new Address((kept) => emit("revisit", kept));
+    this.page = page ??= begin(emit);
     /** Only the browser knows the step, so the buttons that need it live here. @param {string} type */
     const withPosition = (type) => () => {
       const position = /** @type {HTMLElement | null} */ (document.querySelector(".cl-player"))?.dataset.position;
@@ -48,9 +57,11 @@ export class Shell {
 
   /**
    * @param {{session: string, heard: number, blank: boolean, link: string, kept: import("./address.js").Kept,
-   *   page: string, presenting: boolean, canUndo: boolean, canRedo: boolean}} data
+   *   page: string, presenting: boolean, canUndo: boolean, canRedo: boolean,
+   *   upload: import("./vault.js").Upload | null, forgotten: boolean, awaited: string | null}} data
    */
-  load({ session, heard, blank, link, kept, page, presenting, canUndo, canRedo }) {
+  load({ session, heard, blank, link, kept, page, presenting, canUndo, canRedo, upload, forgotten, awaited }) {
+    this.page.connection.answered();
     this.results.hidden = page === "dataset";
     this.present.textContent = presenting ? "Stop presenting" : "Present";
     this.undo.disabled = !canUndo;
@@ -61,7 +72,32 @@ export class Shell {
     if (session !== outbox.session) this.recover(session, kept, blank);
     else outbox.confirm(heard);
     if (outbox.waiting.length) outbox.flush();
-    else this.address.write(kept, link);
+    else if (!awaited) this.page.address.write(kept, link);
+    if (awaited && this.page.returning !== `${session} ${heard}`) this.sendBack(awaited);
+    this.page.returning = awaited ? `${session} ${heard}` : "";
+    if (forgotten) vault.forgetAll().catch(() => {});
+    else if (upload) this.keep(upload);
+  }
+
+  /** @param {import("./vault.js").Upload} upload */
+  keep(upload) {
+    const content = upload.id;
+    vault.secure(upload).then((kept) => kept || this.emit("copy", { content }), () => this.emit("unkept", { content }));
+  }
+
+  /** Put a kept file into the uploader that ui/panels/keeping.py shows for it. @param {string} id */
+  async sendBack(id) {
+    const content = await vault.fetchKept(id).catch(() => undefined);
+    if (!content) return this.emit("missing");
+    const files = new DataTransfer();
+    files.items.add(new File([content], "kept"));
+    const attempt = () => {
+      const input = /** @type {HTMLInputElement | null} */ (document.querySelector(`.st-key-awaited_${id} input:enabled`));
+      if (!input) return void (this.page.returning && setTimeout(attempt, 50));
+      input.files = files.files;
+      input.dispatchEvent(new Event("change", { bubbles: true }));
+    };
+    attempt();
   }
 
   /**
@@ -69,11 +105,12 @@ export class Shell {
    * @param {string} session @param {import("./address.js").Kept} kept @param {boolean} blank
    */
   recover(session, kept, blank) {
-    const earlier = this.address.earlier();
+    const earlier = this.page.address.earlier();
     const goesOn = blank || Boolean(outbox.session) || isReturn();
-    const state = goesOn && earlier?.state !== kept.state ? earlier?.state : "";
+    const { state, drawing, file, content } = earlier ?? kept;
     const unheard = outbox.restart(session);
-    if (state || earlier?.drawing) this.emit("recover", { state, drawing: earlier?.drawing });
+    const differs = goesOn && (state !== kept.state || file !== kept.file);
+    if (differs || drawing || file !== kept.file) this.emit("recover", { state: differs ? state : "", drawing, file, content });
     for (const { from, type, ...details } of unheard) outbox.post(from, type, details);
   }
 
@@ -81,25 +118,4 @@ export class Shell {
     this.listening.abort();
     this.element.remove();
   }
-}
-
-/** Saves a file that the server has made. */
-export class Delivery {
-  /** @param {HTMLElement} parent @param {Emit} emit */
-  constructor(parent, emit) {
-    this.element = parent;
-    this.emit = emit;
-  }
-
-  /** @param {Uint8Array} bytes */
-  load(bytes) {
-    const [text, content] = splitText(bytes);
-    const { id, name } = JSON.parse(text);
-    if (id === lastDelivery) return;
-    lastDelivery = id;
-    download(new Blob([content.slice()]), name);
-    this.emit("delivered", { file: id });
-  }
-
-  close() {}
 }
