@@ -52,9 +52,10 @@ def serve(
     environment: Mapping[str, str] | None = None,
     folder: Path = ROOT,
     log: IO[bytes] | None = None,
+    port: int = 0,
 ) -> Iterator[Server]:
     """Run a command that takes Streamlit's flags, on a free port, for the length of the block."""
-    port = free_port()
+    port = port or free_port()
     flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     flags += ["--browser.gatherUsageStats=false", f"--server.baseUrlPath={prefix}"]
     process = subprocess.Popen(
@@ -71,6 +72,32 @@ def serve(
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def proxied(folder: Path, *replicas: Server) -> Iterator[str]:
+    """deploy/nginx.conf in front of replicas served under /lab. It serves `folder` too, and logs there."""
+    port = free_port()
+    site = (ROOT / "deploy" / "nginx.conf").read_text().replace("/var/cache/clusterlab", f"{folder}/cache")
+    site = site.replace(":8501", f":{replicas[0].port}").replace(":8502", f":{replicas[-1].port}")
+    site = site.replace("listen 80;", f"listen 127.0.0.1:{port}; root {folder};")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}}"
+        "http { types { text/html html; } log_format replica '$upstream_addr $body_bytes_sent $uri';"
+        f"access_log {folder}/log replica; {''.join(f'{kind}_temp_path {folder};' for kind in kinds)} {site} }}"
+    )
+    proxy = subprocess.Popen([str(find_nginx()), "-e", "stderr", "-c", folder / "nginx.conf"])
+    try:
+        wait_until_up(f"http://127.0.0.1:{port}/lab/_stcore/health", proxy)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        proxy.terminate()
+        proxy.wait()
+
+
+def find_nginx() -> str | None:
+    return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
 
 def find_chromium() -> str | None:

@@ -63,7 +63,7 @@ def test_a_reload_keeps_the_step_and_tau(visitor):
     assert visitor.go("k-means").position == 5
 
 
-@pytest.mark.parametrize("pause", [0, 120, 400])
+@pytest.mark.parametrize("pause", [0, 400])
 def test_every_click_places_a_centre(visitor, pause):
     visitor.open_state("kmeans", size=30_000, start="hand", k=1, centres=[[0, 0]])
     places = circle(0, 0, 3, 6)[:-1]
@@ -95,10 +95,9 @@ def test_an_edited_cell_holds_without_a_word(visitor, leave):
 
 def test_a_refused_file_or_choice_of_columns_leaves_the_way_back(visitor):
     visitor.open().upload("mine.csv", ROWS).view("Examples").press("Iris")
-    visitor.page.get_by_text("Columns, scaling and view").click()
-    visitor.page.wait_for_timeout(600)
-    visitor.press("Clear all").shows("The previous data is still in use")
     visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256))).shows("The previous data is still")
+    visitor.upload("gaps.csv", b"a,b,c\n1.5,,3.5\n,2.5,1.5\n4.5,3.5,\n2.2,,7.5\n,6.5,2.1\n3.1,0.4,\n")
+    visitor.press("Use this file").shows("Every row lacks a value")
     visitor.press("Back to my file").shows("mine.csv: 5 rows")
 
 

@@ -179,3 +179,19 @@ def test_every_row_is_labelled_when_methods_are_compared_on_a_sample(monkeypatch
     groups = np.arange(300) % 2
     X = np.random.default_rng(0).normal(size=(300, 2)) + 20 * groups[:, None]
     assert compared(METHODS["kmeans"], X, 2).labels.tolist() == groups.tolist()
+
+
+def test_work_past_the_memory_budget_waits_or_is_refused(jobs, monkeypatch):
+    monkeypatch.setattr("ui.jobs.memory.in_use", lambda: 300_000_000 + 100_000_000 * len(jobs.cache))
+    jobs.most_bytes, started, go = 600_000_000, threading.Event(), threading.Event()
+    first = Task("first", "", lambda progress: (started.set(), go.wait(20)), needs=200_000_000)
+    second = Task("second", "", lambda progress: go.is_set(), needs=250_000_000)
+    with jobs.watching(first, Share()):
+        assert started.wait(20)
+        with jobs.watching(second, Share()) as job:
+            assert work.compute("small", "", lambda progress: 1, needs=1000) == 1
+            go.set()
+            assert job.future.result(20)
+    assert "first" not in jobs.cache
+    with pytest.raises(UserError, match="too little memory"):
+        work.compute("huge", "", lambda progress: 1, needs=400_000_000)

@@ -156,7 +156,7 @@ class Scheduler:
         self._changed.wait(0.25)
 
     def _admit(self, job: Job) -> None:
-        """Wait until the job fits the budget beside those that are running. Refuse it if it cannot fit alone."""
+        """Wait until the job fits the budget beside those running. Refuse it if it cannot fit alone."""
         needs = job.task.needs
         with self._changed:
             while others := sum(each.reserved for each in self._jobs.values()):

@@ -10,8 +10,8 @@ from data.settings import ROW, SEED, K, parse_numbers
 from data.specs import Amount, Choice, Number, Setting
 from data.wording import counted
 from ui.session.events import Event
-from ui.session.lab import new_id
 
+from .shell import has_news
 from .text import notice
 from .visit import current, explained
 
@@ -20,23 +20,24 @@ Value = TypeVar("Value")
 
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
-    state = st.session_state
-    keys: dict[str, str] = state.setdefault("control_keys", {})
-    key = keys.setdefault(name, f"control_{name}")
-    # The browser repeats a widget's old value until it hears of the new one, which would pass for the user's
-    # change. So a value that changes from our side gets a new widget.
+    state, key = st.session_state, f"control_{name}"
+    # Until the browser hears of a value set from our side, it repeats the old one with each event that it
+    # sends. That must not pass for the user's change.
+    replaced: list[Any] = state.setdefault(f"replaced_{name}", [])
     if state.get(key, value) != value:
-        key = keys[name] = f"control_{name}_{new_id()}"
+        replaced[:] = *replaced[-20:], state[key]
 
     def on_change() -> None:
-        if keys[name] == key:
-            state.just_changed = key
-            with explained():
-                store(state[key])
+        if state[key] in replaced and has_news(current()):
+            return
+        replaced.clear()
+        state.just_changed = key
+        with explained():
+            store(state[key])
 
     # Streamlit resets a widget whose page, options or range change, so the value is always set. The one
     # exception is the echo of the user's own change, which would fight their next click.
-    if state.get("just_changed") == key and key in state:
+    if state.get("just_changed") == key and state.get(key) == value:
         del state.just_changed
     else:
         state[key] = value

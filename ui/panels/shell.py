@@ -1,6 +1,7 @@
 """The server's side of web/shell.js: its buttons, the address bar, and the events of every widget."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -42,9 +43,18 @@ def _act(lab: Lab, event: Event) -> None:
             handlers[name](event)
 
 
+def _outbox() -> Any:
+    return st.session_state.get("shell", {}).get("outbox")
+
+
+def has_news(lab: Lab) -> bool:
+    """Whether this run was asked for by the outbox, rather than by one of Streamlit's widgets."""
+    return bool(_outbox() != lab.outbox)
+
+
 def hear(lab: Lab) -> None:
     """Commit what the widgets' callbacks drafted, then act on each new event in order, one step each."""
-    outbox = st.session_state.get("shell", {}).get("outbox")
+    outbox = lab.outbox = _outbox()
     with lab.lock:
         lab.commit()
         for number, event in unheard(outbox, lab.session, max(lab.heard.values(), default=0)):

@@ -106,6 +106,7 @@ class Lab:
         self.page_run = page
         self.query: dict[str, str] | None = None
         """What the shell last wrote into the address."""
+        self.outbox: Any = None
         self.heard: dict[str, int] = {}
         """The number of the last event from each widget."""
         self.handlers: tuple[str, Mapping[str, Handler]] = (page, {})

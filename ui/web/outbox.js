@@ -1,6 +1,8 @@
 // Events for the server. Streamlit can drop a message in a slow rerun or a page switch, so each event is
 // numbered, and all are sent again until the server says that it has heard them.
 
+const REMINDER_MILLISECONDS = 1500;
+
 /** @typedef {{id: number, from: string, type: string, page: string}} Letter */
 
 export class Outbox {
@@ -8,12 +10,14 @@ export class Outbox {
     this.session = "";
     /** The page that events come from. */
     this.page = "";
-    this.count = 0;
+    this.count = this.sendings = 0;
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    this.reminder = undefined;
     /** @type {Letter[]} */
     this.waiting = [];
     /** @type {Record<string, number>} the last event of each widget */
     this.last = {};
-    /** @type {(content: {session: string, events: Letter[]}) => void} set by the shell, which is on every page */
+    /** @type {(content: {session: string, sending: number, events: Letter[]}) => void} set by the shell, which is on every page */
     this.send = () => {};
   }
 
@@ -25,15 +29,18 @@ export class Outbox {
   }
 
   flush() {
-    if (this.waiting.length) this.send({ session: this.session, events: this.waiting.slice() });
+    clearTimeout(this.reminder);
+    this.send({ session: this.session, sending: ++this.sendings, events: this.waiting.slice() });
   }
 
-  /** Forget the events up to this one. @param {number} heard */
+  /** Forget the events up to this one. The rest are likely on their way, so they are repeated only later. @param {number} heard */
   confirm(heard) {
     const bulky = this.waiting.some(({ type }) => type === "gif");
     this.waiting = this.waiting.filter(({ id }) => id > heard);
     // Streamlit repeats the last value with every rerun, so one that held a GIF's frames is replaced.
-    if (bulky && !this.waiting.length) this.send({ session: this.session, events: [] });
+    if (bulky && !this.waiting.length) this.flush();
+    clearTimeout(this.reminder);
+    if (this.waiting.length) this.reminder = setTimeout(() => this.flush(), REMINDER_MILLISECONDS);
   }
 
   /**

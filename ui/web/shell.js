@@ -71,8 +71,7 @@ export class Shell {
     outbox.page = page;
     if (session !== outbox.session) this.recover(session, kept, blank);
     else outbox.confirm(heard);
-    if (outbox.waiting.length) outbox.flush();
-    else if (!awaited) this.page.address.write(kept, link);
+    if (!outbox.waiting.length && !awaited) this.page.address.write(kept, link);
     if (awaited && this.page.returning !== `${session} ${heard}`) this.sendBack(awaited);
     this.page.returning = awaited ? `${session} ${heard}` : "";
     if (forgotten) vault.forgetAll().catch(() => {});
