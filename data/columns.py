@@ -1,15 +1,19 @@
 """What each column is for: a measurement to cluster on, an identifier, a date or a known grouping."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from .table import Table, is_number_column
+from .table import RULES, Table, is_number_column
+from .wording import named
 
 LABEL, ID, DATE, CONSTANT, TEXT = "label", "looks like an ID", "date", "constant", "text"
+CODED = "coded category"
 _MOST_CLASSES = 200
+_MOST_CODES = 12
 _LABEL_WORDS = (
     *("truth", "label", "labels", "class", "classes", "species", "target", "variety", "diagnosis"),
     *("outcome", "cluster", "segment", "group", "category", "type", "标签", "类别"),
@@ -21,6 +25,31 @@ _COUNTER_WORDS = {"number", "num", "index", "key", "row", "serial"}
 """Also the names of measurements (Mach number, price index), so the values must agree."""
 _COUNTED_THINGS = {"sample", "serial", "row", "record", "case", "order", "customer", "account", "phone"}
 _COUNTED_THINGS |= {"invoice", "patient", "subject", "student", "employee", "item", "part", "ticket"}
+_CATEGORY_WORDS = re.compile(
+    r"(region|channel|gender|sex|country|state|province|county|city|district|zone|branch|store|shop|site|"
+    r"department|dept|division|team|brand|colou?r|race|ethnicity|religion|language|nationality|marital|status|"
+    r"occupation|industry|sector|origin|season|weekday|treatment|condition|method|mode|plan|kind|cat|"
+    r"geschlecht|kanal|land|gruppe|typ|kategorie|filiale|sexe|canal|région|pays|catégorie|sexo|región|género|"
+    r"tipo|grupo|categoría|regione|пол|регион|тип|性别|地区|渠道|性別|地域)\d?"
+)
+_AMOUNT_WORDS = re.compile(
+    r"n|num|number|count|qty|quantity|total|size|age|score|rating|rank|grade|level|stars|points|per|"
+    r"(year|month|week|day|hour|minute|time|room|bedroom|bathroom|kid|visit|order|item|unit|cylinder)s|children"
+)
+_YEAR, _MONTH, _DAY = r"(19|20)\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+_FULL_DATE = rf"{_YEAR}{_MONTH}{_DAY}(([01]\d|2[0-3])([0-5]\d){{0,2}})?"
+_COMPACT_DATES = {
+    _FULL_DATE: 2,
+    rf"{_DAY}{_MONTH}{_YEAR}|{_MONTH}{_DAY}{_YEAR}": 3,
+    f"{_YEAR}{_MONTH}": 4,
+    rf"\d\d{_MONTH}{_DAY}": 8,
+}
+"""How many different values must fit each pattern before chance is ruled out."""
+_DOUBTS = {
+    CODED: "may hold codes for categories, which have no distances",
+    DATE: "may hold dates written as numbers",
+    ID: "may only number the rows",
+}
 _AXES = {"x", "y", "z", "x1", "x2", "x3"}
 _DATE = re.compile(
     r"(\d{4}[-/.年]\d\d?([-/.月]\d\d?日?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ]\w{3,9}[- ,]+\d{2,4}"
@@ -35,18 +64,20 @@ class ColumnInfo:
     left_out: str | None
     """Why it is not used by default; None if it is."""
     can_be_truth: bool
+    doubt: str | None = None
+    """What its numbers may be instead of measurements, if the user should be told: CODED, DATE or ID."""
 
 
 def describe_columns(table: Table) -> dict[str, ColumnInfo]:
     """Judge every column by its name and values, in time linear in the cells."""
-    frame = table.frame
-    infos, doubts = {}, {}
+    frame = table.data
+    infos, doubts, numbers = {}, {}, {}
     for name, values in frame.items():
         present = values.dropna()
         if not is_number_column(values):
             infos[name] = _describe_text(name, present)
             continue
-        column = _NumberColumn(name, present.to_numpy(dtype=np.float64))
+        column = numbers[name] = _NumberColumn(name, present.to_numpy(dtype=np.float64))
         reason = "empty" if len(frame) and not len(column.values) else column.named_reason()
         infos[name] = ColumnInfo(reason != "empty", reason, column.has_classes)
         if reason is None and (doubt := column.doubt(len(frame), table.strays.get(name, 0))):
@@ -64,7 +95,38 @@ def describe_columns(table: Table) -> dict[str, ColumnInfo]:
         doubts = {name: doubt for name, doubt in doubts.items() if varied and doubt == CONSTANT}
     for name, doubt in doubts.items():
         infos[name] = ColumnInfo(True, doubt, infos[name].can_be_truth)
+    _unmask(infos, {name: numbers[name] for name in candidates if not infos[name].left_out}, table)
     return infos
+
+
+def _unmask(infos: dict[str, ColumnInfo], chosen: dict[str, "_NumberColumn"], table: Table) -> None:
+    """Doubt the chosen columns that may not be measurements, and leave out the sure ones."""
+    few = [name for name, column in chosen.items() if column.has_few_values]
+    # Where most columns have a few values, they are ratings, counts or pixels.
+    stand_out = len(few) <= min(len(chosen) / 2, _MOST_CODES)
+    first, has_header = next(iter(infos), None), table.options.header is not False
+    guises = {name: column.guise(name == first, stand_out, has_header) for name, column in chosen.items()}
+    any_left = not all(is_sure for _, is_sure in guises.values())
+    for name, (guise, is_sure) in guises.items():
+        leave_out = is_sure and any_left and table.options.rules == RULES
+        is_plain = leave_out and guise == ID
+        infos[name] = replace(
+            infos[name], left_out=guise if leave_out else None, doubt=None if is_plain else guise
+        )
+
+
+def column_doubts(infos: dict[str, ColumnInfo], clustered: Container[str]) -> dict[str, list[str]]:
+    """A sentence for each kind of doubt, and the columns that it is about."""
+    groups: dict[tuple[str, bool], list[str]] = {}
+    for name, info in infos.items():
+        if info.doubt:
+            groups.setdefault((info.doubt, name in clustered), []).append(name)
+    sentences = {}
+    for (doubt, is_used), names in groups.items():
+        verb = "is" if len(names) == 1 else "are"
+        outcome = f"but {verb} clustered" if is_used else f"and {verb} left out"
+        sentences[f"{named(names, _MOST_CODES)} {_DOUBTS[doubt]}, {outcome}."] = names
+    return sentences
 
 
 def likely_truth(infos: dict[str, ColumnInfo]) -> str | None:
@@ -167,6 +229,44 @@ class _NumberColumn:
             return ID
         same_length = self.low >= 1e8 and int(np.log10(self.low)) == int(np.log10(self.high))
         return ID if same_length and len(self.values) >= 20 else None
+
+    @property
+    def has_few_values(self) -> bool:
+        return 2 <= self.distinct <= min(_MOST_CODES, len(self.values) / 3) and self.low >= 0
+
+    def guise(self, is_first: bool, stands_out: bool, has_header: bool) -> tuple[str | None, bool]:
+        """What whole numbers may be other than a measurement, and whether that is sure."""
+        if not self.whole or self.name.lower() in _AXES:
+            return None, False
+        if self._is_compact_date():
+            return DATE, True
+        is_amount = any(map(_AMOUNT_WORDS.fullmatch, self.words))
+        if self.has_classes and self.low >= 0 and not is_amount and self.distinct <= 5 * _MOST_CODES:
+            if _CATEGORY_WORDS.fullmatch(self.words[-1]) or self.words[0] in ("region", "channel", "type"):
+                return CODED, self.high <= 2 * _MOST_CODES or self.has_few_values
+            if self.has_few_values and stands_out:
+                return CODED, False
+        if is_first and self.unique and self.low >= 0 and len(self.values) >= 8:
+            rises = bool(np.all(np.diff(self.values) > 0))
+            unnamed = re.fullmatch(r"column 1|Unnamed: 0|\.\.\.1|X|V1|_c0|level_0|obs", self.name, re.I)
+            if unnamed or rises:
+                return ID, bool(unnamed) and (rises or has_header)
+        return None, False
+
+    def _is_compact_date(self) -> bool:
+        if self.high < 10_000 or self.high > 1e14 or self.low < 0:
+            return False
+        if (
+            set(self.words) & {"datum", "fecha", "data", "дата", "日期", "日付"}
+            and 20_000 < self.low <= self.high < 60_000
+        ):
+            return True
+        cells = [f"{value:.0f}" for value in pd.unique(self.values)[:500]]
+        cells = [cell.zfill(len(cell) + len(cell) % 2) for cell in cells]  # A day's leading zero is lost.
+        return any(
+            len(cells) >= enough and sum(not re.fullmatch(pattern, cell) for cell in cells) <= len(cells) / 20
+            for pattern, enough in _COMPACT_DATES.items()
+        )
 
     def _is_run(self) -> bool:
         return self.unique and len(self.values) > 2 and self.high - self.low == len(self.values) - 1

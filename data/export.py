@@ -186,5 +186,6 @@ def _reasons(table: Table, prepared: Prepared) -> Any:
         n_gaps += gaps
     openings = pa.array([f"missing or not a number: {name[:100]}" for name in prepared.chosen]).take(first)
     more = pc.if_else(n_gaps > 1, join(" and ", as_text(pa.array(n_gaps - 1)), " more"), "")
-    reasons = pc.if_else(n_gaps > 0, join(openings, more), "row of totals")
+    given = pa.array(map(table.left_out_rows.get, np.flatnonzero(skipped).tolist()), pa.string())
+    reasons = pc.coalesce(given, join(openings, more))
     return pc.replace_with_mask(pa.repeat(pa.scalar(""), len(skipped)), pa.array(skipped), reasons)

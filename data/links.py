@@ -23,7 +23,7 @@ from .sources import Drawing, ExampleSource, Source, Upload
 from .specs import COORDINATE, MAX_SEED, POSITION, Choice, Many, Number, Switch, Text
 from .words import MAX_LEVELS
 
-VERSION = 1
+VERSION = 2
 MAX_LINK = 8000
 """Characters in a whole address; proxies commonly refuse more."""
 MAX_LINK_UNPACKED = 1_000_000
@@ -69,24 +69,24 @@ def from_token(token: str, longest: int = MAX_LINK) -> Snapshot:
         raise UserError(
             f"This link is longer than the limit of {longest:,} characters. Ask for a saved file."
         )
-    version, _, body = token.partition(".")
-    _check_version(version, "link")
+    number, _, body = token.partition(".")
+    version = _version(number, "link")
     if not re.fullmatch(r"[\w-]+", body, re.ASCII) or len(body) % 4 == 1:
         raise _damaged("link")
-    return _unpack(base64.urlsafe_b64decode(body + "=="), max(MAX_LINK_UNPACKED, longest), "link")
+    return _unpack(base64.urlsafe_b64decode(body + "=="), max(MAX_LINK_UNPACKED, longest), "link", version)
 
 
 def from_file(content: bytes) -> Snapshot:
     first_line, _, body = content.partition(b"\n")
-    _check_version(first_line[:40].removeprefix(FILE_MARK).decode("latin-1"), "saved file")
-    return _unpack(body, MAX_BYTES + 10 * MAX_LINK_UNPACKED, "saved file")
+    version = _version(first_line[:40].removeprefix(FILE_MARK).decode("latin-1"), "saved file")
+    return _unpack(body, MAX_BYTES + 10 * MAX_LINK_UNPACKED, "saved file", version)
 
 
 def _damaged(what: str) -> UserError:
     return UserError(f"This {what} is incomplete or has been altered. Ask for it to be sent again, whole.")
 
 
-def _check_version(version: str, what: str) -> None:
+def _version(version: str, what: str) -> int:
     if not re.fullmatch(r"[1-9][0-9]{0,5}", version):
         raise _damaged(what)
     if int(version) > VERSION:
@@ -94,6 +94,7 @@ def _check_version(version: str, what: str) -> None:
             f"This {what} was made by a newer Cluster Lab (format {version}; this one reads {VERSION}). "
             "Open it where it was made, or update this app."
         )
+    return int(version)
 
 
 def _pack(snapshot: Snapshot) -> bytes:
@@ -106,7 +107,9 @@ def _pack(snapshot: Snapshot) -> bytes:
         x, y = np.array(source.cells, dtype=np.int64).reshape(-1, 2).T
         rows = np.array([x >> 4, y >> 4, (x & 15) << 4 | y & 15], dtype=np.uint8).tobytes()
     elif isinstance(source, Upload):
-        described = {"kind": "file", "name": source.name, "options": asdict(source.options)}
+        detected = asdict(ReadOptions())
+        options = {name: value for name, value in asdict(source.options).items() if value != detected[name]}
+        described = {"kind": "file", "name": source.name, "options": options}
         described |= {"private": source.private, "typed": source.typed}
         rows = source.content
     usual = asdict(Preparation())
@@ -122,7 +125,7 @@ def _pack(snapshot: Snapshot) -> bytes:
     return json.dumps(record, separators=(",", ":"), allow_nan=False).encode() + b"\0" + rows
 
 
-def _unpack(packed: bytes, limit: int, what: str) -> Snapshot:
+def _unpack(packed: bytes, limit: int, what: str, version: int) -> Snapshot:
     inflater = zlib.decompressobj()
     try:
         payload = inflater.decompress(packed, limit + 1)
@@ -138,18 +141,18 @@ def _unpack(packed: bytes, limit: int, what: str) -> Snapshot:
     except (ValueError, RecursionError):
         raise _damaged(what) from None
     try:
-        return from_record(record, rows)
+        return from_record(record, rows, version)
     except ValueError as error:
         raise UserError(f"This {what} cannot be opened. {error} Ask for a new one.") from None
 
 
-def from_record(record: Any, rows: bytes = b"") -> Snapshot:
+def from_record(record: Any, rows: bytes = b"", version: int = VERSION) -> Snapshot:
     """Check the JSON part of a link, or a lesson, and build its snapshot."""
     record = _entries(record, [entry.name for entry in fields(Snapshot)])
     position = record.get("position")
     return Snapshot(
         _one_of(PAGES).check("The page", record.get("page")),
-        None if record.get("source") is None else _source(record["source"], rows),
+        None if record.get("source") is None else _source(record["source"], rows, version),
         _preparation(record.get("preparation", {})),
         complete(record.get("settings", {})),
         None if position is None else POSITION.check("The step", position),
@@ -181,7 +184,7 @@ _DRAWING_FIELDS = {
 }
 
 
-def _source(record: Any, rows: bytes) -> Source:
+def _source(record: Any, rows: bytes, version: int) -> Source:
     record = dict(record) if isinstance(record, dict) else {}
     kind = _one_of(("example", "drawing", "file")).check("The kind of data", record.pop("kind", None))
     if kind == "example":
@@ -194,8 +197,8 @@ def _source(record: Any, rows: bytes) -> Source:
         cells = np.column_stack([high_x << 4 | low >> 4, high_y << 4 | low & 15])
         return Drawing(tuple(cells.ravel().tolist()), **_checked(record, _DRAWING_FIELDS))
     options = _entries(record.pop("options", {}), [entry.name for entry in fields(ReadOptions)])
-    if not all(isinstance(value, str | int | None) for value in options.values()):
-        raise UserError("A reading option is neither text nor a whole number.")
+    # Format 1 names columns as the first reading rules did. Format 2 leaves its own rules unsaid.
+    options = {"rules": min(version, 2), **options}
     details = _checked(
         {"name": "Shared rows", **record}, {"name": _NAME, "private": Switch(True), "typed": Switch(False)}
     )

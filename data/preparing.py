@@ -1,6 +1,5 @@
 """From a table to the matrix that is clustered: columns, missing values, scaling and the known grouping."""
 
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,16 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from algorithms import UserError
 
-from .columns import ColumnInfo, describe_columns, likely_truth
+from .columns import ColumnInfo, column_doubts, describe_columns, likely_truth
 from .limits import MAX_CELLS, MAX_COLUMNS
 from .recipe import LARGEST, Floats, Recipe, Rule
 from .scaling import EXPLAINED, SCALINGS, Offer, better_scaling, dominance, fit_rules
-from .table import Table, as_text, is_number_column, table_from_frame
+from .table import Table, is_number_column, table_from_frame
 from .wording import Notes, counted, listed, named, quoted
 from .words import likely_row_names, unfitted_rule
 
 MISSING_RULES = {"skip": "Skip the row", "impute": "Fill in the median"}
-_SUMMARY = re.compile(r"((grand )?totals?|sum|average|summe|gesamt|合计|总计):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +113,7 @@ def prepare(
         raise UserError(f"table must be a pandas frame or come from read_table; got {type(table).__name__}.")
     _check_choice("missing", missing, MISSING_RULES)
     frame, infos, orders = table.frame, describe_columns(table), orders or {}
-    if not len(frame):
+    if not table.is_data.any():
         raise UserError("There are no points yet. Add some, or choose other data.")
     categories = _names(categories)
     chosen = _choose_columns(infos, columns, [*categories, *orders])
@@ -127,13 +125,19 @@ def prepare(
     if left_out:
         reasons = [f"{quoted(name)} ({reason})" for name, reason in left_out.items()]
         notes.add(f"Columns left out: {listed(reasons, most=12)}.")
-    rules = [unfitted_rule(name, frame[name], name in categories, orders.get(name)) for name in chosen]
-    values = _without_totals(table, _read(frame, rules), notes)
+    if columns is None:
+        unsettled = {name: info for name, info in infos.items() if name not in (*categories, *orders)}
+        for doubt in column_doubts(unsettled, chosen):
+            notes.warn(doubt)
+    data, kept = table.data, np.flatnonzero(table.is_data)
+    rules = [unfitted_rule(name, data[name], name in categories, orders.get(name)) for name in chosen]
+    values = _read(data, rules)
     if missing == "impute":
         rules = [
             replace(rule, fill=_middle(rule, column)) for rule, column in zip(rules, values.T, strict=True)
         ]
     values, rows, imputed = _without_gaps(values, rules, notes)
+    rows, imputed = kept[rows], {name: kept[at] for name, at in imputed.items()}
     recipe = Recipe(fit_rules(rules, list(values.T), scaling))
     X = _encode(recipe, values)
     _explain(recipe, X, scaling, notes)
@@ -230,9 +234,9 @@ def _read(frame: pd.DataFrame, rules: Sequence[Rule]) -> Floats:
             raise UserError(f"{quoted(rule.column)} does not hold numbers or words. Leave it out.")
         if len(too_large := np.flatnonzero(np.abs(column) > LARGEST)):
             raise UserError(
-                f"{quoted(rule.column)} holds {column[too_large[0]]:.3g} in row {too_large[0] + 1:,}, "
-                "which is too large to measure distances with. Correct the value, change the unit or leave "
-                "the column out."
+                f"{quoted(rule.column)} holds {column[too_large[0]]:.3g} in row "
+                f"{frame.index[too_large[0]]:,}, which is too large to measure distances with. Correct the "
+                "value, change the unit or leave the column out."
             )
     return values
 
@@ -271,19 +275,6 @@ def _without_gaps(
         f"Skipped {int(incomplete.sum()):,} of {counted(len(values), 'row')} for missing values in {where}."
     )
     return np.compress(~incomplete, values.T, axis=1).T, rows[~incomplete], {}
-
-
-def _without_totals(table: Table, X: Floats, notes: Notes) -> Floats:
-    """Leave out a last row that is called a total and is one; it would be a cluster of its own."""
-    if table.source is None or len(X) < 3 or np.isnan(X[:-1]).all(axis=0).any():
-        return X
-    cells = (as_text(column[-1:])[0].as_py().strip() for column in table.source.columns[:5])
-    if word := next(filter(_SUMMARY.fullmatch, cells), None):
-        if np.isclose(np.nansum(X[:-1], axis=0), X[-1], rtol=1e-3, atol=0)[X[-1] != 0].any():
-            notes.warn("The last row holds the totals of the others and is left out.")
-            return X[:-1]
-        notes.warn(f"The last row says {quoted(word)}. If it sums up the others, remove it from the file.")
-    return X
 
 
 def _encode(recipe: Recipe, values: Floats) -> Floats:

@@ -2,18 +2,21 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from algorithms import UserError
 
-from .limits import MAX_ROWS, check_shape
-from .wording import quoted
+from . import format_1
+from .limits import MAX_COLUMNS, MAX_ROWS, check_shape
+from .wording import Notes, Remedies, listed, quoted
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -23,6 +26,8 @@ ENCODINGS = {
     "cp1252": "Windows-1252 (Western European)",
     "cp1250": "Windows-1250 (Central European)",
     "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1254": "Windows-1254 (Turkish)",
     "mac-roman": "Mac Roman",
     "gbk": "GBK (Simplified Chinese)",
     "cp950": "Big5 (Traditional Chinese)",
@@ -31,6 +36,10 @@ ENCODINGS = {
 }
 DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
 DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
+RULES = 2
+Margin = tuple[int, str, list[str]]
+"""A row outside the data: its line, whether it is "above", "header" or "below", and its cells."""
+_LAST_LINE = 100 * MAX_ROWS
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,26 @@ class ReadOptions:
     skip_rows: int | None = None
     """Lines or sheet rows above the table, blank ones included."""
     sheet: str | None = None
+    header_rows: int | None = None
+    """How many rows the header spans."""
+    last_row: int | None = None
+    """The line of the last row of data. Lines count from 1, as an editor or a spreadsheet shows them."""
+    drop_rows: tuple[int, ...] = ()
+    """Lines to leave out."""
+    keep_rows: tuple[int, ...] = ()
+    """Lines to use even if they look like totals or a repeated header."""
+    missing_codes: tuple[tuple[str, str], ...] = ()
+    """Pairs of a column and a value that means "missing" in it, such as ("depth", "-999")."""
+    bounds: bool = False
+    """Read <0.1 as 0.1, not as missing."""
+    rules: int = RULES
+    """1 reads as format-1 links, saved files and scripts expect."""
+
+    def __new__(cls, *_: Any, **given: Any) -> Self:
+        options = super().__new__(cls)
+        if given.keys() == format_1.OPTIONS:
+            vars(options)["_from_format_1_script"] = True
+        return options
 
     def __post_init__(self) -> None:
         for name, choices in (("encoding", ENCODINGS), ("delimiter", DELIMITERS), ("decimal", DECIMALS)):
@@ -56,10 +85,32 @@ class ReadOptions:
         in_range = type(self.skip_rows) is int and 0 <= self.skip_rows <= MAX_ROWS
         self._require("skip_rows", in_range, f"a whole number from 0 to {MAX_ROWS:,}")
         self._require("sheet", isinstance(self.sheet, str) and len(self.sheet) <= 255, "the name of a sheet")
+        for name, most in (("header_rows", 10), ("last_row", _LAST_LINE)):
+            self._require(name, _is_count(getattr(self, name), most), f"a whole number from 1 to {most:,}")
+        for name in ("drop_rows", "keep_rows"):
+            lines = getattr(self, name) or ()
+            valid = isinstance(lines, list | tuple) and all(_is_count(line, _LAST_LINE) for line in lines)
+            self._require(name, valid, "a list of line numbers")
+            vars(self)[name] = tuple(sorted(set(lines)))
+        codes = self.missing_codes or ()
+        valid = isinstance(codes, list | tuple) and len(codes) <= MAX_COLUMNS and all(map(_is_pair, codes))
+        self._require("missing_codes", valid, "pairs of a column's name and a value, both as text")
+        self._require("bounds", isinstance(self.bounds, bool), "true or false")
+        self._require("rules", _is_count(self.rules, RULES), f"1 or {RULES}")
+        rules = 1 if vars(self).pop("_from_format_1_script", False) else self.rules or RULES
+        vars(self).update(missing_codes=tuple(map(tuple, codes)), bounds=bool(self.bounds), rules=rules)
 
     def _require(self, name: str, valid: bool, expected: str) -> None:
         if not valid and (value := getattr(self, name)) is not None:
             raise UserError(f"The option {name} must be {expected}; got {quoted(value)}.")
+
+
+def _is_count(value: object, most: int) -> bool:
+    return type(value) is int and 1 <= value <= most
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list | tuple) and list(map(type, value)) == [str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +121,7 @@ class Table:
     """Unique, non-empty column names; number columns are numeric, with NaN for missing and stray cells."""
     name: str
     kind: str = "text"
-    """The format: text, xlsx, parquet or json."""
+    """The format: text, xlsx, xlsb, xls, ods, parquet, json, arff or npy."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     """The notes that need the user's attention."""
@@ -81,6 +132,40 @@ class Table:
     """For each number column that has any, how many cells hold something else."""
     source: pa.Table | None = field(default=None, repr=False)
     """The original headers and cells, where `frame` does not say it all."""
+    remedies: Mapping[str, Remedies] = field(default_factory=dict, repr=False)
+    """The ways to settle each warning that has any."""
+    left_out_rows: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """The reason for each position in `frame` that is not data, such as a row of totals."""
+    lines: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32), repr=False)
+    """The line of each row in the file or sheet, from 1. In a format without lines, its number from 1."""
+    margins: tuple[Margin, ...] = field(default=(), repr=False)
+    first_column: int = 0
+    """How many empty columns stood to the left."""
+
+    @cached_property
+    def is_data(self) -> NDArray[np.bool_]:
+        """For each row of `frame`, whether it is not left out."""
+        return ~np.isin(np.arange(len(self.frame)), list(self.left_out_rows))
+
+    @property
+    def data(self) -> pd.DataFrame:
+        """`frame` without the rows that are left out."""
+        return self.frame[self.is_data] if self.left_out_rows else self.frame
+
+    @property
+    def has_lines(self) -> bool:
+        return len(self.lines) > 0 and self.kind not in ("parquet", "json", "arff", "npy")
+
+    def places(self, rows: Any) -> str:
+        """Some rows in words: numbered from 0 as on every page, and by their lines in the file."""
+        shown = [
+            f"row {row:,}" + (f" (line {self.lines[row]:,})" if self.has_lines else "") for row in rows[:3]
+        ]
+        return listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
+
+    def told(self, notes: Notes, options: ReadOptions) -> Self:
+        every, warnings = tuple(notes.all), tuple(notes.warnings)
+        return replace(self, notes=every, warnings=warnings, remedies=notes.remedies, options=options)
 
     @cached_property
     def text(self) -> pa.Table:

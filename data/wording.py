@@ -1,6 +1,10 @@
 """Pieces of the sentences that notes and errors are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Remedies = Mapping[str, Mapping[str, Any]]
+"""For the label of each way to settle a doubt, the reading options that it changes."""
 
 
 def counted(count: int, noun: str) -> str:
@@ -27,10 +31,13 @@ class Notes:
     def __init__(self) -> None:
         self.all: list[str] = []
         self.warnings: list[str] = []
+        self.remedies: dict[str, Remedies] = {}
 
     def add(self, sentence: str) -> None:
         self.all.append(sentence)
 
-    def warn(self, sentence: str) -> None:
+    def warn(self, sentence: str, remedies: Remedies | None = None) -> None:
+        if remedies:
+            self.remedies[sentence] = remedies
         self.all.append(sentence)
         self.warnings.append(sentence)

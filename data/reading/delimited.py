@@ -3,9 +3,9 @@
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -15,10 +15,10 @@ import pyarrow.csv
 from algorithms import UserError
 
 from ..limits import MAX_COLUMNS, check_shape
-from ..table import DELIMITERS, ReadOptions, Table, is_number_column
-from ..wording import Notes
-from .grid import Batch, Grid, batches, gather, make_table, note_ragged, within_columns
-from .layout import HEAD_ROWS, Row, find_layout, has_content, usual_width
+from ..table import DELIMITERS, Table
+from .assembly import table_of_grid
+from .grid import Grid, Line, Reading, Row, batches, gather, within_columns
+from .layout import HEAD_ROWS, find_layout, has_content, usual_width
 from .spelling import PLAIN, is_number, is_word
 
 _NOT_A_TABLE = "This does not look like a table. It needs a row for each point, with numbers in columns."
@@ -32,7 +32,7 @@ _ONE_COLUMN = "\0"
 """No text has this separator, since NULs are removed."""
 
 
-def read_delimited(text: bytes, name: str, options: ReadOptions, notes: Notes) -> Table:
+def read_delimited(text: bytes, reading: Reading) -> Table:
     if text.lstrip()[:1] == b"(" and len(text) < _BLOCK and not _POINT.sub(b"", text).strip():
         text = _POINT.sub(rb"\1\n", text)  # Points as a textbook prints them: (1, 2) (3, 4).
     if b"\n" not in text and b"\r" not in text:
@@ -40,44 +40,49 @@ def read_delimited(text: bytes, name: str, options: ReadOptions, notes: Notes) -
     _check_line_lengths(text)
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
-    text = _below(text, options.skip_rows or 0)
-    head = _head(text)
-    delimiter = options.delimiter or (declared[1].decode() if declared else _detect_delimiter(head, notes))
+    skip, given = reading.options.skip_rows or 0, reading.options.delimiter
+    head = _head(_below(text, skip))
+    if given in (None, "\t") and reading.current and _is_aligned_by_tabs(head):
+        text, given = re.sub(rb"(?m)^\t+|(?<=\t)\t+", b"", text), "\t"
+        head = _head(_below(text, skip))
+        reading.add("Several tabs in a row were read as one.")
+    delimiter = given or (declared[1].decode() if declared else _detect_delimiter(head, reading))
+    reading.use(delimiter=delimiter, sheet=None)
 
-    rows, line_counts = _head_rows(head, delimiter)
+    padded = _has_padded_quotes(text, delimiter)
+    rows = [(line, within_columns(row)) for line, row in _rows(head, delimiter, padded, skip + 1)]
     if delimiter == " ":
         rows = _with_aligned_names(rows, head)
-    layout = find_layout([within_columns(row) for row in rows], options, notes, spaced=delimiter == " ")
-    grid = _split(_below(text, line_counts[layout.first_data]), delimiter, layout.width, notes)
+    above = list(_rows(islice(_lines(text), min(skip, HEAD_ROWS)), delimiter, padded))
+    layout = find_layout(rows, reading, above, spaced=delimiter == " ")
+    grid = _split(_below(text, layout.first_line - 1), layout.first_line, layout.width, padded, reading)
     if layout.width > 1:
-        notes.add(f"Separator: {DELIMITERS[delimiter].lower()}.")
-    note_ragged(grid, layout, notes)
-    used = replace(
-        options,
-        delimiter=delimiter,
-        header=layout.headers is not None,
-        skip_rows=(options.skip_rows or 0) + line_counts[layout.start],
-        sheet=None,
-    )
-    guessed = options.delimiter is None
-    if guessed and not len(grid.lengths) and (delimiter == " " or layout.width == 1):
+        reading.add(f"Separator: {DELIMITERS[delimiter].lower()}.")
+    is_loose = delimiter == " " or layout.width == 1
+    if not given and is_loose and not len(grid.lines):
         raise UserError(_NOT_A_TABLE)
-    table = make_table(grid, layout.headers, name, "text", used, notes)
-    if guessed and _is_prose(table, grid, layout.width):
+    table = table_of_grid(grid, layout, reading, "text")
+    if not given and _is_prose(table, grid, layout.width, is_loose):
         raise UserError(_NOT_A_TABLE)
     return table
 
 
-def _is_prose(table: Table, grid: Grid, width: int) -> bool:
-    regular = np.mean(grid.lengths == width)
-    numbers = sum(table.frame[name].count() for name in table.frame if is_number_column(table.frame[name]))
-    if table.options.delimiter == " " or width == 1:
-        mostly_words = numbers < 0.25 * grid.lengths.sum()
-        return bool(
-            mostly_words and (regular < 0.9 or numbers < len(grid.lengths) or table.frame.shape[0] < 3)
+def _is_prose(table: Table, grid: Grid, width: int, is_loose: bool) -> bool:
+    uneven, numbers = np.mean(grid.lengths == width) < 0.9, table.frame.select_dtypes("number").count().sum()
+    if is_loose:
+        return numbers < 0.25 * grid.lengths.sum() and (
+            uneven or numbers < len(grid.lines) or len(grid.lines) < 3
         )
-    sentences = all(cell.startswith(" ") for cell in grid.columns[-1][:20].to_pylist() if cell)
-    return bool(not numbers and (regular < 0.9 or sentences))
+    return not numbers and (
+        uneven or all(cell[0] == " " for cell in grid.columns[-1][:20].to_pylist() if cell)
+    )
+
+
+def _is_aligned_by_tabs(head: list[str]) -> bool:
+    """Rows of differing lengths that all hold as many values. A gap would leave fewer."""
+    rows = [line.rstrip("\r\n").split("\t") for line in head if "\t" in line.strip() and line[0] != "#"]
+    is_uneven = len(set(map(len, rows))) > 1 and any("\t\t" in line.strip() for line in head)
+    return is_uneven and 2 * len(rows) > len(head) and len({len(row) - row.count("") for row in rows}) == 1
 
 
 def _check_line_lengths(text: bytes) -> None:
@@ -110,32 +115,47 @@ def _head(text: bytes) -> list[str]:
     return lines
 
 
-def _head_rows(head: list[str], delimiter: str) -> tuple[list[Row], list[int]]:
-    """The rows, and the number of lines above each and above the end: a quoted cell may span lines."""
-    if delimiter != " ":
-        padded = _has_padded_quotes("".join(head).encode(), delimiter)
-        reader = csv.reader(head, delimiter=delimiter, skipinitialspace=padded, strict=True)
-        rows, line_counts = [], [0]
-        try:
-            for row in reader:
-                rows.append(row)
-                line_counts.append(reader.line_num)
-        except csv.Error:
-            cut_inside_a_cell = reader.line_num == len(head) and len(rows) > 5
-            if cut_inside_a_cell:
-                return rows, line_counts
-        else:
-            return rows, line_counts
-    return [_split_line(line, delimiter) for line in head], list(range(len(head) + 1))
+def _rows(
+    lines: Iterable[str], delimiter: str, padded: bool, number: int = 1, strays: list[int] | None = None
+) -> Iterator[Line]:
+    """A quoted cell may span lines, unless its quote never closes or those lines are rows themselves."""
+    source, again, taken = iter(lines), deque[str](), list[str]()
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            yield line
+
+    for first in feed():
+        row = None
+        if '"' in first and delimiter != " ":
+            again.appendleft(taken.pop())
+            with suppress(csv.Error):
+                row = next(csv.reader(feed(), delimiter=delimiter, skipinitialspace=padded, strict=True))
+            if row is None or (len(taken) > 1 and _are_rows(taken, delimiter)):
+                if strays is not None and first.count('"') % 2:
+                    strays.append(number)
+                again.extendleft(reversed(taken[1:]))
+                row, taken[1:] = None, []
+        yield number, row or _split_line(first, delimiter)
+        number += len(taken)
+        taken.clear()
 
 
-def _with_aligned_names(rows: list[Row], head: list[str]) -> list[Row]:
+def _are_rows(lines: list[str], delimiter: str) -> bool:
+    rows = [_split_line(line, delimiter) for line in lines[:50] if not line.isspace()]
+    even = [row for row in rows if len(row) == len(rows[-1]) > 1]
+    numbers = (sum(map(is_number, cells)) for cells in zip(*even, strict=True))
+    return len(even) > max(1, 0.7 * len(rows)) and max(numbers) > 0.7 * len(even)
+
+
+def _with_aligned_names(rows: list[Line], head: list[str]) -> list[Line]:
     """In aligned text, a single space may stand inside a column's name."""
-    width = usual_width(rows)
+    width = usual_width([row for _, row in rows])
     aligned = (re.split(r"\s{2,}|\t", line.strip()) for line in head)
     return [
-        names if len(row) > len(names) == width and all(map(is_word, names)) else row
-        for row, names in zip(rows, aligned, strict=True)
+        (line, names if len(row) > len(names) == width and all(map(is_word, names)) else row)
+        for (line, row), names in zip(rows, aligned, strict=True)
     ]
 
 
@@ -160,12 +180,13 @@ def _split_line(line: str, delimiter: str) -> Row:
     return [line.strip()] if cells and cells[0][:1] in "#%/" and _REMARK.fullmatch(cells[0]) else cells
 
 
-def _detect_delimiter(head: list[str], notes: Notes) -> str:
+def _detect_delimiter(head: list[str], reading: Reading) -> str:
     """The separator that leaves most digits in cells that are numbers, and then the most even rows."""
     head = [line for line in head if not line.isspace()]
     splits = {}
     for delimiter in ("\t", ";", "|", ",", " ", _ONE_COLUMN):
-        rows = [row[:_JUDGED_CELLS] for row in _head_rows(head, delimiter)[0] if has_content(row)]
+        padded = _has_padded_quotes("".join(head).encode(), delimiter)
+        rows = [row[:_JUDGED_CELLS] for _, row in _rows(head, delimiter, padded) if has_content(row)]
         width = usual_width(rows)
         if width > 1 or delimiter == _ONE_COLUMN:
             splits[delimiter] = (rows, [row for row in rows if len(row) == width])
@@ -191,10 +212,8 @@ def _detect_delimiter(head: list[str], notes: Notes) -> str:
     if best != _ONE_COLUMN:
         return best
     if "," in splits and len(splits[","][1]) >= len(splits[best][0]) - 1 > 0:
-        notes.warn(
-            "Each line was read as one number with a comma in it. "
-            "If the commas separate columns, set the separator to a comma."
-        )
+        sentence = "Each line was read as one number with a decimal comma, not as two with a separator."
+        reading.warn(sentence, {"Split at the commas": {"delimiter": ","}})
     return min(",\t;|", key=lambda delimiter: sum(delimiter in line for line in head))
 
 
@@ -208,30 +227,32 @@ def _commas_are_in_numbers(line: str) -> bool:
     return is_number(line) or all(is_number(cell) for cell in line.split() if "," in cell)
 
 
-def _split(body: bytes, delimiter: str, width: int, notes: Notes) -> Grid:
-    if delimiter == " ":
-        return gather(batches(_split_line(line, " ") for line in _lines(body)))
-    if b'"' not in body and width <= MAX_COLUMNS:
+def _split(body: bytes, first: int, width: int, padded: bool, reading: Reading) -> Grid:
+    delimiter = reading.used.delimiter or ","
+    if delimiter != " " and not padded:
         with suppress(pa.ArrowInvalid):  # Uneven rows, which the slower way pads.
-            return gather(_even_batches(body, delimiter, width))
-    padded = _has_padded_quotes(body, delimiter)
-    with suppress(csv.Error):
-        rows = csv.reader(_lines(body), delimiter=delimiter, skipinitialspace=padded, strict=True)
-        return gather(batches(rows))
-    if any(line.count('"') % 2 for line in _lines(body)):
-        notes.warn(
-            "A quotation mark is never closed, so each line was read as one row. Check the text cells."
+            return gather(_even_batches(body, first, delimiter, width), reading)
+    strays: list[int] = []
+    grid = gather(batches(_rows(_lines(body), delimiter, padded, first, strays)), reading)
+    if strays:
+        reading.warn(
+            f"The quotation mark on line {strays[0]:,} has no partner there, so it was read as text."
         )
-    return gather(batches(_split_line(line, delimiter) for line in _lines(body)))
+    return grid
 
 
-def _even_batches(body: bytes, delimiter: str, width: int) -> Iterable[Batch]:
-    """The fast way, for rows of one length without quotes."""
+def _even_batches(body: bytes, line: int, delimiter: str, width: int) -> Iterator[Grid]:
+    """The fast way, for rows of one length and one line each."""
     names = list(map(str, range(width)))
     reader = pyarrow.csv.open_csv(
         pa.BufferReader(body),
         pyarrow.csv.ReadOptions(column_names=names, block_size=2 * _BLOCK, use_threads=False),
-        pyarrow.csv.ParseOptions(delimiter=delimiter),
+        pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     )
-    return (Batch(batch.columns, np.full(len(batch), width, np.int32)) for batch in reader)
+    has_quotes = b'"' in body
+    for batch in reader:
+        if has_quotes and any(re.search(rb"[\r\n]", cells.buffers()[2] or b"") for cells in batch.columns):
+            raise pa.ArrowInvalid("A cell spans lines.")
+        lines = np.arange(line, line := line + len(batch), dtype=np.int32)
+        yield Grid(batch.columns, lines, np.full(len(batch), width, np.int32))

@@ -1,34 +1,55 @@
-"""Where a table starts among titles and comments, and whether it names its columns."""
+"""Where a table stands among titles, comments and footnotes, and which rows name its columns."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
+
+import numpy as np
 
 from algorithms import UserError
 
-from ..table import ReadOptions
-from ..wording import Notes, counted, quoted
-from .spelling import CURRENCY, UNIT, is_comment, is_number, is_word
+from ..table import Margin
+from ..wording import counted, quoted
+from .grid import Grid, Line, Reading, Row
+from .headers import are_numbered_names, are_unlike, header_rank, joined_names
+from .spelling import as_judged, is_comment, is_number, is_word
 
-Row = list[str]
 HEAD_ROWS = 300
 """How many rows from the top are looked at."""
-
+_TAIL_ROWS = 40
 _HEADER_MARK = re.compile(r"^\s*(?:#+|//|%(?= \w+ \w))\s*(?!of\b)(?=[^\W\d])")
-_UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|{CURRENCY}|[%VAWCFK]")
+_REMARK = re.compile(r"^\s*[*©†(]|[:：]( |$)|(\S+ +){3}")
 
 
 @dataclass(frozen=True)
 class Layout:
-    start: int
-    """Position among the given rows of the header, or else of the first data row."""
     headers: Row | None
-    width: int
+    first_line: int = 1
+    """Of the data."""
+    width: int = 0
+    margins: list[Margin] = field(default_factory=list)
+    body: "_Body | None" = None
 
-    @property
-    def first_data(self) -> int:
-        return self.start + (self.headers is not None)
+    def without_footer(self, grid: Grid, reading: Reading, ragged: bool) -> tuple[Grid, list[Margin]]:
+        """The rows down to the last of the data, and the first of those below it."""
+        last = reading.options.last_row
+        if last is None and reading.current and self.body:
+            tail = grid.take(slice(-_TAIL_ROWS, None))
+            rows = zip(tail.rows(), tail.lengths, strict=False)
+            last = self.body.last_line([(line, row[:n] if ragged else row) for (line, row), n in rows])
+        end = len(grid.lines) if last is None else int(np.searchsorted(grid.lines, last, "right"))
+        if not (footer := grid.take(slice(end, end + _TAIL_ROWS)).rows()):
+            return grid, []
+        first = next((cell for cell in footer[0][1] if cell.strip()), "")
+        sentence = f"Skipped {counted(len(grid.lines) - end, 'row')} below the table, from {quoted(first)}."
+        if reading.options.last_row is None and any(is_number(cell) for _, row in footer for cell in row):
+            reading.warn(sentence, {"Read to the end": {"last_row": int(grid.lines[-1])}})
+        else:
+            reading.add(sentence)
+        reading.use(last_row=last)
+        return grid.take(slice(end)), [(line, "below", row) for line, row in footer]
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -43,42 +64,109 @@ def has_content(row: Row) -> bool:
     return any(map(str.strip, row)) and not is_comment(row)
 
 
-def find_layout(rows: list[Row], options: ReadOptions, notes: Notes, spaced: bool = False) -> Layout:
-    """Lay out the first rows of a file, below any that `options.skip_rows` has already removed.
+def find_layout(
+    head: list[Line],
+    reading: Reading,
+    above: Sequence[Line] = (),
+    spaced: bool = False,
+    from_top: bool = False,
+) -> Layout:
+    """Lay out the first rows of a file. `above` has those that the option `skip_rows` removed.
 
     `spaced` says that whitespace split the rows, so that a title also falls into many cells.
     """
+    options, typed = reading.options, [row for _, row in head]
+    rows = [list(map(as_judged, row)) for row in typed] if reading.current else typed
     content = [position for position, row in enumerate(rows) if has_content(row)]
     if not content:
         below = " below the skipped rows" if options.skip_rows else ""
         raise UserError(f"No table was found{below}. It needs at least one row of numbers.")
-    body = _Body([rows[position] for position in content], spaced)
-    start = _find_start(rows, content, body) if options.skip_rows is None else content[0]
+    body, free = _Body([rows[at] for at in content], spaced), options.skip_rows is None and not from_top
+    start = _find_start(rows, content, body) if free else content[0]
     below_start = [rows[position] for position in content if position > start]
-    numbered = _are_numbered_names(rows[start], below_start)
-    header = numbered or body.is_header(rows[start])
+    if (
+        reading.current
+        and free
+        and below_start
+        and body.is_header(rows[start])
+        and not body.names_all(rows[start])
+    ):
+        first, *rest = below_start
+        if are_numbered_names(first, rest) or are_unlike(first, rest):  # "Wavelength" above 450, 532, 660.
+            start, below_start = content[content.index(start) + 1], rest
+    numbered = are_numbered_names(rows[start], below_start)
+    unlike = reading.current and not body.is_header(rows[start]) and are_unlike(rows[start], below_start)
+    header = numbered or unlike or body.is_header(rows[start])
 
     # NumPy and many instruments write the column names as a comment.
-    remarks = [position for position in range(start) if is_comment(rows[position])]
-    if not header and options.header is not False and remarks:
-        position = remarks[-1 if options.skip_rows is None else 0]
+    remarks = [
+        position for position in range(start + 1 + 2 * free) if is_comment((rows + [[]] * 3)[position])
+    ]
+    is_title = reading.current and not body.spans(rows[start])
+    remarks = [at for at in remarks if at < start or (is_title and len(content) > 1 and at < content[1])]
+    if remarks and options.header is not False and (not header or is_title):
+        position = remarks[-1 if free else 0]
         names = _header_cells(rows[position], spaced)
         if len(names) == body.width and _HEADER_MARK.match(rows[position][0]) and body.is_header(names):
-            start, header = position, True
+            start, header, numbered, unlike = position, True, False, False
 
-    if options.header is not None:
-        header = options.header
-    elif numbered:
-        notes.warn(
-            "The first row holds numbers that look like column names. If it is data, turn the header off."
-        )
-    elif rows[start] == ["0", "1"] and _are_fractions(below_start):
-        notes.warn("The first row, 0 and 1, was read as data. If it names the columns, turn the header on.")
-    _note_skipped(rows[:start], options.skip_rows or 0, body, notes)
-    notes.add("The first row names the columns." if header else "There is no header: the first row is data.")
-    if not header:
-        return Layout(start, None, body.width)
-    return Layout(start, _aligned(_header_cells(rows[start], spaced), below_start, body), body.width)
+    end = start + 1
+    if options.header_rows:
+        end = min(start + options.header_rows, len(rows))
+    elif reading.current and options.header is not False and not spaced:
+        start, end = _header_block(rows, typed, start, body, free)
+        header |= end > start + 1 or body.is_header(rows[start])
+    if options.header is not None or options.header_rows:
+        header = options.header is not False
+    elif (numbered or unlike) and end == start + 1:
+        sentence = "The first row holds numbers that look like column names, so it was read as the header."
+        reading.warn(sentence, {"It is data": {"header": False}})
+    elif rows[start] == ["0", "1"] and are_numbered_names(["0", "1", "2"], below_start):
+        reading.warn("The first row, 0 and 1, was read as data.", {"It names the columns": {"header": True}})
+    end = end if header else start
+    reading.use(header=header, skip_rows=head[start][0] - 1, header_rows=end - start or None)
+    _note_skipped([*above, *head[:start]], body, reading)
+    reading.add(
+        f"The first {f'{end - start} rows name' if end > start + 1 else 'row names'} the columns."
+        if header
+        else "There is no header: the first row is data."
+    )
+    margins = [(line, "above", row) for line, row in (*above, *head[:start]) if any(map(str.strip, row))]
+    margins += [(line, "header", row) for line, row in head[start:end]]
+    names = joined_names([_header_cells(row, spaced) for row in typed[start:end] if row] or [[]])
+    first_line = head[end][0] if end < len(head) else head[-1][0] + 1 + "".join(typed[-1]).count("\n")
+    return Layout(
+        _aligned(names, below_start, body) if header else None, first_line, body.width, margins, body
+    )
+
+
+def _header_block(
+    rows: list[Row], typed: list[Row], start: int, body: "_Body", free: bool
+) -> tuple[int, int]:
+    """The rows of the header: names, any units or questions below, and groups above if they need them."""
+
+    def belongs(at: int) -> bool:
+        row, (numbers, words) = rows[at], body.tally(rows[at])
+        cells = {row[place] for place in body.number_columns if place < len(row)}
+        is_unnamed = len(row) > len(body.number_columns) and not row[0]
+        stands_out = len(cells) > 1 or is_unnamed or not header_rank(row, body.width)[1]
+        return bool(words) and not numbers and stands_out and not is_comment(row) and row != rows[start]
+
+    # Years above "min, max" can pass for the first row of data.
+    is_data = not body.is_header(rows[start]) and not is_comment(rows[start])
+    if is_data and (body.names_all(rows[start]) or len(rows) < start + 4 or not belongs(start + 1)):
+        return start, start + 1
+    top, end = start, start + 1
+    while end < min(start + 4, len(rows) - 1) and belongs(end):
+        end += 1
+    if not free:
+        return start, end
+    while top > max(start - 2, 0) and has_content(rows[top - 1]) and sum(map(bool, rows[top - 1])) > 1:
+        top -= 1
+    best = max(
+        range(top, end), key=lambda at: (at == start or belongs(at), header_rank(typed[at], body.width))
+    )
+    return (best if body.names_all(rows[best]) and body.is_header(rows[best]) else top), end
 
 
 class _Body:
@@ -121,6 +209,29 @@ class _Body:
         # Nothing stands above the numbers: only a row of missing values is data.
         return not self.number_columns or (len(row) < self.width and any(map(is_word, row)))
 
+    def names_all(self, row: Row) -> bool:
+        """Whether each number column has a cell of its own."""
+        return len({row[at] for at in self.number_columns if at < len(row)} - {""}) == len(
+            self.number_columns
+        )
+
+    def last_line(self, tail: list[Line]) -> int | None:
+        """Where the data ends, if remarks follow it: they are set apart, or written as remarks are."""
+        step, last = min((after[0] - before[0] for before, after in pairwise(tail)), default=1), None
+        for (before, _), (line, row) in reversed(list(pairwise(tail))):
+            cells = [as_judged(cell) for cell in row if cell.strip()]
+            numbers, words = self.tally(list(map(as_judged, row)))
+            if (
+                2 * numbers > len(self.number_columns)
+                or not any(map(is_word, cells))
+                or not self.number_columns
+            ):
+                break
+            is_short = len(cells) < self.filled and (words or len(row) == 1 or _REMARK.search(cells[0]))
+            if line > before + step or (not numbers and (is_short or re.search("[:：] ", cells[0]))):
+                last = before
+        return last
+
 
 def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
     if not body.number_columns:
@@ -140,7 +251,8 @@ def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
         # Above a lone number column, the second of two such rows is likelier a stray word than the header.
         lone = len(body.number_columns) == 1 and headers == [content[0], content[0] + 1]
         return max(
-            headers if lone else headers[::-1], key=lambda position: _header_rank(rows[position], body)
+            headers if lone else headers[::-1],
+            key=lambda position: header_rank(rows[position], body.width)[:3],
         )
     start = first_data
     for position in reversed(above):
@@ -153,37 +265,6 @@ def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
             break
         start = position
     return start
-
-
-def _header_rank(row: Row, body: _Body) -> tuple[bool, bool, int]:
-    """Column names fit the table, are not units, and differ more than a row of group names does."""
-    words = [cell.strip() for cell in row if is_word(cell)]
-    fits = len(row) >= body.width and not any(map(str.strip, row[body.width :]))
-    return fits, not all(map(_UNIT.fullmatch, words)), len(set(words))
-
-
-def _are_numbered_names(row: Row, below: list[Row]) -> bool:
-    """Years, wavelengths or the 0, 1, 2 that pandas writes, above numbers that are unlike them."""
-    named_first = not is_number(row[0])
-    positions = [position for position, cell in enumerate(row) if is_number(cell)]
-    cells = [row[position].strip() for position in positions]
-    if len(cells) < 2 or not below or not all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells):
-        return False
-    numbers = list(map(int, cells))
-    steps = {after - before for before, after in pairwise(numbers)}
-    under = [below[0][position].strip() for position in positions if position < len(below[0])]
-    if min(steps) > 0 and numbers[0] >= 1900 and numbers[-1] <= 2100 and (named_first or len(numbers) > 2):
-        return not any(re.fullmatch("(19|20)[0-9]{2}", cell) for cell in under)
-    counts_up = steps == {1} and numbers[0] <= 1
-    if counts_up and not row[0].strip():
-        return all(other[0].strip() for other in below)
-    evenly_spaced = len(steps) == 1 and min(steps) > 0 and len(numbers) > (2 if counts_up else 3)
-    return evenly_spaced and _are_fractions(below)
-
-
-def _are_fractions(rows: list[Row]) -> bool:
-    numbers = [cell.strip().lstrip("-") for row in rows[:20] for cell in row[:50] if is_number(cell)]
-    return len(rows) > 4 and sum(map(str.isdigit, numbers)) < len(numbers) / 4
 
 
 def _header_cells(row: Row, spaced: bool) -> Row:
@@ -202,13 +283,18 @@ def _aligned(headers: Row, below: list[Row], body: _Body) -> Row:
     return ["", *headers] if counts_up or row_names else headers
 
 
-def _note_skipped(rows: list[Row], already: int, body: _Body, notes: Notes) -> None:
-    if not rows and not already:
-        return
-    first = next((cell for row in rows for cell in row if cell.strip()), None)
-    skipped = f"Skipped {counted(already + len(rows), 'row')} above the table"
-    sentence = f"{skipped}, starting with {quoted(first)}." if first and not already else f"{skipped}."
-    if any(has_content(row) and len(row) == body.width and body.is_data(row) for row in rows):
-        notes.warn(f"{sentence} If some of them are data, set the number of rows to skip.")
-    else:
-        notes.add(sentence)
+def _note_skipped(lines: list[Line], body: _Body, reading: Reading) -> None:
+    if count := reading.used.skip_rows:
+        first = next((cell for _, row in lines for cell in row if cell.strip()), None)
+        sentence = (
+            f"Skipped {counted(count, 'row')} above the table{f', from {quoted(first)}' * bool(first)}."
+        )
+        data = [
+            line for line, row in lines if has_content(row) and len(row) == body.width and body.is_data(row)
+        ]
+        if data and reading.options.skip_rows is None:
+            reading.warn(
+                f"{sentence[:-1]}, though some hold numbers.", {"Read from the top": {"skip_rows": 0}}
+            )
+        else:
+            reading.add(sentence)

@@ -1,19 +1,21 @@
 """Typing columns of text: which hold numbers, and what those numbers are."""
 
+import re
 import string
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..table import ReadOptions, text_series
-from ..wording import Notes, counted, listed, named, quoted
+from ..table import text_series
+from ..wording import named, quoted
+from . import spelling as written
+from .grid import Reading
 from .spelling import CURRENCY, CURRENCY_SIGNS, MISSING, PLAIN, SPACES, UNIT, WITH_COMMA, WITH_POINT
 
 Mask = NDArray[np.bool_]
@@ -23,7 +25,11 @@ _MARK_NAMES = {".": "point", ",": "comma"}
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}"
 _AROUND_DIGITS = f"-−–+()%{SPACES}{CURRENCY_SIGNS}${string.ascii_letters}łč"
-_MOST_COLUMN_WARNINGS = 5
+_SPREAD = np.random.RandomState(0).randint(2**31 - 1, size=20_000)
+"""Random positions, since evenly spaced ones can fall in step with a pattern in the rows."""
+_PARTLY = "Read as text, because under half of the values are numbers"
+_MIXED = "The column mixes decimal marks"
+_CHOICES = "[1-9][0-9]?(?:[,;] ?[1-9][0-9]?)*"
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,10 @@ class _Spelling:
     plain: bool
     exact: bool
 
+    @property
+    def strays(self) -> Mask:
+        return _mask(self.cells.is_valid()) & ~self.numbers
+
     def votes(self, mark: str) -> int:
         """A stored number says nothing about how the file's author writes."""
         return 0 if self.exact and mark == "." else int(self.needs[mark].sum())
@@ -50,50 +60,113 @@ class _Spelling:
 
 
 def type_columns(
-    columns: dict[str, Any], options: ReadOptions, notes: Notes, exact: Container[str] = ()
-) -> tuple[pd.DataFrame, str, dict[str, int]]:
-    """The frame, the decimal mark used, and the count of stray cells in each number column.
+    columns: dict[str, Any], reading: Reading, exact: Container[str] = ()
+) -> tuple[dict[str, Any], dict[str, Mask]]:
+    """The values of each column, and where each number column has stray cells.
 
     The `exact` columns were stored as numbers, so that 1.234 in them is never a thousand.
     """
-    frame: dict[str, Any] = {}
-    spellings, codes, units = {}, [], {}
-    for name, typed in columns.items():
-        trimmed = pc.utf8_trim_whitespace(typed)
-        cells = _without(trimmed, pc.is_in(pc.ascii_lower(trimmed), _MISSING))
-        spelling = _spell(cells, exact_points=name in exact)
-        if spelling is None and (unit := _shared_unit(cells)):
-            spelling = _spell(pc.replace_substring_regex(cells, f"([0-9])[{SPACES}]*{unit}$", r"\1"), False)
-            units[name] = unit
-        if spelling is None:
-            # Words such as "None" and "Unknown" are values in a text column.
-            worded = pc.is_in(pc.ascii_lower(trimmed), pa.array(["none", "nil", "unknown", "nd"]))
-            frame[name] = text_series(pc.if_else(worded, trimmed, cells))
-        elif _are_codes(spelling):
-            frame[name] = text_series(cells)
-            codes.append(name)
-        else:
-            frame[name], spellings[name] = None, spelling
-    decimal = options.decimal or _detect_decimal(spellings, options.delimiter, notes)
+    trimmed = {name: pc.utf8_trim_whitespace(cells) for name, cells in columns.items()}
+    spellings, remarks = dict[str, _Spelling](), dict[str, list[str]]()
+    for name, cells in trimmed.items():
+        present = _without(cells, pc.is_in(pc.ascii_lower(cells), _MISSING))
+        spelling = _spell(present, name in exact)
+        if spelling is None and (unit := _shared_unit(present)):
+            spelling = _spell(pc.replace_substring_regex(present, f"([0-9])[{SPACES}]*{unit}$", r"\1"), False)
+            remarks.setdefault(f"Units were removed ({unit})", []).append(name)
+        elif reading.current and (spelling is None or spelling.strays.any()):
+            spelling = _spell_marked(present, name, name in exact, reading) or spelling
+        if spelling and _are_codes(spelling):
+            remarks.setdefault("Kept as text because of leading zeros", []).append(name)
+        elif spelling:
+            spellings[name] = spelling
+        elif _number_share(_without(cells, pc.equal(cells, ""))) >= 0.2:
+            remarks.setdefault(_PARTLY, []).append(name)
+    for name in _multiple_choices(spellings, reading) if reading.current else ():
+        del spellings[name]
+    decimal = reading.options.decimal or _detect_decimal(spellings, reading)
+    reading.use(decimal=decimal)
+    if decimal == ",":
+        reading.add("The decimal mark is a comma.")
 
-    strays, problems = {}, list[str]()
-    for name, spelling in spellings.items():
-        frame[name] = _values(spelling, spelling.mark(decimal))
-        stray = _mask(spelling.cells.is_valid()) & np.isnan(frame[name])
-        if stray.any():
-            strays[name] = int(stray.sum())
-        problems += _problems(name, spelling, stray, decimal)
-    for problem in problems[:_MOST_COLUMN_WARNINGS]:
-        notes.warn(problem)
-    if len(problems) > _MOST_COLUMN_WARNINGS:
-        notes.warn(f"Other columns have {counted(len(problems) - _MOST_COLUMN_WARNINGS, 'such problem')}.")
-    _note_spellings(spellings, decimal, notes)
-    if measured := [f"{quoted(name)} ({unit})" for name, unit in units.items() if name in spellings]:
-        notes.add(f"Units were removed: {listed(measured)}.")
-    if codes:
-        notes.add(f"Kept as text because of leading zeros: {named(codes)}.")
-    _note_part_numbers({name: columns[name] for name in frame.keys() - {*spellings, *codes}}, notes)
-    return pd.DataFrame(frame, copy=False), decimal, strays
+    values, strays = {}, {}
+    for name, cells in trimmed.items():
+        if spelling := spellings.get(name):
+            values[name] = _values(spelling, spelling.mark(decimal))
+            if (stray := _mask(spelling.cells.is_valid()) & np.isnan(values[name])).any():
+                strays[name] = stray
+            for remark in _remarks(spelling, decimal):
+                remarks.setdefault(remark, []).append(name)
+        else:
+            values[name] = _words(name, cells, (trimmed[other] for other in spellings), reading)
+    for remark, names in remarks.items():
+        (reading.warn if remark.startswith((_PARTLY, _MIXED)) else reading.add)(f"{remark}: {named(names)}.")
+    return values, strays
+
+
+def _words(name: str, cells: Any, number_columns: Any, reading: Reading) -> Any:
+    """None is a value in a text column, and so is NA unless the file uses it for gaps."""
+    kept = pc.is_in(pc.ascii_lower(cells), pa.array(["none", "nil", "unknown", "nd"]))
+    missing = pc.and_not(pc.is_in(pc.ascii_lower(cells), _MISSING), kept)
+    is_na = pc.is_in(cells, pa.array(["NA", "Na"]))
+    if reading.current and pc.any(is_na).as_py() and (name, "NA") not in reading.options.missing_codes:
+        others = pc.unique(_sample(_without(cells, missing)))
+        among_codes = len(others) and _matches(others, "[A-Z][A-Za-z]|[A-Z]{3,5}").mean() > 0.7
+        among_groups = 0 < len(others) <= 20 and not _matches(others, r"\d.*").any()
+        if among_codes or (
+            among_groups and not any(pc.index(each, "NA").as_py() >= 0 for each in number_columns)
+        ):
+            missing = pc.and_not(missing, is_na)
+            codes = (*reading.options.missing_codes, (name, "NA"))
+            sentence = f"“NA” in {quoted(name)} was read as a name, not as a missing value."
+            reading.warn(sentence, {"Treat it as missing": {"missing_codes": codes}})
+    return text_series(_without(cells, missing))
+
+
+def _spell_marked(cells: Any, name: str, exact: bool, reading: Reading) -> _Spelling | None:
+    """A number column without its flags, and without the sign of <0.1 if the user says so."""
+    pattern = f"{written.FLAGGED}|{written.UNPUBLISHED}" + f"|{written.BOUND}" * reading.options.bounds
+    if not _matches(_sample(cells, 20_000), pattern).any():
+        return None
+    flagged = _matches(cells, written.FLAGGED) & ~_matches(cells, ".*[0-9] *(?:bn|us)")
+    bare = pc.if_else(flagged, pc.replace_substring_regex(cells, written.FLAGGED, r"\1"), cells)
+    if reading.options.bounds:
+        bare = pc.replace_substring_regex(bare, written.BOUND, r"\1")
+    spelling = _spell(_without(bare, _matches(bare, written.UNPUBLISHED)), exact)
+    if spelling and flagged.any():
+        # Where every cell is like 12 A, they are seats or houses.
+        if (
+            not (spelling.numbers & ~flagged).any()
+            and not _matches(cells, f".*(?:[.,]|{written.SYMBOLS}).*").any()
+        ):
+            return None
+        example = quoted(cells[int(flagged.argmax())].as_py())
+        reading.warn(f"The marks after numbers such as {example} in {quoted(name)} were ignored.")
+    return spelling
+
+
+def _multiple_choices(spellings: dict[str, _Spelling], reading: Reading) -> list[str]:
+    """Columns of ticked boxes, such as 1,3, which would pass for decimals."""
+    answers = {}
+    for name, each in spellings.items():
+        if each.needs[","].any() and len(each.cells) >= 6 and _matches(_sample(each.cells), _CHOICES).all():
+            cells = pc.unique(_sample(each.cells)).to_pylist()
+            answers[name] = [list(map(int, re.split("[,;]", cell))) for cell in cells if not cell.isdigit()]
+    others = [each for name, each in spellings.items() if name not in answers]
+    points, commas = (any(each.needs[mark].any() for each in others) for mark in ".,")
+    found = []
+    for name, ticks in answers.items():
+        could_be = all(len(set(tick)) == len(tick) and max(tick) <= 20 for tick in ticks)
+        ordered = reading.used.delimiter != ";" and all(tick == sorted(tick) for tick in ticks)
+        likely = others and not commas and (points or ordered) and len({tick[-1] for tick in ticks}) > 1
+        if could_be and (max(map(len, ticks), default=0) > 2 or (likely and reading.options.decimal != ",")):
+            found.append(name)
+    if found:
+        reading.warn(
+            f"Cells such as “1,3” were read as several answers, not as numbers, in {named(found, 12)}.",
+            {"They are decimals": {"decimal": ","}},
+        )
+    return found
 
 
 def _mask(flags: Any) -> Mask:
@@ -114,15 +187,12 @@ def _three_decimals(cells: Any) -> Mask:
 
 
 def _without(cells: Any, unwanted: Any) -> Any:
-    return pc.if_else(unwanted, _NULL, cells) if pc.any(unwanted).as_py() else cells
+    return pc.if_else(unwanted, _NULL, cells) if pc.any(pa.array(unwanted)).as_py() else cells
 
 
 def _sample(cells: Any, size: int = 2_000) -> Any:
     present = cells.drop_null()
-    if len(present) <= size:
-        return present
-    # Random positions, since evenly spaced ones can fall in step with a pattern in the rows.
-    return present.take(np.random.default_rng(0).integers(len(present), size=size))
+    return present if len(present) <= size else present.take(_SPREAD[:size] % len(present))
 
 
 def _number_share(cells: Any) -> float:
@@ -189,7 +259,8 @@ def _are_codes(spelling: _Spelling) -> bool:
     return bool(padded.mean() > 0.05 or pc.count_distinct(pc.binary_length(cells)).as_py() == 1)
 
 
-def _detect_decimal(spellings: dict[str, _Spelling], delimiter: str | None, notes: Notes) -> str:
+def _detect_decimal(spellings: dict[str, _Spelling], reading: Reading) -> str:
+    delimiter = reading.used.delimiter
     votes = {mark: sum(each.votes(mark) for each in spellings.values()) for mark in ".,"}
     doubtful = {name: each for name, each in spellings.items() if each.either_way.any()}
     examples = {name: each.cells[int(each.either_way.argmax())].as_py() for name, each in doubtful.items()}
@@ -218,10 +289,11 @@ def _detect_decimal(spellings: dict[str, _Spelling], delimiter: str | None, note
         example = examples[unsure[0]]
         mark = "," if "," in example else "."
         role = "the decimal mark" if mark == decimal else "a thousands separator"
-        notes.warn(
-            f"Numbers such as {quoted(example)} in {named(unsure)} are ambiguous. The {_MARK_NAMES[mark]} "
-            f"was read as {role}; if that is wrong, set the decimal mark to a "
-            f"{_MARK_NAMES[_OTHER_MARK[decimal]]}."
+        other = _OTHER_MARK[decimal]
+        reading.warn(
+            f"Numbers such as {quoted(example)} in {named(unsure)} are ambiguous: the {_MARK_NAMES[mark]} "
+            f"was read as {role}.",
+            {f"Use a decimal {_MARK_NAMES[other]}": {"decimal": other}},
         )
     return decimal
 
@@ -253,44 +325,20 @@ def _undecorated(cells: Any) -> Any:
     return pc.if_else(negative, pc.binary_join_element_wise("-", digits, ""), digits)
 
 
-def _problems(name: str, spelling: _Spelling, stray: Mask, decimal: str) -> Iterator[str]:
-    def examples(found: Mask) -> str:
-        rows = np.flatnonzero(found)
-        shown = [f"{quoted(spelling.cells[int(row)].as_py())} in row {row + 1:,}" for row in rows[:3]]
-        return listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
-
-    if stray.any():
-        others = counted(int(stray.sum()), "other value")
-        yield f"The number column {quoted(name)} has {others}, read as missing: {examples(stray)}."
-    mark = _OTHER_MARK[spelling.mark(decimal)]
-    if (odd := spelling.needs[mark]).any():
-        yield f"{quoted(name)} mixes decimal marks. Read with a decimal {_MARK_NAMES[mark]}: {examples(odd)}."
-
-
-def _note_spellings(spellings: dict[str, _Spelling], decimal: str, notes: Notes) -> None:
-    if decimal == ",":
-        notes.add("The decimal mark is a comma.")
-    found: dict[str, list[str]] = {}
-    for name, spelling in spellings.items():
-        mark = spelling.mark(decimal)
-        if mark != decimal and not spelling.exact:
-            found.setdefault(f"Read with a decimal {_MARK_NAMES[mark]}", []).append(name)
-        if spelling.plain and mark == ".":
-            continue
-        sample = _sample(spelling.cells.filter(spelling.numbers))
-        for sentence, pattern in (
-            ("Thousands separators were removed", f"[0-9][^0-9eE{mark}][0-9]{{3}}"),
-            ("Currency signs were removed", CURRENCY),
-            ("Percent signs were removed, so that 12% is 12", "%"),
-            ("Numbers in brackets were read as negative", r"\("),
-        ):
-            if pc.any(pc.match_substring_regex(sample, pattern)).as_py():
-                found.setdefault(sentence, []).append(name)
-    for sentence, names in found.items():
-        notes.add(f"{sentence}: {named(names)}.")
-
-
-def _note_part_numbers(texts: dict[str, Any], notes: Notes) -> None:
-    shares = {name: _number_share(pc.utf8_trim_whitespace(_sample(cells))) for name, cells in texts.items()}
-    if partly := sorted(name for name, share in shares.items() if share >= 0.2):
-        notes.warn(f"Read as text, because under half of the values are numbers: {named(partly)}.")
+def _remarks(spelling: _Spelling, decimal: str) -> list[str]:
+    mark, found = spelling.mark(decimal), []
+    if (odd := spelling.needs[_OTHER_MARK[mark]]).any():
+        row = int(odd.argmax())
+        found.append(f"{_MIXED}, as with {quoted(spelling.cells[row].as_py())} in row {row:,}")
+    if mark != decimal and not spelling.exact:
+        found.append(f"Read with a decimal {_MARK_NAMES[mark]}")
+    if spelling.plain and mark == ".":
+        return found
+    sample = _sample(spelling.cells.filter(spelling.numbers))
+    patterns = {
+        "Thousands separators were removed": f"[0-9][^0-9eE{mark}][0-9]{{3}}",
+        "Currency signs were removed": CURRENCY,
+        "Percent signs were removed, so that 12% is 12": "%",
+        "Numbers in brackets were read as negative": r"\(",
+    }
+    return found + [remark for remark, each in patterns.items() if _matches(sample, f".*{each}.*").any()]

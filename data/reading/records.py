@@ -1,27 +1,59 @@
-"""JSON: a list of records, JSON Lines, a list of rows, or an object of columns."""
+"""Text that names its fields: JSON (records, lines, rows or columns) and ARFF."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
+import arff
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from algorithms import UserError
 
-from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
-from ..table import ReadOptions, Table
-from ..wording import Notes
-from .grid import batches, gather, make_table
-from .layout import HEAD_ROWS, Row, find_layout
+from ..limits import MAX_COLUMNS, check_shape
+from ..table import Table, text_series
+from .assembly import NO_ROWS, make_table, table_of_grid
+from .grid import Reading, Row, batches, blanks, gather
+from .layout import HEAD_ROWS, Layout, find_layout
 
 _NOT_A_TABLE = 'This JSON is not a table. It needs a list of records, such as [{"x": 1, "y": 2}, …].'
 _START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?[0-9][0-9.eE+-]*\s*,)')
-_NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},'))
+_NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},:'))
 _TOP = re.compile(rb"(?:\s*+(?:```|//).*\n){1,50}")
 _GAP = re.compile(r"[\s,]*")
+
+
+def looks_like_arff(text: bytes) -> bool:
+    return re.match(rb"(?:\s*+%.*)*+\s*@relation\s", text, re.IGNORECASE) is not None
+
+
+def read_arff(text: bytes, reading: Reading) -> Table:
+    # The library knows no dates and no tabs between keywords.
+    head, *body = re.split(r"(?im)^(?=\s*@data)", text.decode(), maxsplit=1)
+    head = re.sub(
+        r"(?im)^(\s*@attribute .* )date( .*)?$", r"\1string", head.replace("\t", " ").replace("\r", "")
+    )
+    sparse = re.search(r"(?m)^\s*\{", "".join(body)[: 2**16])
+    try:
+        file = io.StringIO(head + "".join(body), newline=None)
+        parsed = arff.load(file, return_type=arff.DENSE_GEN)
+        names, kinds = zip(*parsed["attributes"], strict=True) if parsed["attributes"] else ((), ())
+        check_shape(text.count(b"{") - len(names) if sparse else 0, len(names))
+        rows = ([_as_cell(cell).removesuffix(".0") for cell in row] for row in parsed["data"])
+        grid = gather(batches(enumerate(rows, 1)))
+    except (arff.ArffException, IndexError) as error:
+        raise UserError(f"This is not valid ARFF ({type(error).__name__}). Save it as CSV.") from None
+    if not grid.columns:
+        raise UserError(NO_ROWS)
+    columns = grid.columns + [blanks(len(grid.lines))] * (len(names) - len(grid.columns))
+    # A nominal attribute is a category, even if its values are 1, 2 and 3.
+    nominal = (at for at, kind in enumerate(kinds) if isinstance(kind, list))
+    typed = {at: text_series(pc.if_else(pc.equal(columns[at], ""), None, columns[at])) for at in nominal}
+    reading.add("Read as ARFF.")
+    return make_table(pa.table(columns, names=list(names)), reading, "arff", typed, range(MAX_COLUMNS))
 
 
 def looks_like_json(text: bytes, name: str) -> bool:
@@ -36,50 +68,31 @@ def _unwrapped(text: bytes) -> bytes:
     return b"\n" * top[0].count(b"\n") + text[top.end() :].rstrip().removesuffix(b"```") if top else text
 
 
-def read_json(text: bytes, name: str, options: ReadOptions, notes: Notes) -> Table:
+def read_json(text: bytes, reading: Reading) -> Table:
     text = _unwrapped(text)
-    _check_counts(text)
-    used = ReadOptions(encoding=options.encoding, decimal=options.decimal)
+    # Parsed JSON takes up to thirty times the file's size, so refuse on the punctuation first.
+    marks = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_PUNCTUATION)
+    marks = re.sub(rb'"[^"]*"', b"", marks.replace(b'""', b""))
+    lists, objects = marks.count(b"["), marks.count(b"{")
+    n_rows = max((lists + objects) // 3, marks.count(b"},{") * (lists == 1))  # A row may hold a list or two.
+    check_shape(n_rows, cells=marks.count(b",") - MAX_COLUMNS)
+    check_shape(columns=marks.count(b":") * (objects == 1))
     try:
         headers, records = _find_records(_parse(text.decode()))
-        if all(isinstance(record, dict) for record in records):
+        rows = map(_as_row, records)
+        if any(isinstance(record, dict) for record in records):
             headers, rows = _from_objects(records)
-        elif any(isinstance(record, dict) for record in records if record is not None):
-            headers, rows = _from_objects([_as_object(record) for record in records])
-        else:
-            rows = map(_as_row, records)
-            if headers is None:
-                head = list(map(_as_row, records[:HEAD_ROWS]))
-                layout = find_layout(head, ReadOptions(header=options.header, skip_rows=0), notes)
-                headers, rows = layout.headers, map(_as_row, records[layout.first_data :])
-                used = replace(used, header=headers is not None)
-        grid = replace(gather(batches(rows), tidy=False), exact=range(MAX_COLUMNS))
-        notes.add("Read as JSON.")
-        return make_table(grid, headers, name, "json", used, notes)
+        layout = Layout(headers)
+        if headers is None:
+            head = list(enumerate(map(_as_row, records[:HEAD_ROWS]), 1))
+            layout = find_layout(head, reading, from_top=True)
+        grid = gather(batches(each for each in enumerate(rows, 1) if each[0] >= layout.first_line))
+        reading.add("Read as JSON.")
+        return table_of_grid(grid, layout, reading, "json", exact=range(MAX_COLUMNS))
     except RecursionError:
         raise UserError(f"{_NOT_A_TABLE} This one is nested too deeply.") from None
     except UnicodeEncodeError:
         raise UserError("This JSON holds half of a Unicode character. Export it again.") from None
-
-
-def _check_counts(text: bytes) -> None:
-    """Parsed JSON takes up to thirty times the file's size, so refuse on the punctuation first."""
-    unescaped = text.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = np.frombuffer(unescaped.translate(None, _NOT_PUNCTUATION), np.uint8)
-    quotes = marks == ord('"')
-    marks = marks[~(np.logical_xor.accumulate(quotes) | quotes)]
-    commas, opens = marks == ord(","), (marks == ord("[")) | (marks == ord("{"))
-    # Each row may hold a list or record or two of its own.
-    check_shape(rows=int(opens.sum()) // 3, cells=int(commas.sum()) - MAX_COLUMNS)
-    if len(marks) > 2 * MAX_CELLS:
-        raise UserError(_NOT_A_TABLE)
-    depths = np.cumsum(2 * opens.view(np.int8) - ~commas, dtype=np.int32)
-    for depth in (1, 2, 3):
-        if len(starts := np.flatnonzero(opens & (depths == depth))):
-            lengths = np.add.reduceat(commas & (depths == depth), starts, dtype=np.int32)
-            if (longest := int(lengths.max())) > MAX_ROWS:
-                is_list = marks[starts[lengths.argmax()]] == ord("[")
-                check_shape(rows=longest, columns=0 if is_list else longest)
 
 
 def _parse(text: str) -> Any:
@@ -137,17 +150,13 @@ def _holds_rows(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict | list)
 
 
-def _as_object(record: Any) -> dict[str, Any]:
-    if record is not None and not isinstance(record, dict):
-        raise UserError(_NOT_A_TABLE)
-    return record or {}
-
-
-def _from_objects(records: list[dict[str, Any]]) -> tuple[Row, Iterator[Row]]:
+def _from_objects(records: list[Any]) -> tuple[Row, Any]:
     keys: dict[str, None] = {}
     for position, record in enumerate(records):
-        if dict in map(type, record.values()):
-            record = records[position] = dict(_flattened(record))
+        if not isinstance(record, dict | None):
+            raise UserError(_NOT_A_TABLE)
+        if record is None or dict in map(type, record.values()):
+            record = records[position] = dict(_flattened(record or {}))
         if not record.keys() <= keys.keys():
             check_shape(columns=len(record))
             keys.update(dict.fromkeys(record))
@@ -168,8 +177,7 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 def _as_row(record: Any) -> Row:
     if not isinstance(record, list | tuple):
         return [_as_cell(record)]
-    if len(record) > MAX_COLUMNS:
-        check_shape(columns=len(record))
+    check_shape(columns=len(record))
     return list(map(_as_cell, record)) or [""]
 
 

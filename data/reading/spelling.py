@@ -43,6 +43,15 @@ WITH_POINT = f"{PLAIN}|{_number('.', ',')}"
 WITH_COMMA = _number(",", ".")
 _NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
 
+BOUND = r"^\s*[<>≤≥]=?\s*([-+−]?[0-9.,]+)\s*$"
+"""A value beyond what an instrument measures, such as <0.1."""
+SYMBOLS = r"[*†‡§]+|[(\[][a-zA-Z0-9]{1,2}[)\]]"
+FLAGGED = (
+    rf"^([-+−]?[0-9](?:[0-9.,{SPACES}]*[0-9])?)(?:{_GAP}(?:{SYMBOLS})| +[a-fp-su-z]{{1,3}}| +[AEPR]|[ep])$"
+)
+"""A number with a footnote or a statistician's flag. Letters that scale a number, such as k, are no flags."""
+UNPUBLISHED = r"^:( [a-z]{1,3})?$"
+
 COMMENT_START = r"^\s*(#|//|%|```|:?--|===)"
 """Only a row whose first cell matches this can be a comment."""
 _COMMENT_START = re.compile(COMMENT_START)
@@ -56,6 +65,12 @@ def is_number(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return cell.strip().lower() not in MISSING and not is_number(cell)
+
+
+def as_judged(cell: str) -> str:
+    """A cell as it counts in telling data from headers. <18 may be either, so it counts as neither."""
+    cell = cell.strip()
+    return "NA" if re.match(f"{BOUND}|{UNPUBLISHED}", cell) else re.sub(FLAGGED, r"\1", cell)
 
 
 def is_comment(row: Sequence[str]) -> bool:

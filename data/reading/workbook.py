@@ -1,83 +1,172 @@
-"""xlsx workbooks: choosing the sheet and finding the table on it."""
+"""xlsx, xlsb, xls and ods workbooks: choosing the sheet and finding the table on it."""
 
-import zlib
-from dataclasses import replace
+import io
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from itertools import chain, islice
-from xml.etree.ElementTree import ParseError
-from xml.parsers.expat import ExpatError
-from zipfile import BadZipFile
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from algorithms import UserError
 
-from ..limits import check_shape
-from ..table import ReadOptions, Table
-from ..wording import Notes, named, quoted
-from .cells import DAMAGED
-from .grid import batches, gather, make_table
-from .layout import HEAD_ROWS, Row, find_layout
-from .sheets import Workbook
+from .. import format_1
+from ..limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TooLargeError, check_bytes, check_unpacked_text
+from ..table import Table
+from ..wording import counted, named, quoted
+from .assembly import leaving_out, table_of_grid
+from .formatting import DAMAGED, Formatting, read_formatting
+from .grid import Line, Reading, batches, gather, within_columns
+from .layout import HEAD_ROWS, find_layout
 from .spelling import is_number
 
-_ENOUGH_NUMBERS = 6
-"""More than a cover sheet tends to hold."""
+_PARTS = {"workbook.xml": "xlsx", "workbook.bin": "xlsb", "content.xml": "ods"}
+_ASIDE = re.compile(
+    r"summ|overview|pivot|code ?book|dictionary|legend|read ?me|notes|metadata|variables", re.I
+)
+_SWOLLEN = (
+    f"Once unpacked, this sheet is past the limit of {MAX_CELLS:,} cells or {MAX_BYTES // 2**20} MB of text. "
+    "Empty cells count up to the last row and column in use: delete any stray cell far from the table."
+)
 
 
-def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
-    try:
-        return _read(Workbook(content), name, options)
-    except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, ParseError, ExpatError):
-        raise UserError(DAMAGED) from None
+def workbook_kind(content: bytes) -> str | None:
+    if content.startswith(b"PK"):
+        with suppress(BadZipFile, RuntimeError, ValueError):
+            names = {name.rpartition("/")[2] for name in ZipFile(io.BytesIO(content)).namelist()}
+            return next((kind for part, kind in _PARTS.items() if part in names), None)
+    return "xls" if content.startswith(b"\xd0\xcf\x11\xe0") else None
 
 
-def _read(book: Workbook, name: str, options: ReadOptions) -> Table:
-    sheet = _choose_sheet(book) if options.sheet is None else options.sheet
-    if sheet not in book.sheets:
-        raise UserError(f"The workbook has no sheet {quoted(sheet)}. It has {named(list(book.sheets))}.")
-    notes = Notes()
-    others = f", one of {len(book.sheets)}" if len(book.sheets) > 1 else ""
-    notes.add(f"Read the sheet {quoted(sheet)}{others}.")
+class Workbook:
+    def __init__(self, content: bytes) -> None:
+        self.content, self.kind, size = content, workbook_kind(content) or "", len(content)
+        if self.kind != "xls":
+            size = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())
+        check_bytes(size, "Once unpacked, this workbook", 12 * MAX_BYTES)  # Sixty bytes of markup a cell.
+        self._memory = min(45 * MAX_CELLS + 8 * size, 2 * 2**30)
+        self._visible: dict[str, bool] = dict(*self._ask([]))
+        self.sheets = tuple(self._visible)
+        if not self.sheets:
+            raise UserError("This workbook has no sheet of cells.")
 
-    n_rows, n_cells = book.measure(sheet)
-    reader = book.reader()
-    rows = book.rows(sheet, reader)
-    above = options.skip_rows or 0
-    cells_above = sum(map(_count_filled, islice(rows, above)))
-    head = list(islice(rows, HEAD_ROWS))
-    width = max(map(len, head), default=0)
-    layout = find_layout([row + [""] * (width - len(row)) for row in head], options, notes)
-    titles = head[: layout.first_data]
-    check_shape(
-        rows=n_rows - above - sum(map(any, titles)),
-        cells=n_cells - cells_above - sum(map(_count_filled, titles)),
-    )
-    grid = replace(gather(batches(chain(head[layout.first_data :], rows))), exact=reader.fraction_columns)
-    if reader.has_unsaved_formulas:
-        notes.warn(
-            "Some formulas have no saved result and were read as missing. "
-            "Open the workbook in a spreadsheet and save it again."
+    def _ask(self, sheets: list[str], most: int = 2 * MAX_ROWS) -> Generator[Any, None, None]:
+        """The names of all sheets, then for each of these: its outline, batches of rows, and fractions."""
+        script = Path(__file__).with_name("_calamine.py")
+        command = [sys.executable, "-P", str(script), str(self._memory), str(most), json.dumps(sheets)]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child:
+            assert child.stdin and child.stdout and child.stderr  # noqa: PT018
+            try:
+                with suppress(BrokenPipeError), child.stdin:
+                    child.stdin.write(self.content)
+                yield from (json.loads(line) for line in child.stdout if line.endswith(b"\n"))
+                complaint = child.stderr.read()
+                if child.wait() and re.search(b"(?i)memory ?(allocation|error)|limit|exceed", complaint):
+                    raise TooLargeError(_SWOLLEN)
+                if child.returncode:
+                    locked = complaint.startswith(b"password")
+                    raise UserError("This workbook has a password. Save it without." if locked else DAMAGED)
+            finally:
+                child.kill()
+
+    def read(self, reading: Reading) -> Table:
+        sheet = self._choose_sheet(reading) if reading.options.sheet is None else reading.options.sheet
+        if sheet not in self.sheets:
+            raise UserError(f"The workbook has no sheet {quoted(sheet)}. It has {named(self.sheets)}.")
+        reading.add(
+            f"Read the sheet {quoted(sheet)}{f', one of {len(self.sheets)}' * (len(self.sheets) > 1)}."
         )
-    used = ReadOptions(
-        decimal=options.decimal,
-        header=layout.headers is not None,
-        skip_rows=above + layout.start,
-        sheet=sheet,
-    )
-    return replace(make_table(grid, layout.headers, name, "xlsx", used, notes), sheets=tuple(book.sheets))
+        reading.use(sheet=sheet, encoding=None, delimiter=None)
+        formatting = read_formatting(self.content, self.kind, sheet)
+        with closing(self._ask([sheet])) as answers:
+            _, outline = islice(answers, 2)
+            formatting.merged += outline["merged"]
+            fractions: set[int] = set()
+            rows = formatting.applied(_rows(answers, fractions), reading.current)
+            skip = reading.options.skip_rows or 0
+            above, head = [], dict[int, list[str]]()
+            for line, row in rows:
+                if line > skip:
+                    head = dict([(line, row), *islice(rows, HEAD_ROWS - 1)])
+                    break
+                above += [(line, row)] * (len(above) < HEAD_ROWS)
+            top, width = min(head, default=0), max(map(len, head.values()), default=0)
+            lines = range(top, min(top + HEAD_ROWS, max(head, default=-1) + 1))
+            layout = find_layout(
+                [(n, (head.get(n, []) + [""] * width)[:width]) for n in lines], reading, above
+            )
+            body = chain((each for each in head.items() if each[0] >= layout.first_line), rows)
+            grid = gather(batches(body), reading)
+        table = table_of_grid(grid, layout, reading, self.kind, exact=fractions, sheets=self.sheets)
+        _tell_of_formatting(table, formatting, reading)
+        return table.told(reading, reading.used)
+
+    def _choose_sheet(self, reading: Reading) -> str:
+        """The visible sheet with the most numbers, weighted towards those that hold little else."""
+        names = ([name for name in self.sheets if self._visible[name]] or list(self.sheets))[:20]
+        scores, counts = dict[str, float](), dict.fromkeys(names, 0)
+        while len(names) > 1 and (waiting := [name for name in names if name not in scores]):
+            try:
+                answers = self._ask(waiting, 100)
+                next(answers)
+                for name in waiting:
+                    height, top = next(answers)["height"], list(_rows(answers, set()))
+                    counts[name] = sum(
+                        is_number(cell) for line, row in top if line <= 100 for cell in row[:100]
+                    )
+                    scores[name] = _score(top, height) / (10 if _ASIDE.search(name) else 1)
+            except UserError:
+                scores[broken := next(name for name in waiting if name not in scores)] = 0.1
+                reading.warn(f"The sheet {quoted(broken)} is too large or too damaged to be read.")
+        if not reading.current or len(names) == 1:
+            return max(names, key=lambda name: min(counts[name], format_1.ENOUGH_NUMBERS))
+        best = next(name for name in names if scores[name] >= 0.7 * max(scores.values()))
+        if rivals := [name for name in names if name != best and scores[name] > scores[best] / 4]:
+            reading.warn(
+                f"Only the sheet {quoted(best)} is used, though numbers also fill {named(rivals)}.",
+                {f"Use {quoted(name, 24)}": {"sheet": name} for name in rivals[:3]},
+            )
+        return best
 
 
-def _count_filled(row: Row) -> int:
-    return len(row) - row.count("")
+def _rows(answers: Iterable[Any], fractions: set[int]) -> Iterator[Line]:
+    size = 0
+    for batch in answers:
+        if isinstance(batch, dict):
+            fractions.update(batch["fractions"])
+            return
+        for line, row in batch:
+            while row and not row[-1]:
+                row.pop()
+            size += sum(len(cell) for cell in row if len(cell) > 24)
+            yield line, within_columns(row)
+        check_unpacked_text(size)
 
 
-def _choose_sheet(book: Workbook) -> str:
-    """The first visible sheet with a fair number of numbers near its top, or else the one with most."""
-    sheets = [sheet for sheet in book.sheets if sheet not in book.hidden] or list(book.sheets)
-    if len(sheets) == 1:
-        return sheets[0]
-    counts = {}
-    for sheet in sheets[:20]:
-        top = islice(book.rows(sheet, book.reader()), 100)
-        counts[sheet] = sum(is_number(cell) for row in top for cell in row[:100])
-        if counts[sheet] >= _ENOUGH_NUMBERS:
-            break
-    return max(counts, key=counts.__getitem__)
+def _score(top: list[Line], height: int) -> float:
+    cells = [(at, is_number(cell)) for _, row in top for at, cell in enumerate(row[:100]) if cell]
+    places = [at for at, number in cells if number]
+    columns = sum(places.count(at) > len(top) / 3 for at in set(places))
+    rows = height if len(top) == 100 else len(top)
+    return rows * (min(columns, 5) if columns > 1 else 0.2) * len(places) / max(len(cells), 1)
+
+
+def _tell_of_formatting(table: Table, formatting: Formatting, reading: Reading) -> None:
+    used = set(table.lines.tolist()) - set(reading.options.drop_rows) if formatting.hidden_rows else set()
+    if lines := sorted(used & formatting.hidden_rows):
+        sentence = (
+            f"The data includes {counted(len(lines), 'hidden row')} of the sheet, from line {lines[0]:,}."
+        )
+        reading.warn(sentence, leaving_out(lines, reading))
+    places = enumerate(table.frame, table.first_column)
+    if names := [name for at, name in places if at in formatting.hidden_columns]:
+        reading.warn(
+            f"The table includes {counted(len(names), 'hidden column')} of the sheet: {named(names)}."
+        )
+    if formatting.has_unsaved_formulas:
+        reading.warn("Formulas with no saved result are missing: open the workbook and save it again.")

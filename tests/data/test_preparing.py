@@ -130,14 +130,6 @@ def test_missing_values_can_be_imputed():
     assert source.frame["x"].isna().sum() == 1
 
 
-def test_a_row_of_totals_is_left_out_only_if_it_is_one():
-    rows = "shop,x,y\nA,1,2\nB,3,4\nC,5,9\n"
-    assert prepare(typed(rows + "Total,9,15")).rows.tolist() == [0, 1, 2]
-    assert prepare(typed("id,x,y\n1,1,2\n2,3,4\n3,5,9\nTOTAL,9,15")).n_skipped == 1
-    doubtful = prepare(typed(rows + "Total,2,3"))
-    assert (doubtful.n_skipped, "says “Total”" in doubtful.warnings[0]) == (0, True)
-
-
 @pytest.mark.parametrize(("scaling", "scaler"), [("z-score", StandardScaler), ("min-max", MinMaxScaler)])
 @pytest.mark.parametrize(("factor", "shift"), [(1, 0), (1e-200, 0), (1e100, 0), (1, 1e9)])
 def test_scaling_equals_scikit_learn_at_any_size(scaling, scaler, factor, shift):

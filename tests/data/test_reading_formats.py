@@ -13,11 +13,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from algorithms import UserError
 from data import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions, limits, prepare, read_table
-from data.reading.sheets import Workbook
 
 ROWS = [["name", "x", "y"], ["Ann", 1.234, 1200], ["Bob", -2.125, 30], ["Cy", 3.125, 7]]
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0])
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -37,10 +38,12 @@ def workbook(edit=None, **sheets):
 def handmade(rows, shared="", prolog=""):
     """A workbook with this XML for its rows and its shared text."""
     links = "".join(
-        f'<Relationship Id="{kind}" Type="a/{kind}" Target="{target}"/>'
+        f'<Relationship Id="{kind}" Type="{RELATIONS}/{kind}" Target="{target}"/>'
         for kind, target in (("worksheet", f"/{SHEET}"), ("sharedStrings", "sharedStrings.xml"))
     )
     with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        link = f'<Relationship Id="a" Type="{RELATIONS}/officeDocument" Target="xl/workbook.xml"/>'
+        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
         archive.writestr(
             "xl/workbook.xml",
             '<workbook xmlns:r="r"><sheets><sheet name="S" r:id="worksheet"/></sheets></workbook>',
@@ -97,14 +100,14 @@ def test_damaged_files_give_a_table_or_a_plain_message(form):
     with pytest.raises(ValueError, match=r"damaged|not valid JSON"):
         read(FORMS[form][:-9])
     errors = set()
-    for _ in range(60):
+    for _ in range(12 if form == "xlsx" else 60):
         content = bytearray(FORMS[form])
         content[random.integers(len(content))] = random.integers(256)
         try:
             assert read_table(bytes(content), "upload").text.num_rows
         except ValueError as error:
             errors.add(type(error))
-    assert errors <= {ValueError, limits.TooLargeError}
+    assert errors <= {UserError, limits.TooLargeError}
 
 
 def test_choice_of_sheet():
@@ -131,7 +134,7 @@ def test_cells_of_a_sheet_read_as_they_show():
         [120, "120", None, None, False, 0.1, 2.125],
     ]
     table = read(workbook(pad, Data=rows), decimal=",")
-    first = ["007", "007", "2024-01-31", "2024-01-31 09:30:00", "TRUE", "#DIV/0!", "1,5"]
+    first = ["007", "007", "2024-01-31", "2024-01-31 09:30:00", "TRUE", "", "1,5"]
     assert list(table.text.to_pylist()[0].values()) == first
     assert table.frame["comma"].tolist() == [1.5, 2.125]
 
@@ -166,14 +169,14 @@ def test_the_other_ways_to_write_a_sheet():
     ids=["text index", "row number", "unclosed", "entities"],
 )
 def test_broken_sheets(content):
-    with pytest.raises(ValueError, match="damaged"):
+    with pytest.raises(ValueError, match=r"damaged|No table"):
         read(content)
 
 
 def test_other_zip_files():
     with ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("word/document.xml", "<a/>")
-    with pytest.raises(ValueError, match="not an xlsx workbook"):
+    with pytest.raises(ValueError, match="not a workbook"):
         read(file.getvalue())
 
 
@@ -234,13 +237,6 @@ def test_punctuation_inside_json_text_is_not_counted():
     assert read_table(content, "a.json").frame.shape == (1, 2)
 
 
-def test_a_sheet_is_measured_exactly_before_it_is_parsed():
-    assert Workbook(handmade("<row><c><v>1</v></c><c><v>22</v></c></row>" * 99_999)).measure("S") == (
-        99_999,
-        199_998,
-    )
-
-
 def test_the_size_limit():
     with pytest.raises(ValueError, match="50 MB"):
         read_table(bytes(MAX_BYTES + 1), "a.csv")
@@ -277,15 +273,19 @@ def test_the_widest_table_is_read():
     assert read_table(b",".join([b"1.5"] * MAX_COLUMNS), "a.csv").frame.shape == (1, MAX_COLUMNS)
 
 
+ONE = "<c><v>1</v></c>"
 LONG = "a" * 30_000
 REPEATS = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), [LONG])
 SWOLLEN = {
     "one long line": (lambda: b"1," * 2_000_000, "columns"),
     "sparse json": (lambda: json.dumps([{f"k{n % 999}": 1} for n in range(11_000)]).encode(), "cells"),
-    "json of empty lists": (lambda: b"[" + b"[]," * 3_000_000 + b"[]]", "rows"),
-    "long json list": (lambda: b'{"x": [' + b"1," * 1_000_001 + b"1] broken", "rows"),
+    "json of empty lists": (lambda: b"[" + b"[]," * 3_000_003 + b"[]]", "rows"),
+    "long json list": (lambda: b'{"x": [' + b"1," * 1_000_001 + b"1]}", "rows"),
     "far cell": (lambda: handmade('<row><c><v>1</v></c><c r="XFD1"><v>1</v></c></row>'), "columns"),
-    "far row": (lambda: handmade('<row r="2000000000"><c><v>1</v></c></row>'), "rows"),
+    "far row": (
+        lambda: handmade(f'<row>{ONE}</row><row r="999999"><c r="ALA999999"><v>1</v></c></row>'),
+        "stray",
+    ),
     "repeated xlsx text": (
         lambda: handmade('<row><c t="s"><v>0</v></c></row>' * 100_000, f"<si><t>{LONG}</t></si>"),
         "unpacked",

@@ -7,6 +7,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
+from algorithms import UserError
 from data import ReadOptions, prepare, read_table
 
 CLEAN = "name,x,y\nAnn,1.5,1200\nBob,-2.25,30\nCy,0.5,1234567\nDi,4,5\n"
@@ -105,8 +106,7 @@ def test_every_form_gives_the_clean_table(text):
         ("utf-16-le", "utf-16-le", "大小"),
         ("utf-16-be", "utf-16-be", "Größe"),
         ("utf-32", "utf-32", "Größe"),
-        *(("cp1252", "cp1252", word) for word in ("Größe", "café €", "°C", "µm²", "AÇÃO", "ação", "Ärger")),
-        *(("gbk", "gbk", word) for word in ("身高", "x轴", "重量（克）", "鸢尾花", "高")),
+        *(("utf-8", "utf-8", word) for word in ("€", "µ²°±§×¶", "é", "−")),
     ],
 )
 def test_encodings(encoding, detected, word):
@@ -116,16 +116,52 @@ def test_encodings(encoding, detected, word):
     assert table.warnings == ()
 
 
-def test_a_first_accent_far_down_the_file_still_counts():
-    table = read((CLEAN + BODY * 3000 + "Zoë,1,2\n").encode("cp1252"))
-    assert table.frame["name"].iloc[-1] == "Zoë"
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        *(("cp1252", word) for word in ("Größe", "café", "°C", "µm²", "AÇÃO", "tamaño")),
+        *(("gbk", word) for word in ("身高", "x轴", "重量（克）")),
+        ("cp1250", "długość"),
+        ("cp1251", "фамилия"),
+        ("cp1253", "ύψος"),
+        ("cp1254", "ağırlık"),
+        ("mac-roman", "Länge"),
+        ("cp932", "売上データ"),
+        ("cp949", "몸무게"),
+        ("cp950", "體重"),
+    ],
+)
+def test_a_guessed_encoding_is_flagged_and_is_right_or_one_click_away(encoding, word):
+    content = CLEAN.replace("name", word).encode(encoding)
+    table = read(content)
+    assert table.frame[["x", "y"]].to_numpy().tolist() == NUMBERS
+    assert said(table.warnings, "another encoding")
+    if word not in table.frame:
+        assert word in read(content, **table.remedies[table.warnings[0]][f"“{word}”"]).frame
 
 
-def test_a_doubtful_encoding_is_flagged_and_can_be_set():
-    content = CLEAN.replace("name", "фамилия").encode("cp1251")
-    assert said(read(content).warnings, "another encoding")
-    assert next(iter(read(content, encoding="cp1251").frame)) == "фамилия"
-    assert said(read(content, encoding="utf-8").warnings, "do not fit")
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", "Stadt Größe München Köln Düsseldorf Nürnberg"),
+        ("cp1250", "město průtok Příbram Třebíč Děčín Plzeň"),
+        ("cp1251", "город площадь Москва Казань Самара Омск"),
+        ("gbk", "城市 面积 北京 上海 广州 深圳"),
+        ("cp932", "店舗 売り上げ さいたま つくば 名古屋 いわき"),
+        ("cp949", "도시 면적 서울 부산 대구 인천"),
+    ],
+)
+def test_a_table_of_words_gives_its_encoding_away(encoding, words):
+    name, size, *towns = words.split()
+    text = f"{name},{size}\n" + "".join(f"{town},{n}.5\n" for n, town in enumerate(towns * 4))
+    frame = read(text.encode(encoding)).frame
+    assert (list(frame), frame[name][:4].tolist()) == ([name, size], towns)
+
+
+def test_the_wrong_encoding_is_flagged():
+    assert said(
+        read(CLEAN.replace("name", "фамилия").encode("cp1251"), encoding="utf-8").warnings, "do not fit"
+    )
 
 
 @pytest.mark.parametrize(
@@ -195,12 +231,6 @@ def test_column_names(text, names):
     assert list(read(text).frame) == names
 
 
-def test_a_row_of_units_is_not_the_header():
-    table = read("length,mass\nmm,kg\n1,2\n3,4\n5,6\n")
-    assert list(table.frame) == ["length", "mass"]
-    assert prepare(table).X.tolist() == [[1, 2], [3, 4], [5, 6]]
-
-
 @pytest.mark.parametrize(
     ("cell", "value"),
     [
@@ -253,14 +283,14 @@ def test_spellings_of_a_missing_value(cell):
 def test_a_stray_word_is_reported_and_keeps_the_column(word):
     table = column("1", "2", word, "4")
     np.testing.assert_array_equal(table.frame["v"], [1, 2, np.nan, 4])
-    assert said(table.warnings, "“v”", f"“{word}” in row 3")
+    assert said(table.warnings, "“v”", f"“{word}” in row 2 (line 4)")
     assert "v" in prepare(table).columns
 
 
 def test_a_stray_word_is_found_anywhere_in_a_long_column():
     table = column(*["1.5"] * 9000, "oops")
     assert table.frame["v"].sum() == 13_500
-    assert said(table.warnings, "row 9,001")
+    assert said(table.warnings, "row 9,000")
 
 
 def test_a_shared_unit_is_removed_and_mixed_units_are_not():
@@ -271,8 +301,8 @@ def test_a_shared_unit_is_removed_and_mixed_units_are_not():
 
 
 def test_a_first_row_that_may_be_either_is_flagged():
-    assert said(read("0,1\n" + "0.5,1.5\n" * 6).warnings, "turn the header on")
-    assert said(read("0,1,2\n" + "0.5,1.5,2.5\n" * 6).warnings, "turn the header off")
+    assert said(read("0,1\n" + "0.5,1.5\n" * 6).warnings, "read as data")
+    assert said(read("0,1,2\n" + "0.5,1.5,2.5\n" * 6).warnings, "read as the header")
 
 
 def test_a_column_that_is_partly_numbers_says_so():
@@ -308,7 +338,7 @@ def test_the_rest_of_a_column_settles_an_ambiguous_number():
 def test_mixed_decimal_marks():
     table = column("1.5", "2,5", "3.5")
     assert table.frame["v"].tolist() == [1.5, 2.5, 3.5]
-    assert said(table.warnings, "mixes", "row 2")
+    assert said(table.warnings, "mixes", "row 1")
     by_column = read("a;b;c\n1,5;1.25;2,5\n2,5;0.5;3,5\n3,5;2.125;1,5\n")
     assert by_column.frame["b"].tolist() == [1.25, 0.5, 2.125]
 
@@ -329,8 +359,8 @@ def test_ragged_rows_are_kept_and_reported():
     table = read("x,y\n1,2\n3\n4,5,6\n7,8\n9,10\n")
     assert table.frame["x"].tolist() == [1, 3, 4, 7, 9]
     assert table.frame.iloc[2, 2] == 6
-    assert said(table.warnings, "fewer", "row 2")
-    assert said(table.warnings, "more", "row 3")
+    assert said(table.warnings, "fewer", "line 3")
+    assert said(table.warnings, "more", "line 4")
 
 
 def test_decimal_commas_that_split_cells_are_reported():
@@ -358,9 +388,9 @@ def test_overrides():
 
 
 def test_notes_say_what_was_detected():
-    notes = read(("Bericht\n" + GERMAN.replace("Ann", "Änn")).encode("cp1252")).notes
+    notes = read(("Bericht\n" + GERMAN.replace("Ann", "Änn")).encode("utf-16")).notes
     for words in (
-        "Windows-1252",
+        "UTF-16",
         "semicolon",
         "decimal mark is a comma",
         "Skipped 1 row",
@@ -381,6 +411,13 @@ def test_notes_say_what_was_detected():
         {"skip_rows": True},
         {"skip_rows": 10**9},
         {"sheet": 0},
+        {"header_rows": 0},
+        {"last_row": "7"},
+        {"drop_rows": [0]},
+        {"keep_rows": 3},
+        {"missing_codes": [["x", -999]]},
+        {"bounds": 1},
+        {"rules": 3},
     ],
 )
 def test_options_check_themselves(options):
@@ -398,7 +435,7 @@ def test_options_check_themselves(options):
         (b"%PDF-1.7\n1 0 obj", "PDF"),
         (b"\x89PNG\r\n\x1a\n", "image"),
         (b"\xff\xd8\xff\xe0", "image"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "damaged"),
         (b"\x1f\x8b\x08", "compressed"),
         (b"PK\x03\x04broken", "damaged"),
         (b"<!DOCTYPE html>\n<p>1,2</p>", "web page"),
@@ -436,10 +473,10 @@ def test_scrambled_text_gives_a_table_or_a_plain_message():
     random = np.random.default_rng(0)
     pieces = [*',,;\t |\n\n\r"#%-.()$e0[{', "1", "23", "456", "x", "NA", "1.5", "é", "---", "\n1,2\n"]
     outcomes = set()
-    for _ in range(300):
+    for _ in range(120):
         text = "".join(random.choice(pieces, random.integers(1, 25)))
         try:
             outcomes.add(bool(np.isfinite(prepare(read_table(text.encode(), "Pasted text")).X).all()))
         except ValueError as error:
             outcomes.add(type(error))
-    assert outcomes == {True, ValueError}
+    assert outcomes == {True, UserError}

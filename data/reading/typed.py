@@ -1,8 +1,10 @@
-"""Parquet, whose few kilobytes can unpack to gigabytes: sizes are checked before values are expanded."""
+"""Formats whose columns have types: Parquet and NumPy's npy."""
 
-from dataclasses import replace
+import io
+import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,51 +13,67 @@ import pyarrow.parquet as pq
 from algorithms import UserError
 
 from ..limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape, check_unpacked_text
-from ..table import ReadOptions, Table, as_text, text_series, unique_names
-from ..wording import Notes
-from .grid import note_renamed
-from .numbers import type_columns
-
-_MAX_UNPACKED = 4 * MAX_BYTES
-"""Room for the most text and the most numbers that a table may hold."""
+from ..table import Table, as_text, text_series, unique_names
+from .assembly import NO_ROWS, make_table
+from .grid import Reading
 
 
-def read_parquet(content: bytes, name: str, options: ReadOptions) -> Table:
+def read_npy(content: bytes, reading: Reading) -> Table:
+    try:
+        array = np.load(io.BytesIO(content), allow_pickle=False)
+    except Exception:  # NumPy's parser of the header raises many kinds.
+        raise UserError("This npy file is damaged or holds pickled objects. Save plain numbers.") from None
+    if array.ndim not in ((1,) if array.dtype.names else (1, 2)) or not array.size:
+        raise UserError(f"This array has the shape {array.shape}. It needs a row for each point.")
+    check_shape(len(array), len(array.dtype.names or ()) or array.size // len(array))
+    fields = array.dtype.names
+    columns = [array[name] for name in fields] if fields else list(array.reshape(len(array), -1).T)
+    try:
+        arrays = [pa.array(each.astype(each.dtype.newbyteorder("="))) for each in columns]
+    except pa.ArrowException:
+        raise UserError(f"This array holds values of the type {array.dtype}. Save plain numbers.") from None
+    reading.add("Read as a NumPy array.")
+    reading.use(header=bool(fields))
+    return _table(pa.table(arrays, names=list(fields or unique_names([""] * len(arrays)))), reading, "npy")
+
+
+def read_parquet(content: bytes, reading: Reading) -> Table:
     try:
         source = _read_within_limits(content)
-        notes = Notes()
-        notes.add("Read as Parquet.")
-        names = unique_names(source.column_names)
-        note_renamed(source.column_names, names, notes)
-        columns = dict(zip(names, source.columns, strict=True))
-        # Numbers and dates keep their types; numbers that were stored as text are read as in any file.
-        typed = {name: values for name, column in columns.items() if (values := _typed(column)) is not None}
-        texts = {name: as_text(columns[name]) for name in names if name not in typed}
-    except (pa.ArrowException, OSError, UnicodeError, OverflowError):
+        # pandas stores a period, such as a month, as a count since 1970.
+        described = pq.read_schema(pa.BufferReader(content)).pandas_metadata or {}
+        kinds = {column["field_name"]: column["numpy_type"] for column in described.get("columns", ())}
+        for at, name in enumerate(source.column_names):
+            if reading.current and (period := re.fullmatch(r"period\[(.+)\]", str(kinds.get(name)))):
+                counts = source[at].cast(pa.int64()).fill_null(pd.NaT.value).to_numpy()
+                periods = pd.PeriodIndex.from_ordinals(counts, freq=period[1])
+                source = source.set_column(at, name, pa.array(periods.start_time))
+        reading.add("Read as Parquet.")
+        return _table(source, reading, "parquet")
+    except UserError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, OverflowError, KeyError):
         raise UserError("This Parquet file is damaged or cut short. Export it again.") from None
-    from_text, decimal, strays = type_columns(texts, ReadOptions(decimal=options.decimal), notes)
-    frame = pd.DataFrame(
-        {name: typed[name] if name in typed else from_text[name] for name in names}, copy=False
-    )
-    table = Table(
-        frame, name, "parquet", tuple(notes.all), tuple(notes.warnings), strays=strays, source=source
-    )
-    return replace(table, options=ReadOptions(decimal=decimal))
+
+
+def _table(source: pa.Table, reading: Reading, kind: str) -> Table:
+    """Numbers and dates keep their types; numbers that were stored as text are read as in any file."""
+    typed = {at: values for at, column in enumerate(source.columns) if (values := _typed(column)) is not None}
+    columns = [column if at in typed else as_text(column) for at, column in enumerate(source.columns)]
+    return make_table(pa.table(columns, names=source.column_names), reading, kind, typed)
 
 
 def _read_within_limits(content: bytes) -> pa.Table:
     metadata = pq.read_metadata(pa.BufferReader(content))
     check_shape(metadata.num_rows, metadata.num_columns)
     if not metadata.num_rows or not metadata.num_columns:
-        raise UserError("The table has no rows of data. It needs at least one row of numbers.")
+        raise UserError(NO_ROWS)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     chunks = [(at, group.column(at)) for group in groups for at in range(metadata.num_columns)]
     check_shape(cells=sum(chunk.num_values for _, chunk in chunks))
-    check_bytes(
-        sum(chunk.total_uncompressed_size for _, chunk in chunks), "Once unpacked, this file", _MAX_UNPACKED
-    )
+    packed = sum(chunk.total_uncompressed_size for _, chunk in chunks)
     fixed = sum(chunk.num_values * max(metadata.schema.column(at).length, 0) for at, chunk in chunks)
-    check_bytes(fixed, "Once unpacked, this file", _MAX_UNPACKED)
+    check_bytes(max(packed, fixed), "Once unpacked, this file", 4 * MAX_BYTES)
 
     # Repeated text is measured while still a dictionary. Delta-encoded text cannot be: it comes in sips.
     texts = {chunk.path_in_schema for _, chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}

@@ -1,0 +1,34 @@
+"""What format-1 links, saved files and scripts leave unsaid about how their table was read.
+
+They name columns as the first reading rules did, mistakes included. They open with `rules=1`, which turns
+off each later rule and takes these choices from here.
+"""
+
+import re
+
+OPTIONS = {"encoding", "delimiter", "decimal", "header", "skip_rows", "sheet"}
+"""A format-1 script spells out exactly these."""
+ENOUGH_NUMBERS = 6
+"""The sheet is the first with this many numbers near its top."""
+TOTAL = r"(?i)^\s*((grand )?totals?|sum|average|summe|gesamt|合计|总计):?\s*$"
+"""Only a last row that is called this can be a total."""
+_MARKS = {b"\xff\xfe\0\0": "utf-32", b"\0\0\xfe\xff": "utf-32", b"\xef\xbb\xbf": "utf-8"}
+_MARKS |= {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+
+
+def encoding(content: bytes) -> str:
+    """The encoding in which the saved column names are spelt."""
+    if marked := [name for mark, name in _MARKS.items() if content.startswith(mark)]:
+        return marked[0]
+    even, odd = content[: 2**16 : 2].count(0), content[1 : 2**16 : 2].count(0)
+    if max(even, odd) > max(min(len(content), 2**16) / 8, 10 * min(even, odd)):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    start = max(first.start() - 1, 0) if (first := re.search(rb"[\x80-\xff]", content)) else len(content)
+    utf8, gbk = (content[start : start + 2**16].decode(codec, "replace") for codec in ("utf-8", "gb18030"))
+    broken = utf8.count("\ufffd") - content.count("\ufffd".encode(), start, start + 2**16)
+    if not broken or len(re.findall(r"[^\0-\x7f]", utf8)) > 4 * broken:
+        return "utf-8"
+    foreign = re.findall(r"[^\0-\x7f]", gbk)
+    everyday = sum(b"\xa1" <= character.encode("gb2312", "ignore") < b"\xd8" for character in foreign)
+    everyday -= len(re.findall(r"(?<=[A-Za-z])[^\0-\x7f](?=[A-Za-z])", gbk))
+    return "gbk" if gbk.count("\ufffd") <= len(foreign) / 100 and 2 * everyday >= len(foreign) else "cp1252"

@@ -1,0 +1,153 @@
+"""Numbers in a table that are not measurements: rows of totals, and codes for a missing value."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from . import format_1
+from .table import is_number_column
+
+Mask, Floats = NDArray[np.bool_], NDArray[np.float64]
+_TOTAL = (
+    r"(?i)^\W*(\S+ ){0,2}((sub-?)?tota+l(s|e|es|t)?|sum(me|a|ma)?|(ins)?gesamt|zwischensumme|razem|celkem|"
+    r"итого|всего)(\PL.{0,24})?$|^.{0,8}(合计|总计|小计|合計|総計|小計|합계|소계)$"
+)
+_MEAN = r"(?i)^\W*(average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|média|среднее|平均)\W*$"
+_CONVINCING = 4.0
+"""Digits of agreement with a sum: chance gives that many about once in 10,000 tries."""
+_JUDGED_COLUMNS = 12
+_LONGEST_GROUP = 2**16
+_CODE = re.compile(r"-(1|[789]|66+|77+|88+|9+[789](\.9+|\.25)?)|(9+[789]|888+)(\.9+)?")
+
+
+def find_totals(frame: pd.DataFrame, labels: list[Any], everywhere: bool = True) -> tuple[Mask, Mask]:
+    """The rows that sum up others, and those that are only called so. `labels` are columns of text.
+
+    Without `everywhere`, only what format 1 left out is a total, and the others are suspects.
+    """
+    numbers = [values for _, values in frame.items() if is_number_column(values)][:_JUDGED_COLUMNS]
+    totals = np.zeros(len(frame), dtype=bool)
+    if len(frame) < 3 or not numbers:
+        return totals, totals
+    called, averages = _called(labels, _TOTAL, len(frame)), _called(labels, _MEAN, len(frame))
+    averages &= averages.sum() <= 2  # More are a rating, between poor and good.
+    values = np.array([each.to_numpy(np.float64, na_value=0.0) for each in numbers]).T
+    values[np.abs(values) > 1e100] = 0
+    units = np.array([_unit(column) for column in values.T])
+    for row in np.flatnonzero(averages):
+        means = [each[~(called | averages)].mean() for each in numbers]
+        totals[row] = np.mean(np.isclose(values[row], np.array(means, float), rtol=0.01, atol=units)) > 0.5
+    # Once subtotals are gone, the totals above them are sums of plain rows too.
+    for _ in range(4):
+        rest = np.flatnonzero(~totals)
+        sums = _Sums(values[rest] if totals.any() else values, units, called[rest])
+        if not (found := sums.subtotals() or sums.grand_totals()):
+            break
+        totals[rest[found]] = True
+    suspects = totals | called | averages
+    if not everywhere:
+        totals[:-1] = False
+        totals[-1] &= _called([cells[-1:] for cells in labels], format_1.TOTAL, 1)[0]
+    return totals, suspects & ~totals
+
+
+def _called(labels: list[Any], pattern: str, n_rows: int) -> Mask:
+    found = (pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False) for cells in labels[:3])
+    return np.any([np.zeros(n_rows, dtype=bool), *found], axis=0)
+
+
+def _unit(column: Floats) -> float:
+    """The step that all values are multiples of. Sums of round or evenly spaced ones agree easily."""
+    sample = column[:1000]
+    scale = 10.0 ** (11 - np.ceil(np.log10(max(np.abs(sample).max(), 1e-100))))
+    return float(max(np.gcd.reduce(np.rint(sample * scale).astype(np.int64)), 1) / scale)
+
+
+class _Sums:
+    def __init__(self, values: Floats, units: Floats, called: Mask) -> None:
+        self.values, self.units, self.called = values, units, called
+
+    def agree(self, claimed: Floats, actual: Floats, count: Any) -> Mask:
+        """Whether sums of `count` rounded values match."""
+        size = np.abs(claimed)
+        slack = np.clip(0.6 * self.units * np.sqrt(count), 1e-3 * size, 0.02 * size)
+        return (np.abs(claimed - actual) <= slack) & (claimed != 0)
+
+    def evidence(self, rows: Any, parts: Floats, copies: int = 1) -> float:
+        """In digits, how unlikely it is that `rows` hold the sum of `parts` by chance."""
+        claimed, actual = self.values[rows].sum(axis=0), parts.sum(axis=0) / copies
+        agree = self.agree(claimed, actual, len(parts))
+        telling = agree & (np.count_nonzero(parts, axis=0) >= 2 * copies)
+        size, error = np.abs(claimed[telling]), np.abs(claimed - actual)[telling]
+        digits = np.log10(size / np.maximum(self.units[telling], 2 * error)) - 0.7
+        towering = np.log10(size / len(rows) / np.abs(parts[:, telling]).max(axis=0, initial=0))
+        against = 0.6 * np.count_nonzero((claimed != 0) & ~agree)
+        by_name = 2 * _CONVINCING * (agree.any() and self.called[rows].all())
+        return float(np.maximum(digits + 2 * np.minimum(towering, 1), 0).sum() - against + by_name)
+
+    def subtotals(self) -> list[int]:
+        """Rows that each close a group, or else each open one. They vouch for one another."""
+        for order in (np.arange(len(self.values)), np.arange(len(self.values))[::-1]):
+            chain, evidence = list[int](), 0.0
+            for row, digits in self._chain(order):
+                chain.append(row)
+                evidence += digits
+                if len(chain) == 20 and evidence < _CONVINCING:
+                    break
+            if evidence >= _CONVINCING + 0.3 * (len(chain) - 1):
+                return chain
+        return []
+
+    def _chain(self, order: NDArray[np.intp]) -> Iterator[tuple[int, float]]:
+        window = 64
+        while len(order) > 1 and window <= _LONGEST_GROUP:
+            block = self.values[order[:window]]
+            agree = self.agree(block[1:], np.cumsum(block[:-1], axis=0), np.arange(1, len(block))[:, None])
+            for at in np.flatnonzero(agree.any(axis=1))[:50] + 1:
+                digits = self.evidence([order[at]], block[:at])
+                if digits >= 1.5 or agree[at - 1, block[at] != 0].all():
+                    yield int(order[at]), digits
+                    order, window = order[at + 1 :], 64
+                    break
+            else:
+                window = 32 * window if window < len(order) else 2 * _LONGEST_GROUP
+
+    def grand_totals(self) -> list[int]:
+        """One row anywhere, or a few at either end, that sum up all the others: twice, beside subtotals."""
+        n, whole = len(self.values), self.values.sum(axis=0)
+        largest = [[int(row)] for row in {np.abs(column).argmax() for column in self.values.T}]
+        ends = [list(rows) for k in range(2, min(n // 4, 30) + 1) for rows in (range(k), range(n - k, n))]
+        for rows, copies in [*((rows, 1) for rows in largest + ends), *((rows, 2) for rows in largest)]:
+            claimed = self.values[rows].sum(axis=0)
+            if n > 3 * copies and self.agree(claimed, (whole - claimed) / copies, n).any():
+                parts = np.delete(self.values, rows, axis=0)
+                if self.evidence(rows, parts, copies) >= _CONVINCING + 2 * (len(rows) > 1):
+                    return rows
+        return []
+
+
+def missing_codes(frame: pd.DataFrame) -> list[tuple[str, str]]:
+    """Each column and value, such as -999, that is spelt like a code and stands apart from the rest."""
+    found = []
+    for name, column in frame.items():
+        if not is_number_column(column) or column.count() < 5:
+            continue
+        ends = {end for end in (column.min(), column.max()) if _CODE.fullmatch(f"{end:.7g}")}
+        for code in sorted(ends):
+            # Surveys use neighbouring codes together, such as 98 and 99.
+            is_code = (column == code) if abs(code) < 9 else (column - code).abs() <= 2
+            rest = column[~is_code]
+            low, high = float(rest.min()), float(rest.max())
+            gap, is_alone_below = max(low - code, code - high), code < 0 <= low
+            if abs(code) > 9:
+                stands_apart = gap > high - low > 0 or (is_alone_below and code <= -99)
+            else:
+                stands_apart = is_alone_below and gap > 1 and is_code.sum() > 1 and rest.nunique() > 3
+            if stands_apart:
+                found.append((str(name), f"{code:.7g}"))
+    return found

@@ -1,0 +1,54 @@
+"""Runs python-calamine in a process of its own: a workbook on standard input, lines of JSON out.
+
+Calamine fills the whole rectangle around a sheet's values, and aborts its process if it cannot. One far-off
+cell would otherwise take the server down. Arguments: the memory cap, the most rows to give, and the sheets.
+"""
+
+import io
+import json
+import sys
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+
+def send(value: Any) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+
+
+def main(cap: int, most: int, names: list[str]) -> None:
+    with suppress(ImportError, ValueError):  # Windows has no caps, and a lower one may already hold.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    send({sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets})
+    for name in names:
+        sheet = book.get_sheet_by_name(name)
+        margin, fractions = [""] * (sheet.start or (0, 0))[1], set[int]()
+        send({"height": sheet.height, "merged": sheet.merged_cell_ranges or []})
+        every = enumerate(sheet.iter_rows() if sheet.start else (), 1)
+        rows = islice(((line, row) for line, row in every if row.count("") < len(row)), most)
+        while batch := list(islice(rows, 1 + 20_000 // (sheet.width + 1))):
+            for at, cells in enumerate(zip(*(row for _, row in batch), strict=True), len(margin)):
+                if any(isinstance(cell, float) and cell % 1 for cell in cells):
+                    fractions.add(at)
+            send([(line, margin + list(map(text, row))) for line, row in batch])
+        send({"fractions": sorted(fractions)})
+
+
+if __name__ == "__main__":
+    try:
+        main(int(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3]))
+    except PasswordError:
+        sys.exit("password")

@@ -1,0 +1,158 @@
+"""From cells to a `Table`: names, types, and the rows and values that are not data."""
+
+from collections.abc import Container, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from algorithms import UserError
+
+from ..limits import check_shape
+from ..oddities import find_totals, missing_codes
+from ..table import Table, is_number_column, unique_names
+from ..wording import counted, listed, named, quoted
+from .grid import Grid, Reading, Row, blanks, filled, is_empty
+from .layout import Layout
+from .numbers import Mask, type_columns
+from .spelling import BOUND, is_number
+
+NO_ROWS = "The table has no rows of data. It needs at least one row of numbers below the header."
+_MOST_WARNINGS = 5
+
+
+def table_of_grid(grid: Grid, layout: Layout, reading: Reading, kind: str, **hints: Any) -> Table:
+    """The table of the rows below a header. `hints` go to `make_table`."""
+    grid, footer = layout.without_footer(grid, reading, ragged=kind == "text")
+    if not grid.columns:
+        raise UserError(NO_ROWS)
+    headers = layout.headers or []
+    named_width = max((position for position, header in enumerate(headers, 1) if header.strip()), default=0)
+    if kind == "text":
+        _warn_of_ragged_rows(grid, len(headers) or layout.width, named_width, reading)
+    width = max(len(grid.columns), named_width)
+    check_shape(len(grid.lines), width)
+    headers = (headers + [""] * width)[:width]
+    cells = grid.columns + [blanks(len(grid.lines))] * (width - len(grid.columns))
+    first = next((at for at in range(width) if headers[at].strip() or not is_empty(cells[at])), 0)
+    names = headers[first:] if layout.headers is not None else unique_names(headers[first:])
+    margins = tuple((line, role, row[first:]) for line, role, row in (*layout.margins, *footer))
+    source = pa.table(cells[first:], names=names)
+    return make_table(source, reading, kind, lines=grid.lines, margins=margins, first_column=first, **hints)
+
+
+def _warn_of_ragged_rows(grid: Grid, expected: int, named_width: int, reading: Reading) -> None:
+    """Their cells may have slipped into the wrong columns."""
+    long = np.any([np.zeros(len(grid.lines), bool), *map(filled, grid.columns[expected:])], axis=0)
+    for rows, than, outcome in (
+        (grid.lengths < (named_width or min(expected, len(grid.columns))), "fewer", "the rest are missing"),
+        (long, "more", "check for a separator inside a value"),
+    ):
+        if lines := grid.lines[rows & ~np.isin(grid.lines, reading.options.drop_rows)].tolist():
+            have = "has" if len(lines) == 1 else "have"
+            where = "from " * (len(lines) > 1) + f"line {lines[0]:,}"
+            sentence = (
+                f"{counted(len(lines), 'row')} {have} {than} than {expected} cells ({where}): {outcome}."
+            )
+            reading.warn(sentence, leaving_out(lines, reading))
+
+
+def leaving_out(lines: list[int], reading: Reading) -> dict[str, dict[str, Any]]:
+    """The remedy that drops some rows."""
+    label = "Leave it out" if len(lines) == 1 else "Leave them out"
+    return {label: {"drop_rows": (*reading.options.drop_rows, *lines)}}
+
+
+def make_table(
+    source: pa.Table,
+    reading: Reading,
+    kind: str,
+    typed: Mapping[int, pd.Series] | None = None,
+    exact: Container[int] = (),
+    **place: Any,
+) -> Table:
+    """Type the columns of text in `source`, and mark what is not data.
+
+    `typed` has the columns whose format gives their type, and `exact` the positions in the file of those
+    whose fractions it stored as numbers. `place` has the fields of `Table` that say where the cells stood.
+    """
+    options, names, typed = reading.options, unique_names(source.column_names), typed or {}
+    tidy = (unique_names([header])[0] if header.strip() else "" for header in source.column_names)
+    if renamed := [name for name, old in zip(names, tidy, strict=True) if name != old]:
+        reading.add(f"Columns with an empty or repeated name are called {named(renamed)}.")
+    lines = place.setdefault("lines", np.arange(1, source.num_rows + 1))
+    wanted = ~np.isin(lines, options.keep_rows)
+    dropped = np.isin(lines, options.drop_rows)
+    repeats = _repeated_headers(source, place.get("margins", ())) & wanted & reading.current
+    hidden = dropped | repeats
+    cells = {name: source[at].combine_chunks() for at, name in enumerate(names) if at not in typed}
+    if hidden.any():
+        cells = {name: pc.if_else(hidden, "", column) for name, column in cells.items()}
+    stored = {name for at, name in enumerate(names, place.get("first_column", 0)) if at in exact}
+    values, strays = type_columns(cells, reading, stored)
+    columns = {name: typed[at].mask(hidden) if at in typed else values[name] for at, name in enumerate(names)}
+    frame = pd.DataFrame(columns, copy=False)
+    for name, code in options.missing_codes:
+        if name in frame and (is_number(code) or not is_number_column(frame[name])):
+            frame[name] = frame[name].mask(frame[name].isin([code, pd.to_numeric(code, errors="coerce")]))
+            reading.add(f"{quoted(code)} in {quoted(name)} is read as missing.")
+
+    labels = [cells[name] for name in cells if name in strays or not is_number_column(frame[name])]
+    totals, suspects = find_totals(frame, labels, reading.current)
+    reasons = {"row of totals": totals & wanted, "repeated header": repeats, "left out by you": dropped}
+    left_out = {int(row): reason for reason, rows in reasons.items() for row in np.flatnonzero(rows)}
+    counts = {name: int(n) for name, rows in strays.items() if (n := (rows & ~(totals & wanted)).sum())}
+    table = Table(frame, reading.name, kind, strays=counts, source=source, left_out_rows=left_out, **place)
+    _tell_of_rows(table, reasons, suspects & wanted & ~hidden, reading)
+    _warn_of_strays(table, cells, {name: strays[name] & ~(totals & wanted) for name in counts}, reading)
+    for name, code in missing_codes(table.data)[:_MOST_WARNINGS]:
+        reading.warn(
+            f"{code} in {quoted(name)} lies far from the other values and may be a code for “missing”.",
+            {"Treat it as missing": {"missing_codes": (*options.missing_codes, (name, code))}},
+        )
+    return table.told(reading, reading.used)
+
+
+def _repeated_headers(source: pa.Table, margins: tuple[tuple[int, str, Row], ...]) -> Mask:
+    """Pages of a report, and files that were joined, repeat the header."""
+    header = next((row for _, role, row in margins if role == "header"), [])
+    same = np.full(source.num_rows, len(header) > 1)
+    for column, cell in zip(source.columns, header, strict=False):
+        if same.any():
+            same &= pc.equal(column, cell).to_numpy()
+    return same
+
+
+def _tell_of_rows(table: Table, reasons: dict[str, Mask], suspects: Mask, reading: Reading) -> None:
+    for reason, what in (
+        ("row of totals", "the totals of other rows"),
+        ("repeated header", "the header again"),
+    ):
+        if len(rows := np.flatnonzero(reasons[reason] & ~reasons["left out by you"])):
+            keep = {"keep_rows": (*reading.options.keep_rows, *table.lines[rows].tolist())}
+            sentence = f"Left out for holding {what}: {table.places(rows)}."
+            reading.warn(sentence, {"Keep it" if len(rows) == 1 else "Keep them": keep})
+    if count := int(reasons["left out by you"].sum()):
+        reading.add(f"You left out {counted(count, 'row')}.")
+    if len(rows := np.flatnonzero(suspects)):
+        sentence = f"Still among the data, but perhaps a total or average of others: {table.places(rows)}."
+        reading.warn(sentence, leaving_out(table.lines[rows].tolist(), reading))
+
+
+def _warn_of_strays(table: Table, cells: dict[str, Any], strays: dict[str, Mask], reading: Reading) -> None:
+    for name, stray in list(strays.items())[:_MOST_WARNINGS]:
+        rows = np.flatnonzero(stray)
+        shown = [f"{quoted(cells[name][int(row)].as_py())} in {table.places([row])}" for row in rows[:3]]
+        examples = listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
+        has_bounds = reading.current and pc.any(pc.match_substring_regex(cells[name], BOUND)).as_py()
+        reading.warn(
+            f"The number column {quoted(name)} has {counted(len(rows), 'other value')}, read as missing: "
+            f"{examples}.",
+            {"Read <5 as 5": {"bounds": True}}
+            if has_bounds
+            else leaving_out(table.lines[rows].tolist(), reading),
+        )
+    if others := list(strays)[_MOST_WARNINGS:]:
+        reading.warn(f"Words among the numbers were also read as missing in {named(others)}.")

@@ -1,0 +1,147 @@
+"""What a sheet shows that python-calamine does not report: hidden and merged cells, and padded codes."""
+
+import io
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
+
+import xlrd
+from xlsxwriter.utility import xl_cell_to_rowcol
+
+from algorithms import UserError
+
+from ..limits import MAX_COLUMNS, MAX_ROWS, check_bytes, check_shape
+from .grid import Line
+from .spelling import is_number
+
+DAMAGED = "This workbook is damaged or cut short, or is another kind of document. Save it as xlsx or CSV."
+_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col)( [^<>]*)hidden="(?:1|true)"([^<>]*)')
+_UNSAVED = re.compile(rb"</(?:\w+:)?f>(?:<v ?/>|<v></v>)?</")
+
+
+@dataclass
+class Formatting:
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    merged: list[Any] = field(default_factory=list)
+    """The first and last (row, column) of each range, from 0."""
+    padded: dict[int, int] = field(default_factory=dict)
+    """The digits of each column that shows 7 as 007."""
+    has_unsaved_formulas: bool = False
+
+    def applied(self, rows: Iterable[Line], fill: bool) -> Iterator[Line]:
+        """The rows as they show. A merged number fills its range, and merged text its first column."""
+        waiting, spread = sorted(self.merged if fill else [], reverse=True), dict[int, tuple[int, str]]()
+        for line, row in rows:
+            while waiting and waiting[-1][0][0] < line:
+                (top, left), (bottom, right) = waiting.pop()
+                if top == line - 1 and left < len(row):
+                    last = min(right, MAX_COLUMNS) if is_number(row[left]) else left
+                    spread |= dict.fromkeys(range(left, last + 1), (bottom + 1, row[left]))
+            for at, (until, cell) in spread.items():
+                if line <= until:
+                    row += [""] * (at + 1 - len(row))
+                    row[at] = cell
+            for at, digits in self.padded.items():
+                if at < len(row) and row[at].isdigit():
+                    row[at] = row[at].zfill(digits)
+            yield line, row
+
+
+def read_formatting(content: bytes, kind: str, sheet: str) -> Formatting:
+    found = Formatting()
+    if kind == "xls":
+        with suppress(Exception):  # xlrd raises anything at a file that calamine may still read.
+            options = {"formatting_info": True, "on_demand": True, "ragged_rows": True}
+            cells = xlrd.open_workbook(None, io.StringIO(), file_contents=content, **options).sheet_by_name(
+                sheet
+            )
+            found.hidden_rows = {at + 1 for at, row in cells.rowinfo_map.items() if row.hidden}
+            found.hidden_columns = {at for at, column in cells.colinfo_map.items() if column.hidden}
+    elif kind != "xlsb":
+        try:
+            (_scan_xlsx if kind == "xlsx" else _scan_ods)(ZipFile(io.BytesIO(content)), sheet, found)
+        except UserError:
+            raise
+        except (
+            BadZipFile,
+            zlib.error,
+            EOFError,
+            OSError,
+            RuntimeError,
+            LookupError,
+            SyntaxError,
+            ValueError,
+        ):
+            raise UserError(DAMAGED) from None
+    return found
+
+
+def _scan_xlsx(book: ZipFile, sheet: str, found: Formatting) -> None:
+    def part(ending: str) -> list[str]:
+        return [path for path in book.namelist() if f"/{path}".lower().endswith(f"/{ending}".lower())]
+
+    def tags(ending: str, query: str) -> list[Any]:
+        check_bytes(sum(book.getinfo(path).file_size for path in part(ending)), "This workbook's formatting")
+        return [
+            tag for path in part(ending) for tag in ElementTree.fromstring(book.read(path)).findall(query)
+        ]
+
+    entry = {tag.get("name"): tag for tag in tags("workbook.xml", "{*}sheets/*")}[sheet]
+    link = [value for key, value in entry.items() if key.endswith("}id")][-1]
+    target = {tag.get("Id"): tag.get("Target", "") for tag in tags("workbook.xml.rels", "*")}[link]
+    codes = {tag.get("numFmtId"): tag.get("formatCode", "") for tag in tags("styles.xml", "{*}numFmts/*")}
+    styles = (codes.get(tag.get("numFmtId"), "") for tag in tags("styles.xml", "{*}cellXfs/*"))
+    digits = {b"%d" % at: len(code) for at, code in enumerate(styles) if re.fullmatch("0{2,99}", code)}
+    n_rows = n_cells = 0
+    with book.open(part(target.lstrip("/."))[0]) as file:
+        # Blocks overlap, so that no tag is missed for straddling two.
+        block = b""
+        while more := file.read(2**22):
+            block = block[-500:] + more
+            n_rows, n_cells = n_rows + more.count(b"</c></row>"), n_cells + more.count(b"</c>")
+            check_shape(rows=n_rows - 1000, cells=n_cells - 10_000)  # Titles are not rows of the table.
+            for tag, *around in (
+                _HIDDEN.findall(block) if b'hidden="1' in block or b'hidden="t' in block else ()
+            ):
+                places = [int(n) for n in re.findall(rb' (?:r|min|max)="(\d+)"', b"".join(around))]
+                if tag == b"row":
+                    found.hidden_rows.update(places)
+                elif places:
+                    found.hidden_columns.update(range(min(places) - 1, min(max(places), MAX_COLUMNS)))
+            cells = rb' r="([A-Z]+)\d+" s="(%b)"' % b"|".join(digits)
+            for letters, style in set(re.findall(cells, block)) if digits else ():
+                found.padded[xl_cell_to_rowcol(f"{letters.decode()}1")[1]] = digits[style]
+            if b"f>" in block and (unsaved := _UNSAVED.search(block)):
+                found.has_unsaved_formulas |= b't="str"' not in block[: unsaved.start()].rpartition(b"<c ")[2]
+
+
+def _scan_ods(book: ZipFile, sheet: str, found: Formatting) -> None:
+    with book.open("content.xml") as file:
+        if not any(
+            re.search(b"visibility=|spanned=", block) for block in iter(lambda: file.read(2**22), b"")
+        ):
+            return
+    is_chosen, row, column = False, 0, 0
+    for event, element in ElementTree.iterparse(book.open("content.xml"), ("start", "end")):
+        tag, given = element.tag.rpartition("}")[2], {key.rpartition("}")[2]: v for key, v in element.items()}
+        rows, columns = (int(given.get(f"number-{what}-repeated", 1)) for what in ("rows", "columns"))
+        hidden = given.get("visibility", "visible") != "visible"
+        if event == "end":
+            row += rows * (tag == "table-row")
+            element.clear()
+        elif tag == "table":
+            is_chosen, row, column = given.get("name") == sheet, 0, 0
+        elif is_chosen and tag == "table-row":
+            column = 0
+            found.hidden_rows.update(range(row + 1, min(row + 1 + rows * hidden, 2 * MAX_ROWS)))
+        elif is_chosen and tag in ("table-column", "table-cell", "covered-table-cell"):
+            found.hidden_columns.update(range(column, min(column + columns * hidden, MAX_COLUMNS)))
+            down, across = (int(given.get(f"number-{what}-spanned", 1)) - 1 for what in ("rows", "columns"))
+            found.merged += [[[row, column], [row + down, column + across]]] * bool(down or across)
+            column += columns
