@@ -7,7 +7,7 @@ import streamlit as st
 from data.catalog import DATA_VIEW
 from data.examples import EXAMPLES
 from data.sources import ExampleSource, Upload
-from ui.panels import choosing, controls, editing, frame, player, preparing, uploading
+from ui.panels import choosing, controls, correcting, editing, frame, player, preparing, uploading
 from ui.scene.dataset import preview
 
 lab = frame.begin()
@@ -25,6 +25,8 @@ with picture:
     elif view == "table":
         editing.table(lab)
     else:
+        if view == "upload":
+            uploading.reading(lab)
         about = EXAMPLES[source.name].about if isinstance(source, ExampleSource) else ""
         player.show(preview, f"{about} Every page uses this data: pick a method at the top and press play.")
 
@@ -36,7 +38,9 @@ with side:
     elif view == "draw":
         editing.pad_controls(lab)
     if view == "table" or (view == "upload" and isinstance(source, Upload) and not lab.state.refused):
-        preparing.preparation(lab)
+        with st.container(gap="xsmall"):
+            preparing.advice(lab, besides=correcting.settled_here(lab) if isinstance(source, Upload) else ())
+        preparing.preparation(lab, with_advice=False)
     elif view == "examples" and len(lab.dataset.table.frame.columns) > 3:
         with st.expander("Columns, scaling and view"):
             preparing.preparation(lab)

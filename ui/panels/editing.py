@@ -1,18 +1,20 @@
 """Changing the data by hand: the drawing pad and the table."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from data import ReadOptions
+from data import ReadOptions, Table
 from data.dataset import Preparation
 from data.sources import GRID, MAX_DRAWN, Drawing, Upload
 from ui.session.lab import Lab, new_id
 
-from . import components
+from . import components, correcting
 from .text import remark
 
 MOST_EDITED_CELLS = 10_000
@@ -67,21 +69,43 @@ class _Editor:
 
     key: str
     typed: pd.DataFrame
+    table: Table
     made: set[str]
     """The keys of the sources that it may be showing."""
 
 
-def _edited(typed: pd.DataFrame, edits: Mapping[str, Any]) -> pd.DataFrame:
-    rows = typed.to_dict("records")
+def _edited(editor: _Editor, edits: Mapping[str, Any]) -> tuple[bytes, ReadOptions]:
+    """The rows as a file, and the options that read it as their table was read."""
+    table, rows = editor.table, dict(enumerate(editor.typed.to_dict("records")))
     for row, cells in edits["edited_rows"].items():
         rows[int(row)] |= cells
-    kept = [row for place, row in enumerate(rows) if place not in edits["deleted_rows"]]
-    return pd.DataFrame([*kept, *edits["added_rows"]], columns=typed.columns)
+    kept = [place for place in rows if place not in edits["deleted_rows"]]
+    frame = pd.DataFrame([*map(rows.get, kept), *edits["added_rows"]], columns=editor.typed.columns)
+    heights = [1 + len(re.findall(r"\r\n?|\n", "\t".join(map(str, rows[place].values())))) for place in kept]
+    lines = dict(zip(kept, accumulate(heights, initial=2), strict=False))
+    insisted = {row for row, line in enumerate(table.lines) if line in table.options.keep_rows}
+    options = replace(
+        table.options,
+        encoding="utf-8",
+        delimiter="\t",
+        sheet=None,
+        skip_rows=0,
+        header=True,
+        header_rows=1,
+        last_row=None,
+        drop_rows=tuple(lines[row] for row in table.left_out_rows if row in lines),
+        keep_rows=tuple(lines[row] for row in insisted if row in lines),
+    )
+    return frame.to_csv(index=False, sep="\t", lineterminator="\n").encode(), options
 
 
 def table(lab: Lab) -> None:
     dataset = lab.dataset
     source, frame = dataset.source, dataset.table.frame
+    # In one container, so that a doubt which comes or goes does not reset the grid below it.
+    with st.container():
+        if isinstance(source, Upload):
+            correcting.show(lab, source, dataset.table, with_rows=False)
     if frame.size > MOST_EDITED_CELLS:
         remark(
             f"The first {min(len(frame), MOST_PREVIEWED):,} rows.",
@@ -94,14 +118,12 @@ def table(lab: Lab) -> None:
         # Cells are edited as typed and read again, so 007 stays 007 and one reader says what is a number.
         cells = zip(frame, dataset.table.text.columns, strict=True)
         typed = pd.DataFrame({name: column.to_pylist() for name, column in cells})
-        editor = st.session_state.editor = _Editor(f"table_{new_id()}", typed, set())
+        editor = st.session_state.editor = _Editor(f"table_{new_id()}", typed, dataset.table, set())
     editor.made = {source.key}
 
     def use_edits() -> None:
-        rows = _edited(editor.typed, st.session_state[editor.key])
-        options = ReadOptions("utf-8", "\t", dataset.table.options.decimal, header=True, skip_rows=0)
+        content, options = _edited(editor, st.session_state[editor.key])
         name = f"{dataset.table.name.removesuffix(' (edited)')} (edited)"
-        content = rows.to_csv(index=False, sep="\t", lineterminator="\n").encode()
         edited, prepared = Upload(content, name, options, source.private, typed=True), dataset.prepared
         editor.made.add(edited.key)
         kept: dict[str, Any] = {
@@ -111,7 +133,8 @@ def table(lab: Lab) -> None:
         }
         lab.use(edited, replace(dataset.preparation, **kept))
 
-    st.data_editor(
-        editor.typed, num_rows="dynamic", height=460, key=editor.key, on_change=use_edits, alt="The data"
-    )
-    remark("An edit takes effect at once, and Undo takes it back.")
+    # Above the grid, it also makes room for the toolbar that floats there.
+    with st.container(key="table_hint"):
+        remark("An edit takes effect at once, and Undo takes it back.")
+    shown: dict[str, Any] = {"height": 440, "hide_index": False, "alt": "The data"}
+    st.data_editor(editor.typed, num_rows="dynamic", key=editor.key, on_change=use_edits, **shown)

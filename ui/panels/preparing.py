@@ -1,5 +1,6 @@
 """Controls for what is clustered and how it is viewed."""
 
+from collections.abc import Container
 from functools import partial
 
 import streamlit as st
@@ -19,11 +20,12 @@ from .text import notice, remark
 _OFFERS = {"log": "Use log scaling", "robust": "Use robust scaling"}
 
 
-def advice(lab: Lab) -> None:
+def advice(lab: Lab, besides: Container[str] = ()) -> None:
     """What would spoil the clusters, with the remedy where there is one."""
     prepared = lab.dataset.prepared
     for warning in prepared.warnings:
-        notice(warning, "warning")
+        if warning not in besides:
+            notice(warning, "warning")
     if offer := prepared.offer:
         notice(offer.reason)
         st.button(

@@ -10,7 +10,7 @@ from ui.session import address, recovery
 from ui.session.events import Event, unheard
 from ui.session.lab import Lab
 
-from . import components, downloads
+from . import components, correcting, downloads
 from .visit import explained
 
 
@@ -31,6 +31,8 @@ def _act(lab: Lab, event: Event) -> None:
             recovery.take_back(lab, event)
         case "stroke":
             lab.change(lab.state.drawn(replace(lab.state.drawing, cells=tuple(event.details["cells"]))))
+        case "correct":
+            correcting.correct(lab, event)
         case "delivered":
             lab.deliveries.pop(event.details["file"], None)
         case "copy" if (file := lab.state.file) and file.content_id == event.details["content"]:

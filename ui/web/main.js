@@ -1,5 +1,6 @@
 // Entry points: mounting inside Streamlit, and playing in a saved HTML file.
 import { fromBase64 } from "./dom.js";
+import { RawGrid } from "./grid.js";
 import { nearestRegion } from "./maths.js";
 import { outbox } from "./outbox.js";
 import { Copyable } from "./copy.js";
@@ -9,8 +10,8 @@ import { Delivery } from "./delivery.js";
 import { Shell } from "./shell.js";
 import { Slide } from "./slide.js";
 
-const KINDS = { player: Player, pad: Pad, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide };
-/** @type {WeakMap<HTMLElement, Player | Pad | Shell | Delivery | Copyable | Slide>} */
+const KINDS = { player: Player, pad: Pad, grid: RawGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide };
+/** @type {WeakMap<HTMLElement, Player | Pad | RawGrid | Shell | Delivery | Copyable | Slide>} */
 const mounted = new WeakMap();
 
 /** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS} kind @param {Component} component */
