@@ -8,10 +8,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sklearn.cluster import HDBSCAN, AgglomerativeClustering, SpectralClustering
-from sklearn.mixture import GaussianMixture
+from sklearn.cluster import HDBSCAN, SpectralClustering
 
-from algorithms import ERCAN, TELL, DeterministicAnnealing, SteppedKMeans
+from algorithms import (
+    ERCAN,
+    TELL,
+    DeterministicAnnealing,
+    SteppedAgglomerative,
+    SteppedDBSCAN,
+    SteppedGaussianMixture,
+    SteppedKMeans,
+)
 
 from .specs import COORDINATE, MAX_K, MAX_SEED, ROW_NUMBER, Many, Number, Setting, Switch, Text, one_of
 
@@ -52,6 +59,8 @@ class Entry:
     """What `persistence` takes to cluster with it, a name or an estimator. Choose k then offers it."""
     tuning: Mapping[str, Setting[Any]] = field(default_factory=dict)
     """The estimator's arguments that its page's settings give. Segments refits with them for stability."""
+    variant: str = ""
+    """What to call it with its usual arguments, where its page shows a whole family."""
 
 
 DATA_VIEW = Setting("data_view", one_of(examples="Examples", upload="Upload", draw="Draw", table="Table"))
@@ -139,22 +148,72 @@ _ERCAN = Entry(
     tuning={"n_neighbors": NEIGHBOURS, "eta": ETA},
 )
 
-_WARD = Entry(
+LINKAGE = Setting("linkage", one_of(ward="Ward", single="Single", complete="Complete", average="Average"))
+_HIERARCHY = Entry(
     "ward",
-    "Ward",
-    "Merges the two clusters whose union adds least to the spread, again and again.",
-    estimator=AgglomerativeClustering,
+    "Hierarchy",
+    "Merges the two closest clusters again and again, into a tree that can be cut at any number of clusters.",
+    fails="A merge is never undone. Single linkage chains through noise, and the others cut curved shapes.",
+    paper="Ward, Hierarchical grouping to optimize an objective function (1963)",
+    page=Page("hierarchy", "Hierarchical clustering", "Classic methods"),
+    settings=(LINKAGE,),
+    estimator=SteppedAgglomerative,
     arguments=lambda k, seed, rows: {"n_clusters": k},
     clusterer="ward",
+    tuning={"linkage": LINKAGE},
+    variant="Ward",
 )
 
+_SINGLE = Entry(
+    "single",
+    "Single linkage",
+    "Merges the two clusters that come closest at any one place, so it follows curved shapes.",
+    estimator=SteppedAgglomerative,
+    arguments=lambda k, seed, rows: {"n_clusters": k, "linkage": "single"},
+    clusterer=SteppedAgglomerative(linkage="single"),
+)
+
+EPS = Setting("eps", Number(0.0, 0, 1e140), about_data=True)
+MIN_SAMPLES = Setting("min_samples", Number(5, 1, 1000))
+_DBSCAN = Entry(
+    "dbscan",
+    "DBSCAN",
+    "Grows clusters of any shape through crowded places, and calls the rest noise. It needs no k.",
+    fails="One radius serves all: groups that touch merge, and a sparse one beside a dense one is noise.",
+    paper="Ester, Kriegel, Sander and Xu, A density-based algorithm for discovering clusters in large "
+    "spatial databases with noise (1996)",
+    full_name="Density-Based Spatial Clustering of Applications with Noise",
+    page=Page("dbscan", "DBSCAN: clusters by density", "Classic methods"),
+    settings=(EPS, MIN_SAMPLES),
+    estimator=SteppedDBSCAN,
+    arguments=lambda k, seed, rows: {},
+    tuning={"eps": EPS, "min_samples": MIN_SAMPLES},
+)
+
+COVARIANCE = Setting(
+    "covariance",
+    one_of(
+        full="Full: any ellipse",
+        tied="Tied: one for all",
+        diag="Diagonal: along the axes",
+        spherical="Spherical: round",
+    ),
+)
+MIXTURE_START = Setting(
+    "mixture_start", one_of(kmeans="k-means clusters", random="Random points", rows="Chosen rows")
+)
 _MIXTURE = Entry(
     "gmm",
     "Gaussian mixture",
-    "Fits k bell-shaped clouds, each with its own size and tilt.",
-    estimator=GaussianMixture,
+    "Fits k bell-shaped clouds, each with its own size and tilt, by expectation–maximisation (EM).",
+    fails="A curved group takes several clouds, and a poor start can trap it.",
+    paper="Dempster, Laird and Rubin, Maximum likelihood from incomplete data via the EM algorithm (1977)",
+    page=Page("mixture", "Gaussian mixture, by EM", "Classic methods"),
+    settings=(COVARIANCE, MIXTURE_START),
+    estimator=SteppedGaussianMixture,
     arguments=lambda k, seed, rows: {"n_components": k, "random_state": seed},
     clusterer="gmm",
+    tuning={"covariance_type": COVARIANCE},
 )
 
 _ANNEALING = Entry(
@@ -245,7 +304,9 @@ CATALOG = (
     _SOFTMAX,
     _CHOOSE_K,
     _ERCAN,
-    _WARD,
+    _HIERARCHY,
+    _SINGLE,
+    _DBSCAN,
     _MIXTURE,
     _ANNEALING,
     _TELL,

@@ -17,8 +17,10 @@ ROW = Setting("row", ROW_NUMBER, about_data=True)
 TABLES = Setting("tables", Switch(False))
 PRESENTING = Setting("presenting", Switch(False))
 LESSON = Setting("lesson", Text(40, "abcdefghijklmnopqrstuvwxyz-"))
-CLUSTERER = Setting("clusterer", Choice({key: each.name for key, each in METHODS.items() if each.clusterer}))
-_METHOD = Choice({key: each.name for key, each in METHODS.items()})
+CLUSTERER = Setting(
+    "clusterer", Choice({key: each.variant or each.name for key, each in METHODS.items() if each.clusterer})
+)
+_METHOD = Choice({key: each.variant or each.name for key, each in METHODS.items()})
 COMPARE_A = Setting("compare_a", _METHOD.starting_at("kmeans"))
 COMPARE_B = Setting("compare_b", _METHOD.starting_at("ercan"))
 

@@ -29,7 +29,8 @@ with picture:
 def result(method: str, position: float | None) -> Result:
     entry = so_far.entries[method]
     assert entry.labels is not None
-    return Result(f"{entry.name}.", entry.labels, entry.code, method=method)
+    summary = f"{entry.name}{'' if entry.converged else ', which did not converge'}."
+    return Result(summary, entry.labels, entry.code, method=method)
 
 
 if finished := [method for method, entry in so_far.found.items() if entry.labels is not None]:

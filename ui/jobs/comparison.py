@@ -33,22 +33,23 @@ warnings.filterwarnings("ignore", "Graph is not fully connected")
 
 def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progress: Progress) -> Entry:
     assert method.estimator
+    name = method.variant or method.name
     rows, began = sample_rows(len(X), MOST_ROWS), time.thread_time()
     arguments = dict(method.arguments(k, seed, len(rows)))
 
     def limited(fraction: float, text: str) -> None:
         if time.thread_time() > began + MOST_SECONDS:
             raise UserError(f"Stopped: it needs more than {MOST_SECONDS} s for this data.")
-        progress(fraction, f"Running {method.name}")
+        progress(fraction, f"Running {name}")
 
     try:
         model: Any = run(method.estimator, X[rows], arguments, limited)
         labels = model.labels_ if hasattr(model, "labels_") else model.predict(X[rows])
     except UserError as error:
-        return Entry(method.name, trouble=str(error))
+        return Entry(name, trouble=str(error))
     except Exception:  # Other libraries refuse awkward data in many ways, and none may spoil the page.
         log.warning("%s failed", method.name, exc_info=True)
-        return Entry(method.name, trouble="It could not run on these rows. Try a smaller k, or more rows.")
+        return Entry(name, trouble="It could not run on these rows. Try a smaller k, or more rows.")
     seconds, kept = time.thread_time() - began, labels >= 0
     scorable = 1 < len(np.unique(labels[kept])) < kept.sum()
     silhouette = float(silhouette_score(X[rows[kept]] - X[0], labels[kept])) if scorable else None
@@ -56,7 +57,8 @@ def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progre
     if len(rows) < len(X):
         labels, script = labels[_nearest(X, X[rows], progress)], _SAMPLED
     code = script.format(rows=rows.tolist(), model=call_code(method.estimator, arguments))
-    return Entry(method.name, renumber(labels).astype(np.int16), seconds, silhouette, code=code)
+    converged = bool(getattr(model, "converged_", True))
+    return Entry(name, renumber(labels).astype(np.int16), seconds, silhouette, code=code, converged=converged)
 
 
 def _nearest(X: NDArray[Any], fitted: NDArray[Any], progress: Progress) -> NDArray[Any]:
@@ -88,7 +90,7 @@ def standings(dataset: Dataset, k: int, seed: int, after: Standings | None = Non
     futures = gather(tasks, len(tasks) - after.pending + 1) if after else gather(tasks, len(tasks), 0.25)
     pending = sum(not future.done() for future in futures)
     entries = {
-        name: _entry(method.name, future)
+        name: _entry(method.variant or method.name, future)
         for (name, method), future in zip(catalog.METHODS.items(), futures, strict=True)
     }
     return Standings(

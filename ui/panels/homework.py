@@ -59,7 +59,7 @@ def _written(
     return write(frame)
 
 
-def _show(title: str, name: str, frame: pd.DataFrame) -> None:
+def show_table(title: str, name: str, frame: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{title}**", width="content")
         for label, write, suffix in (("CSV", frame_csv, "csv"), ("LaTeX", frame_latex, "tex")):
@@ -91,7 +91,7 @@ def tables(lab: Lab, runs: dict[str, Run]) -> None:
         for name, run in runs.items():
             if run.held:
                 continue
-            _show(
+            show_table(
                 f"Steps{name and ' of start '}{name}",
                 f"steps{name and '-'}{name}",
                 steps_table(prepared, run),
@@ -110,7 +110,7 @@ def tables(lab: Lab, runs: dict[str, Run]) -> None:
             )
         if len(prepared.X) > MOST_ROWS:
             remark(f"These are the first {MOST_ROWS} rows. Results, on the Softmax page, has them all.")
-        grid = st.grid(len(matrices), min_column_width=280)
+        grid = st.grid(len(matrices), min_column_width=min(1200, 70 + 75 * len(first.order)))
         for title, name, values in matrices:
             with grid.cell():
-                _show(title, name, _matrix(prepared, values))
+                show_table(title, name, _matrix(prepared, values))

@@ -70,7 +70,9 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
     if names:
         called = [names[cluster] if cluster >= 0 else "Noise" for cluster in profiles.iloc[:, 0]]
         profiles.insert(1, free_name("name", profiles), called)
-    st.dataframe(profiles, hide_index=True, column_config=decimals, alt="Each cluster's name, size and means")
+    height: Any = "content" if len(profiles) <= 25 else "auto"
+    alt = "Each cluster's name, size and means"
+    st.dataframe(profiles, hide_index=True, column_config=decimals, height=height, alt=alt)
     too_many = result.memberships is not None and len(prepared.X) * len(profiles) > MAX_CELLS
     remark(
         "Means are in the original units.",
@@ -83,7 +85,7 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
     def memberships() -> NDArray[Any] | None:
         return result.memberships() if result.memberships and not too_many else None
 
-    stem = f"{PurePath(table.name).stem[:60] or 'data'}-clusters"
+    stem = "-".join(filter(None, (PurePath(table.name).stem[:60] or "data", result.method, "clusters")))
     with st.container(horizontal=True):
         onward = names and current().state.page != "segments"
         if onward and st.button("Describe as segments", type="primary", on_click=to_segments, args=(result,)):

@@ -62,7 +62,7 @@ def _placed_centres(lab: Lab, start: Start) -> NDArray[Any]:
     return np.array([*placed, *X[_spare_points(lab, np.array(placed))]])
 
 
-def _chosen_positions(lab: Lab, start: Start) -> list[int]:
+def chosen_positions(lab: Lab, start: Start) -> list[int]:
     """Cut or filled up to k."""
     prepared, chosen = lab.dataset.prepared, lab[start.rows][: lab.k]
     rows = prepared.rows
@@ -87,7 +87,7 @@ def kmeans_run(lab: Lab, start: Start = A, match: Run | None = None) -> Run:
         given = (
             _placed_centres(lab, start)
             if kind == "hand"
-            else dataset.prepared.X[_chosen_positions(lab, start)]
+            else dataset.prepared.X[chosen_positions(lab, start)]
         )
         fitted = fit(dataset, SteppedKMeans, n_clusters=k, init=given)
     labels = fitted.value.labels_
@@ -97,15 +97,19 @@ def kmeans_run(lab: Lab, start: Start = A, match: Run | None = None) -> Run:
     return Run(fitted, order, kind == "hand")
 
 
+def row_controls(lab: Lab, start: Start = A) -> None:
+    rows, shown = lab.dataset.prepared.rows, lab[start.rows]
+    if len(shown) < lab.k and np.isin(shown, rows).all():
+        shown = tuple(rows[chosen_positions(lab, start)].tolist())
+    controls.numbers(start.rows, "Starting rows", True, "Rows count from 0.", shown, count=K)
+    if len(shown) > lab.k:
+        remark(f"k is {lab.k}, so the rest of these rows are not used.")
+
+
 def start_controls(lab: Lab, start: Start = A, label: str = "Start") -> None:
     kind = controls.choice(start.kind, label)
     if kind == "rows":
-        rows, shown = lab.dataset.prepared.rows, lab[start.rows]
-        if len(shown) < lab.k and np.isin(shown, rows).all():
-            shown = tuple(rows[_chosen_positions(lab, start)].tolist())
-        controls.numbers(start.rows, "Starting rows", True, "Rows count from 0.", shown, count=K)
-        if len(shown) > lab.k:
-            remark(f"k is {lab.k}, so the rest of these rows are not used.")
+        row_controls(lab, start)
     elif kind != "hand":
         controls.seed(start.seed)
 

@@ -107,6 +107,12 @@ class Entry:
     silhouette: float | None = None
     trouble: str = ""
     code: str = ""
+    converged: bool = True
+
+    @property
+    def noise(self) -> float:
+        """The share of the rows that are in no cluster."""
+        return 0.0 if self.labels is None else float(np.mean(self.labels < 0))
 
     def matched_to(self, reference: NDArray[Any]) -> "Entry":
         """The same clusters, numbered to agree most with the reference."""

@@ -31,6 +31,10 @@ class Points(Mark):
     labels: Varying[Integers | None] = None
     soft: bool = False
     """Mix the colours by the memberships at the player's τ."""
+    shares: Varying[Integers | None] = None
+    """Or by these: (n, k), out of 255."""
+    hollow: Varying[Integers | None] = None
+    """1 for each marker that is only outlined."""
     radius: float | None = None
     """By default it suits the number of points."""
     rows: Integers | None = None
@@ -106,6 +110,7 @@ class Ellipses(Mark):
     numbers: Integers | None = None
     ink: Ink | None = None
     dashed: bool = False
+    width: float | None = None
 
 
 @dataclass(frozen=True)
@@ -150,6 +155,33 @@ class Rules(Mark):
     x: Varying[Sequence[float]] = ()
     y: Varying[Sequence[float]] = ()
     ink: Ink = "muted"
+
+
+@dataclass(frozen=True)
+class Handle(Mark):
+    """A line across the plot, which is dragged up and down. Letting go sends `event`, with its `value`."""
+
+    y: Varying[float]
+    text: Varying[str]
+    event: str
+    stops: Numbers | None = None
+    """The least y of each frame. Dragging then goes from frame to frame, and `value` is the frame."""
+    curve: Numbers | None = None
+    hint: str = ""
+    """Said while dragging, with the {value}, and the {share} of `curve` that is no higher."""
+
+
+@dataclass(frozen=True)
+class Dendrogram(Mark):
+    """Merges from the lowest up: faint, but in their clusters' colours below the `cut`."""
+
+    merges: Numbers
+    """(n, 5): x and y at the foot of the left leg, the same for the right, and the height."""
+    labels: Varying[Integers]
+    """(n, 2): each leg's cluster."""
+    upto: Varying[int]
+    """How many have happened. The last of them is marked."""
+    cut: Varying[float]
 
 
 @dataclass(frozen=True)

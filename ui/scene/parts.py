@@ -15,12 +15,21 @@ from .wire import Track, Varying
 MAX_LEGEND = 12
 MOST_NAMED = 20_000
 """Beyond this many points, their names would be a long download for the sake of a tip."""
+THINNEST = 6
+"""Data that is more times as long as it is wide would draw as a line, so its axes get scales of their own."""
 
 
 def beside(*areas: str, rows: str = "", width: float = 1.65) -> Grid:
     """The usual layout: a column of small panels beside the main plot, which is `width` times as wide."""
     rows = rows or f"repeat({len(areas)}, minmax(0, 1fr))"
     return Grid([f"main {area}" for area in areas], f"minmax(0, {width}fr) minmax(0, 1fr)", rows)
+
+
+def with_table(chart: str, table: str, lines: int) -> Grid:
+    """A chart beside the main plot, and a table under it or, if that is long, in a column of its own."""
+    if lines <= 5:
+        return beside(chart, table, rows="minmax(0, 1fr) auto")
+    return Grid([f"main {chart} {table}"], "minmax(0, 1.6fr) minmax(0, 1fr) auto", "minmax(0, 1fr)")
 
 
 def axis(
@@ -57,6 +66,13 @@ def pairs(x: ArrayLike, y: ArrayLike) -> Floats:
     return np.column_stack(np.broadcast_arrays(x, y)).astype(float)
 
 
+def is_stretched(view: View) -> bool:
+    # A width that is mere rounding, as of points on a line, must not be blown up.
+    narrow, wide = sorted(float(np.ptp(column)) for column in view.xy.T)
+    rounding = 1e-7 * wide if view.axes.shape[1] > 2 and np.abs(view.axes).max() < 1 else 0
+    return rounding < narrow < wide / THINNEST
+
+
 def plane(
     view: View,
     title: Varying[str],
@@ -65,9 +81,9 @@ def plane(
     bare: bool = False,
     legend: Varying[Legend | None] = None,
 ) -> Plot:
-    """A plot of the view's plane, with equal scales. A `bare` one shows no axes."""
+    """A plot of the view's plane, with equal scales unless it `is_stretched`. A `bare` one shows no axes."""
     x, y = (axis(view.xy[:, i], "" if bare else view.names[i], hidden=bare) for i in (0, 1))
-    return Plot(area, title, x, y, layers, legend=legend, equal=True, zoom=True, wide=True)
+    return Plot(area, title, x, y, layers, legend=legend, equal=not is_stretched(view), zoom=True, wide=True)
 
 
 def row_names(view: View, positions: Integers) -> list[str] | None:
@@ -108,7 +124,12 @@ def ellipses(xy: Floats, centres: Floats, weights: Floats, deviations: float = 1
     covariances = [
         (share * (xy - centre).T) @ (xy - centre) for centre, share in zip(centres, shares.T, strict=True)
     ]
-    variances, directions = np.linalg.eigh(covariances)
+    return outlines(centres, covariances, deviations)
+
+
+def outlines(centres: Floats, covariances: ArrayLike, deviations: float = 1) -> Floats:
+    """Shapes for `Ellipses`, from (k, 2, 2) covariances."""
+    variances, directions = np.linalg.eigh(np.asarray(covariances))
     angles = np.arctan2(directions[:, 1, 1], directions[:, 0, 1]) % np.pi
     return np.column_stack([centres, deviations * np.sqrt(np.maximum(variances[:, ::-1], 0)), angles])
 
@@ -139,7 +160,8 @@ def view_note(view: View, *more: str, regions: bool = False, drawn: int | None =
         f"A sample of {drawn:,} of the {total:,} rows is drawn; all get a label." if drawn < total else ""
     )
     sliced = "Shading is a slice through the mean, so a point off it can lie on another colour."
-    return " ".join(filter(None, (*more, view.note, sliced if regions and view.note else "", sample)))
+    scales = "The axes have unlike scales: the wider one decides most distances." * is_stretched(view)
+    return " ".join(filter(None, (*more, view.note, scales, sliced if regions and view.note else "", sample)))
 
 
 def short(value: float, digits: int = 4) -> str:

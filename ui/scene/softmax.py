@@ -7,7 +7,7 @@ from data.view import View, sample_rows
 
 from .fits import Run
 from .marks import Centres, Field, Matrix, Regions, Rings
-from .parts import beside, cells_axis, plane, points, view_note
+from .parts import cells_axis, plane, points, view_note, with_table
 from .stage import Plot, Scene, Sheet, Temperature
 
 MOST_POINTS = 5000
@@ -60,7 +60,7 @@ def memberships(view: View, run: Run, show: str | int, selected: int) -> Scene:
     return Scene(
         [""],
         [picture, matrix, arithmetic],
-        beside("matrix", "point", rows="minmax(0, 1fr) fit-content(40%)"),
+        with_table("matrix", "point", k),
         note=view_note(view, regions=True, drawn=len(among)),
         invitation="Click a point to see its arithmetic.",
         temperature=Temperature(low, high, k, distances),

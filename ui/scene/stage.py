@@ -53,7 +53,7 @@ class Sheet(Panel):
 
     rows: Varying[Sequence[Sequence[str]]] = ()
     _: KW_ONLY
-    header: Sequence[str] | None = None
+    header: Varying[Sequence[str] | None] = None
     active: Varying[int | None] = None
     foot: Varying[str] = ""
     point: int | None = None

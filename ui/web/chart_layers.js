@@ -60,6 +60,51 @@ export function rules({ context, view, theme }, { x, y, ink }) {
   context.stroke();
 }
 
+/** @param {Brush} brush @param {Now<Spec.Handle>} mark */
+export function handle(brush, { y, text }) {
+  const { context, view, theme } = brush;
+  context.fillStyle = theme.accent;
+  context.fillRect(view.left, view.py(y) - theme.scale, view.width, 2 * theme.scale);
+  const xy = Float64Array.of(view.dataX(view.left), y);
+  labels(brush, { type: "labels", xy, texts: [`↕ ${text}`], inks: ["accent"], rise: 11, size: 11.5 });
+}
+
+/** @param {Brush} brush @param {Now<Spec.Dendrogram>} mark */
+export function dendrogram({ context, view, theme }, { merges, labels: clusters, upto, cut }) {
+  const count = merges.length / 5;
+  /** @type {Map<number, Path2D>} one path for each colour */
+  const paths = new Map();
+  const [faint, latest] = [new Path2D(), new Path2D()];
+  for (let leg = 0; leg < 2 * count; leg++) {
+    const at = 5 * (leg >> 1);
+    const [x, foot, top] = [view.px(merges[at + 2 * (leg & 1)]), merges[at + 2 * (leg & 1) + 1], merges[at + 4]];
+    /** @param {Path2D} path */
+    const whole = (path) => {
+      path.moveTo(x, view.py(foot));
+      path.lineTo(x, view.py(top));
+      path.lineTo(view.px((merges[at] + merges[at + 2]) / 2), view.py(top));
+    };
+    const colour = clusters[leg] % theme.palette.length;
+    const path = paths.get(colour) ?? new Path2D();
+    paths.set(colour, path);
+    whole(leg >> 1 < upto ? path : faint);
+    if (leg >> 1 === upto - 1) whole(latest);
+    if (leg >> 1 < upto || foot > cut) continue;
+    path.moveTo(x, view.py(foot));
+    path.lineTo(x, view.py(cut));
+  }
+  const width = (count > 60 ? 1 : 2) * theme.scale;
+  Object.assign(context, { lineWidth: width, strokeStyle: inkColour(theme, -1, 0.45) });
+  context.stroke(faint);
+  for (const [colour, path] of paths) {
+    context.strokeStyle = inkColour(theme, colour);
+    context.stroke(path);
+  }
+  context.lineWidth = width + 1.5;
+  context.strokeStyle = inkColour(theme, clusters[2 * upto - 1] ?? -1);
+  context.stroke(latest);
+}
+
 /** @param {Brush} brush @param {Now<Spec.Labels>} mark */
 export function labels({ context, view, theme }, { xy, texts, inks, rise, size }) {
   setFont(context, theme, size, 600);
@@ -116,8 +161,12 @@ export function matrix(brush, { order }) {
   context.save();
   fillCells(context, view, picture);
   context.restore();
-  if (Math.abs(view.scaleY) < 10.5 * theme.scale || view.scaleX < 34 * theme.scale) return;
+  // The numbers shrink, then lose a digit, before they are left out.
+  const digits = view.scaleX < 30 ? 2 : 3;
+  const size = Math.min(10.5 * theme.scale, Math.abs(view.scaleY), view.scaleX / (digits === 3 ? 3 : 2));
+  if (size < 8) return;
+  const written = (/** @type {number} */ share) => (digits === 3 ? share.toFixed(3) : share.toFixed(2).replace(/^0|\.00$/g, "") || "0");
   const cells = Array.from(order).flatMap((point, row) => Array.from({ length: k }, (_, j) => [j, row, point * k + j]));
   const xy = Float64Array.from(cells.flatMap(([j, row]) => [j, row]));
-  labels(brush, { type: "labels", xy, rise: 0, texts: cells.map(([, , at]) => memberships[at].toFixed(3)), size: 10.5 });
+  labels(brush, { type: "labels", xy, rise: 0, texts: cells.map(([, , at]) => written(memberships[at])), size: size / theme.scale });
 }

@@ -21,7 +21,9 @@ function describe(plot, x, y) {
     if (layer.type !== "points") return (layer.type === "bars" && layer.tips?.[i]) || `${view.x.label ?? "x"} ${across}: ${up}`;
     const cluster = (layer.soft ? soft?.labels : layer.labels)?.[i] ?? -1;
     const group = cluster < 0 ? "" : `\n${layer.names?.[cluster] ?? `Cluster ${cluster}`}`;
-    const share = layer.soft && soft ? `, membership ${soft.memberships[i * soft.k + cluster].toFixed(3)}` : "";
+    const given = layer.shares?.[(2 * i * layer.shares.length) / layer.xy.length + cluster];
+    const share = layer.soft && soft ? `, membership ${soft.memberships[i * soft.k + cluster].toFixed(3)}`
+      : given === undefined ? "" : `, responsibility ${(given / 255).toFixed(2)}`;
     return `${layer.row_names?.[i] ?? `Row ${layer.rows?.[i] ?? i}`} at (${across}, ${up})${group}${share}`;
   }
   return "";

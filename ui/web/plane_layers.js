@@ -4,8 +4,8 @@ import { nearestRegion, softmaxRow } from "./maths.js";
 import { markerStamps, packRgb, press, raster } from "./raster.js";
 import { clusterRgb, inkColour, setFont } from "./theme.js";
 
-/** The colours mixed in the given shares. @param {Rgb[]} colours @param {Numbers} shares @param {number} k */
-function mixColours(colours, shares, k, at = 0) {
+/** The colours mixed in the given shares. @param {Rgb[]} colours @param {Numbers | Integers} shares @param {number} k */
+function mixColours(colours, shares, k, at = 0, whole = 1) {
   let red = 0, green = 0, blue = 0;
   for (let j = 0; j < k; j++) {
     const rgb = colours[j % colours.length];
@@ -13,7 +13,7 @@ function mixColours(colours, shares, k, at = 0) {
     green += shares[at + j] * rgb[1];
     blue += shares[at + j] * rgb[2];
   }
-  return packRgb(red, green, blue);
+  return packRgb(red / whole, green / whole, blue / whole);
 }
 
 /**
@@ -29,7 +29,7 @@ function pixelPlaces(view, xy, reach, width, height) {
 }
 
 /** @param {Brush} brush @param {Now<Spec.Points>} mark */
-export function points({ context, view, theme, moment, memo }, { xy, labels, soft, radius }) {
+export function points({ context, view, theme, moment, memo }, { xy, labels, soft, shares, hollow, radius }) {
   const count = xy.length / 2;
   const room = Math.sqrt((view.width * view.height * view.zoom.factor) / count);
   const size = (radius ?? clamp(0.75 * room ** 0.47, 0.9, 6)) * theme.scale ** 0.8 * view.ratio;
@@ -38,20 +38,23 @@ export function points({ context, view, theme, moment, memo }, { xy, labels, sof
   const height = Math.ceil(view.height * view.ratio) + 4 * reach;
   const mixed = soft ? moment.soft : null;
   const clusters = mixed?.labels ?? labels;
-  const picture = raster(memo, [xy, clusters, view.state, theme], width, height, (pixels) => {
+  const picture = raster(memo, [xy, clusters, shares, hollow, view.state, theme], width, height, (pixels) => {
     if (memo.state !== view.state + theme.scale || memo.xy !== xy) {
-      if (memo.stampsFor !== `${size} ${width}`) memo.stamps = markerStamps(size, reach, width);
+      if (memo.stampsFor !== `${size} ${width}`) memo.stamps = [false, true].map((open) => markerStamps(size, reach, width, open));
       const places = pixelPlaces(view, xy, reach, width, height);
       Object.assign(memo, { state: view.state + theme.scale, xy, places, stampsFor: `${size} ${width}` });
     }
-    const { stamps, places } = memo;
+    const { stamps: [solid, open], places } = memo;
+    const k = shares ? shares.length / count : 0;
     const colours = theme.palette.map((rgb) => packRgb(...rgb));
     const grey = packRgb(...clusterRgb(theme, -1));
     for (let i = 0; i < count; i++) {
       if (places[i] < 0) continue;
       const cluster = clusters ? clusters[i] : -1;
       const plain = cluster < 0 ? grey : colours[cluster % colours.length];
-      const rgb = mixed ? mixColours(theme.palette, mixed.memberships, mixed.k, i * mixed.k) : plain;
+      const rgb = mixed ? mixColours(theme.palette, mixed.memberships, mixed.k, i * mixed.k)
+        : shares ? mixColours(theme.palette, shares, k, i * k, 255) : plain;
+      const stamps = hollow?.[i] ? open : solid;
       press(pixels, stamps[Math.max(cluster, 0) % stamps.length], places[i], rgb);
     }
   });
@@ -83,17 +86,19 @@ export function edges({ context, view, theme }, { xy, pairs, labels, strength, i
 
 /** @param {Brush} brush @param {Now<Spec.Regions>} mark */
 export function regions({ context, view, theme }, { xy, offsets, outline }) {
+  // Nearness is judged in pixels with the y axis brought to the scale of the x axis.
+  const squash = view.scaleX / view.scaleY;
   const [left, top, right, bottom] = [view.left - 2, view.top - 2, view.left + view.width + 2, view.top + view.height + 2];
-  const box = [[left, top], [right, top], [right, bottom], [left, bottom]];
+  const box = [[left, top], [right, top], [right, bottom], [left, bottom]].map(([x, y]) => [x, y * squash]);
   const sites = Array.from({ length: xy.length / 2 }, (_, j) => [
     view.px(xy[2 * j]),
-    view.py(xy[2 * j + 1]),
+    view.py(xy[2 * j + 1]) * squash,
     (offsets?.[j] ?? 0) * view.scaleX ** 2,
   ]);
   context.strokeStyle = inkColour(theme, -1, 0.4);
   sites.forEach((_, j) => {
     context.beginPath();
-    for (const [x, y] of nearestRegion(box, sites, j)) context.lineTo(x, y);
+    for (const [x, y] of nearestRegion(box, sites, j)) context.lineTo(x, y / squash);
     context.closePath();
     context.fillStyle = inkColour(theme, j, theme.dark ? 0.15 : 0.11);
     if (!outline) context.fill();
@@ -172,13 +177,21 @@ export function centres({ context, view, theme, moment }, { xy, trail, numbers, 
 }
 
 /** @param {Brush} brush @param {Now<Spec.Ellipses>} mark */
-export function ellipses({ context, view, theme }, { shapes, ink, dashed, numbers }) {
-  context.lineWidth = (dashed ? 1.2 : 2) * theme.scale;
+export function ellipses({ context, view, theme }, { shapes, ink, dashed, numbers, width }) {
+  context.lineWidth = (width ?? (dashed ? 1.2 : 2)) * theme.scale;
   context.setLineDash(dashed ? [5, 4] : []);
   for (let j = 0; j < shapes.length / 5; j++) {
     const [x, y, long, short, angle] = shapes.subarray(5 * j, 5 * j + 5);
     context.beginPath();
-    context.ellipse(view.px(x), view.py(y), long * view.scaleX, short * view.scaleX, -angle, 0, 2 * Math.PI);
+    // Corner by corner, since the axes may have unlike scales.
+    const corners = clamp(Math.round(6 * Math.sqrt(long * view.scaleX)), view.equal ? 12 : 72, 120);
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    for (let corner = 0; corner < corners; corner++) {
+      const turn = (2 * Math.PI * corner) / corners;
+      const [along, across] = [long * Math.cos(turn), short * Math.sin(turn)];
+      context.lineTo(view.px(x + along * cos - across * sin), view.py(y + along * sin + across * cos));
+    }
+    context.closePath();
     context.strokeStyle = inkColour(theme, ink ?? numbers?.[j] ?? j);
     context.stroke();
   }

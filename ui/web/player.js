@@ -3,6 +3,7 @@ import { Banner } from "./banner.js";
 import { film, snapshot } from "./capture.js";
 import { button, download, make } from "./dom.js";
 import { attachGestures } from "./gestures.js";
+import { attachHandle } from "./handle.js";
 import { isReturn, keep, recall } from "./kept.js";
 import { tendMenus } from "./menus.js";
 import { outbox } from "./outbox.js";
@@ -112,7 +113,7 @@ export class Player {
       panel.element.style.setProperty("--area", spec.area);
       panel.element.dataset.area = spec.area;
       if (!(panel instanceof Plot)) return panel;
-      attachGestures(panel, this);
+      (panel.spec.layers.some((mark) => mark.type === "handle") ? attachHandle : attachGestures)(panel, this);
       panel.element.classList.toggle("cl-wide", Boolean(panel.spec.wide));
       panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.equal));
       const old = earlier[i];

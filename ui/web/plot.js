@@ -1,5 +1,5 @@
 // A canvas panel: title, legend, axes and layers.
-import { bars, image, labels, line, matrix, rules } from "./chart_layers.js";
+import { bars, dendrogram, handle, image, labels, line, matrix, rules } from "./chart_layers.js";
 import { make } from "./dom.js";
 import { centres, edges, ellipses, field, points, regions, rings } from "./plane_layers.js";
 import { traceMarker } from "./raster.js";
@@ -8,7 +8,9 @@ import { Viewport, drawAxes } from "./viewport.js";
 import { resolve } from "./wire.js";
 
 /** @type {{[Mark in Spec.Mark as Mark["type"]]: (brush: Brush, mark: Now<Mark>) => void}} */
-const LAYERS = { points, edges, regions, field, centres, ellipses, rings, line, bars, rules, labels, image, matrix };
+const LAYERS = {
+  points, edges, regions, field, centres, ellipses, rings, line, bars, rules, handle, dendrogram, labels, image, matrix,
+};
 
 /** @type {Moment} */
 const STILL = { frame: 0, from: 0, blend: 1, tau: 0, soft: null };
@@ -31,6 +33,8 @@ export class Plot {
     this.moved = null;
     /** @type {Numbers} where the scene itself has the centres on this frame */
     this.home = new Float64Array();
+    /** @type {{y: number, text?: string} | null} where the user is holding the handle */
+    this.held = null;
   }
 
   /** @template {Spec.Mark["type"]} Type @param {Type} type */
@@ -63,6 +67,7 @@ export class Plot {
       if (this.moved && (layer.type === "centres" || (layer.type === "regions" && this.layer("centres")?.drag === "place"))) {
         layer.xy = this.moved.xy;
       }
+      if (layer.type === "handle") Object.assign(layer, this.held);
       context.save();
       context.beginPath();
       context.rect(view.left, view.top, view.width, view.height);

@@ -62,20 +62,22 @@ export function raster(memo, inputs, width, height, paint) {
  * Each marker as pairs of (offset in an image `width` wide, opacity).
  * @param {number} radius @param {number} reach @param {number} width
  */
-export function markerStamps(radius, reach, width) {
+export function markerStamps(radius, reach, width, hollow = false) {
   const side = 2 * reach + 1;
   const context = scratchCanvas(side, side);
+  context.lineWidth = 0.36 * radius;
   return SHAPES.map((_, shape) => {
     context.clearRect(0, 0, side, side);
-    traceMarker(context, shape, side / 2, side / 2, radius);
-    context.fill();
+    traceMarker(context, shape, side / 2, side / 2, hollow ? 0.8 * radius : radius);
+    if (hollow && radius >= 1.6) context.stroke();
+    else context.fill();
     const { data } = context.getImageData(0, 0, side, side);
     const stamp = [];
     for (let i = 0; i < side * side; i++) {
       const offset = (Math.floor(i / side) - reach) * width + (i % side) - reach;
       // Specks are solid: blending their edges would treble the time for no visible gain.
       if (radius >= 1.6 && data[4 * i + 3] > 12) stamp.push(offset, Math.round(data[4 * i + 3] * 0.92));
-      else if (data[4 * i + 3] > 110) stamp.push(offset, 255);
+      else if (data[4 * i + 3] > 110) stamp.push(offset, hollow ? 110 : 255);
     }
     return Int32Array.from(stamp);
   });

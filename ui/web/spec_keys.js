@@ -1,16 +1,18 @@
 // Written by `python -m ui.scene.typescript` from ui/scene/marks.py and stage.py. Do not edit.
 
 export const KEYS = {
-  points: ["hidden", "xy", "labels", "soft", "radius", "rows", "row_names", "names", "pick"],
+  points: ["hidden", "xy", "labels", "soft", "shares", "hollow", "radius", "rows", "row_names", "names", "pick"],
   edges: ["hidden", "xy", "pairs", "labels", "strength", "ink", "dashed", "width"],
   regions: ["hidden", "xy", "offsets", "outline"],
   field: ["hidden", "xy", "offsets", "curvature", "slope", "tau", "show", "numbers"],
   centres: ["hidden", "xy", "trail", "numbers", "radius", "drag", "sse"],
-  ellipses: ["hidden", "shapes", "numbers", "ink", "dashed"],
+  ellipses: ["hidden", "shapes", "numbers", "ink", "dashed", "width"],
   rings: ["hidden", "xy", "radius"],
   line: ["hidden", "xy", "upto", "ink", "stairs", "dots", "dashed"],
   bars: ["hidden", "xy", "base", "inks", "current", "width", "tips", "pick"],
   rules: ["hidden", "x", "y", "ink"],
+  handle: ["hidden", "y", "text", "event", "stops", "curve", "hint"],
+  dendrogram: ["hidden", "merges", "labels", "upto", "cut"],
   labels: ["hidden", "xy", "texts", "inks", "rise", "size", "pick"],
   image: ["hidden", "cells", "width", "labels", "ink"],
   matrix: ["hidden", "order", "rows"],
