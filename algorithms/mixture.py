@@ -116,6 +116,10 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
         check_choice("covariance_type", self.covariance_type, COVARIANCE_TYPES)
         points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
         check_enough_points(points, k)
+        if len(points) == 1:
+            raise UserError(
+                "A Gaussian needs distinct points to spread over, but the data has 1 sample. Add more."
+            )
         _check_size(len(points), points.shape[1], k, self.covariance_type)
         # Diagonal covariances are differences of squares, which cancel far from the origin.
         origin = points.mean(axis=0)

@@ -35,12 +35,12 @@ window.changed = async (state, before) => {
     return painted();
 };
 """
-_DRAG = """async () => {
+_SCRUB = """async () => {
     const slider = document.querySelector('.cl-scrub'), times = [];
-    for (let notch = 40; notch < 280; notch += 2) {
+    for (let turn = 0; turn < 120; turn++) {
         await new Promise(requestAnimationFrame);
         const began = performance.now();
-        slider.value = notch;
+        slider.value = slider.max > 300 ? 40 + 2 * turn : turn % (Number(slider.max) + 1);
         slider.dispatchEvent(new Event('input'));
         times.push(await painted() - began);
     }
@@ -106,6 +106,13 @@ def player_step(page: Page, address: str) -> float:
     return time
 
 
+def frame_cost(page: Page, address: str) -> float:
+    """Milliseconds of script and paint that nine in ten of a run's steps stay within."""
+    page.goto(address)
+    settle(page, PLAYER_STATE)
+    return float(np.quantile(page.evaluate(_SCRUB), 0.9))
+
+
 def first_paint(browser: Browser, address: str, state: str) -> float:
     """Median milliseconds from navigation to the picture, in new tabs of a browser that has been there."""
     context, times = browser.new_context(viewport={"width": 1366, "height": 768}), []
@@ -169,10 +176,14 @@ def main() -> None:
             )
             compare("A step at 100,000 against one at 1,000", steps[100_000], steps[1000], "at most 2×")
 
+            for name in ("hierarchy", "dbscan", "mixture"):
+                cost = frame_cost(page, link(app, name, 100_000))
+                compare(f"A step of {name}, 100,000 points, against a 60 Hz frame", cost, FRAME, "at most 1×")
+
             tau = player_step(page, link(app, "softmax", 2000, k=5))
             compare(
                 "Dragging τ: script and paint, against a 60 Hz frame",
-                median(page.evaluate(_DRAG)),
+                median(page.evaluate(_SCRUB)),
                 FRAME,
                 "at most 1×",
             )

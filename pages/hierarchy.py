@@ -18,7 +18,7 @@ picture, side = frame.layout()
 with side:
     k = controls.cluster_count()
     linkage = controls.choice(LINKAGE, "Linkage", "How the distance between two clusters is measured.")
-    st.caption(f"Two clusters are as far apart as {MEANINGS[linkage]}. The closest two merge next.")
+    st.caption(f"The closest two clusters merge next, as measured by {MEANINGS[linkage]}.")
 
 # The tree does not depend on k, so one fit serves every cut.
 fitted = fit(lab.dataset, SteppedAgglomerative, n_clusters=1, linkage=linkage)
@@ -40,4 +40,4 @@ with picture:
     player.show(merging, tree, start=at_k, follow=False, on=on)
 with frame.details():
     worked.offer("every merge, and the distance matrices", worked.hierarchy, tree)
-results.offer(result, position=at_k)
+results.offer(result, position=at_k, named=False, run=tree.key)

@@ -29,6 +29,9 @@ VIEWS = [
     ),
     ("kmeans", {"kmeans_view": "two", "start": "hand", "start_b": "rows", "tables": True}),
     ("softmax", {"heat": "one", "heat_cluster": 9, "row": 999, "held_centres": [[0, 0], [5, 5]]}),
+    ("hierarchy", {"linkage": "complete", "tables": True}),
+    ("dbscan", {"eps": 1.5, "min_samples": 3, "row": 999, "tables": True}),
+    ("mixture", {"covariance": "tied", "mixture_start": "rows", "tables": True}),
     ("choose_k", {"form": "kernel", "clusterer": "spectral"}),
     ("ercan", {"ercan_view": "why", "neighbours": 3, "eta": 1e-6, "manual": True, "moves": "DH"}),
 ]

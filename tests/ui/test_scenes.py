@@ -7,7 +7,14 @@ from dataclasses import FrozenInstanceError
 import numpy as np
 import pytest
 
-from algorithms import ERCAN, TELL, DeterministicAnnealing, SteppedKMeans
+from algorithms import (
+    ERCAN,
+    TELL,
+    DeterministicAnnealing,
+    SteppedDBSCAN,
+    SteppedGaussianMixture,
+    SteppedKMeans,
+)
 from data.dataset import Preparation, open_dataset
 from data.sources import ExampleSource, Upload
 from ui.scene import assets, typescript, wire
@@ -54,6 +61,8 @@ def test_the_browser_unpacks_every_frame_as_it_was_packed(require):
     ("page", "estimator"),
     [
         ("kmeans", SteppedKMeans(3, random_state=1)),
+        ("dbscan", SteppedDBSCAN(0.55, min_samples=4)),
+        ("mixture", SteppedGaussianMixture(3, random_state=1)),
         ("annealing", DeterministicAnnealing(3, random_state=1)),
         ("ercan", ERCAN(3, random_state=1)),
         ("tell", TELL(3, random_state=1)),
@@ -86,16 +95,35 @@ def compared(*labellings):
 
 
 @pytest.mark.parametrize(
-    ("count", "shape"), [(1, (1, 2)), (4, (2, 3)), (7, (2, 4)), (10, (3, 4)), (16, (3, 6))]
+    ("count", "shape"), [(1, (1, 2)), (4, (2, 3)), (7, (2, 4)), (10, (3, 4)), (16, (4, 5))]
 )
 def test_compare_gives_any_number_of_methods_a_cell_each(count, shape):
     scene = compared(*[np.arange(20) % 2] * count)
-    cells = np.array([row.split() for row in scene.grid.areas])
+    cells = np.array([row.split()[:-1] for row in scene.grid.areas])
     assert cells.shape == shape
-    assert cells[cells != "."].tolist() == [panel.area for panel in scene.panels]
+    assert cells[cells != "."].tolist() == [panel.area for panel in scene.panels[1:]]
 
 
 def test_compare_speaks_of_noise_only_where_there_is_some():
     clean = np.arange(20) % 2
     assert "noise" not in compared(clean, clean).note
     assert "of Method 1 and Method 2 are noise" in compared(clean, clean - 1, clean - 1).note
+
+
+def test_compare_says_who_did_not_converge_and_whose_silhouette_leaves_out_noise():
+    labels = np.arange(20) % 2
+    entries = {
+        "a": Entry("ERCAN", labels, silhouette=0.5, converged=False),
+        "b": Entry("DBSCAN", np.where(np.arange(20) < 5, -1, labels), silhouette=0.9),
+    }
+    scores = side_by_side(VIEW, Standings("", entries, 0), "a", "b").panels[0]
+    assert [(row[0], row[-2]) for row in scores.rows] == [("ERCAN†", "0.50"), ("DBSCAN", "*0.90")]
+    assert "25.0% of the rows for DBSCAN" in scores.foot
+    assert "† ERCAN did not converge" in scores.foot
+
+
+@pytest.mark.parametrize(("unit", "equal"), [(1, True), (1e4, False), (1e-12, False), (0, True)])
+def test_columns_in_unlike_units_get_scales_of_their_own(unit, equal):
+    rows = "x,y\n" + "\n".join(f"{x},{y * unit}" for x, y in VIEW.xy)
+    view = open_dataset(Upload(rows.encode(), "a.csv"), Preparation(columns=("x", "y"), scaling="none")).view
+    assert plane(view, "").equal == equal

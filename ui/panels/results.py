@@ -24,17 +24,25 @@ from .visit import current
 
 
 def offer(
-    *makers: Callable[[float | None], Result], position: float | None = None, named: bool = True
+    *makers: Callable[[float | None], Result],
+    position: float | None = None,
+    named: bool = True,
+    run: str = "",
 ) -> None:
     """Say what this page's results are. The first is what is on the screen.
 
-    Each is made only when asked for, from the player's position. `position` stands in until that is known.
+    Each is made only when asked for, from the player's position. `position` stands in until that is known,
+    and again whenever `run` changes.
     With `named`, names that the visitor gave to the first one's clusters go into the player's legend.
     """
     lab = current()
     page, key, before = lab.state.page, lab.dataset.key, lab.offered
-    known = before.position if before and (before.page, before.dataset_key) == (page, key) else None
-    lab.offered = Offered(page, key, makers, position if known is None else known)
+    known = (
+        before.position
+        if before and (before.page, before.dataset_key, before.run) == (page, key, run)
+        else None
+    )
+    lab.offered = Offered(page, key, makers, position if known is None else known, run)
     names = (
         names_for(lab, makers[0](lab.offered.position).labels, only_if_given=True)
         if named and lab[SEGMENT_NAMES]

@@ -11,12 +11,12 @@ from data.wording import counted
 
 from .fits import Fit, truth_sentence
 from .marks import Ellipses, Handle, Integers, Line, Rings, Rules
-from .parts import beside, pairs, plane, points, short, view_note
+from .parts import beside, pairs, plane, points, row_numbers, short, view_note
 from .stage import Axis, Plot, Scene, Sheet
 from .wire import Track
 
 MOST_FRAMES = 120
-MOST_CIRCLES = 60
+MOST_CIRCLES = 40
 CURVE_POINTS = 200
 _PSEUDOCODE = (
     ("1  Count", "core points have {} within ε"),
@@ -50,12 +50,11 @@ def _caption(view: View, model: SteppedDBSCAN, before: int, index: int, selected
     if step.kind == "start":
         near = int(np.count_nonzero(np.linalg.norm(X - X[selected], axis=1) <= model.eps_))
         core = selected in model.core_sample_indices_
-        near = (
-            max(near, needed) if core else min(near, needed - 1)
-        )  # A point exactly ε away may round either way.
+        # A point exactly ε away may round either way.
+        near = max(near, needed) if core else min(near, needed - 1)
         return (
-            f"Row {rows[selected]} has {counted(near, 'point')} within ε = {eps}, counting itself. A core point "
-            f"needs {needed}, so it is {'one' if core else 'not'}. Press play or →."
+            f"Row {rows[selected]} has {counted(near, 'point')} within ε = {eps}, counting itself. "
+            f"A core point needs {needed}, so it is {'one' if core else 'not'}. Press play or →."
         )
     if step.kind == "cores":
         return f"{step.n_core:,} of the {len(X):,} are core points, with {needed} or more within ε = {eps}."
@@ -96,19 +95,20 @@ def _picture(view: View, model: SteppedDBSCAN, frames: Sequence[int], selected: 
     final = model.labels_[view.drawn].astype(np.min_scalar_type(-model.n_clusters_ - 1))
     settled = model.settled_at_[view.drawn]
     dots = points(view, Track([np.where(settled <= index, final, -1) for index in frames]), pick="select")
-    about_selected = [model.history_[index].cluster < 0 for index in frames]
+    kinds = [model.history_[index].kind for index in frames]
+    circles = Track([_circles(view, model, index, selected, core) for index in frames])
     return plane(
         view,
         Track(["A point's neighbourhood", "Solid: core. Hollow: border, or noise if it stays grey"]),
         replace(dots, hollow=Track([np.ones(len(final), dtype=np.uint8), 1 - core[view.drawn]])),
-        Ellipses(
-            Track([_circles(view, model, index, selected, core) for index in frames]), ink="accent", width=1
-        ),
+        Ellipses(circles, ink="muted", width=0.6, hidden=Track([kind != "grow" for kind in kinds])),
+        Ellipses(circles, ink="accent", hidden=Track([kind == "grow" for kind in kinds])),
         Rings(
             view.project(view.prepared.X[[selected]]),
             radius=2,
-            hidden=Track([not it for it in about_selected]),
+            hidden=Track([kind in ("seed", "grow") for kind in kinds]),
         ),
+        *row_numbers(view),
     )
 
 

@@ -16,7 +16,7 @@ from data.wording import counted
 
 from .fits import Fit, Result, truth_sentence
 from .marks import Dendrogram, Edges, Handle, Integers, Rings
-from .parts import beside, cells_axis, plane, points, short, view_note
+from .parts import beside, cells_axis, plane, points, row_numbers, short, view_note
 from .stage import Action, Axis, Plot, Scene, Sheet
 from .wire import Track
 
@@ -170,6 +170,7 @@ def _picture(view: View, tree: Tree, among: Integers, leaf_labels: Sequence[Inte
         points(view, Track([labels[leaves] for labels in leaf_labels]), among),
         Edges(*lines(ends), ink="accent", width=2.5),
         Rings(Track(ends), radius=4),
+        *row_numbers(view),
     )
 
 
@@ -221,7 +222,7 @@ def _matrix(view: View, tree: Tree) -> Sheet:
             j, i = (place for place, rows in enumerate(groups) if rows[0] in soonest[:2])
             cells[i][j] = f"[{cells[i][j]}]"
         some = f"{len(groups)} of the " * (len(groups) < count)
-        titles.append(f"Distances among {some}{count} clusters; [next]" if coming else "No distance is left")
+        titles.append(f"Distances among {some}{count} clusters; [least]" if coming else "No distance is left")
         headers.append(["rows", *names[:-1]])
         # Empty rows keep the sheet's height, and so the dendrogram, still.
         rows = [[name, *row] for name, row in zip(names, cells, strict=True)][bool(coming) :]

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from data.view import Floats, View
 
-from .marks import Integers, Mark, Numbers, Points
+from .marks import Integers, Labels, Mark, Numbers, Points
 from .stage import Axis, Grid, Legend, Plot, Scene
 from .wire import Track, Varying
 
 MAX_LEGEND = 12
+MOST_NUMBERED = 25
 MOST_NAMED = 20_000
 """Beyond this many points, their names would be a long download for the sake of a tip."""
 THINNEST = 6
@@ -108,6 +109,15 @@ def points(
     rows, called = view.prepared.rows[positions], row_names(view, positions)
     numbered = None if rows[-1] == len(rows) - 1 else rows
     return Points(xy, labels, soft, rows=numbered, row_names=called, names=names, pick=pick, hidden=hidden)
+
+
+def row_numbers(view: View) -> list[Labels]:
+    """Above each point, if they are few enough to follow by hand. Copies share a label."""
+    if len(view.drawn) > MOST_NUMBERED:
+        return []
+    xy, place = np.unique(view.xy, axis=0, return_inverse=True)
+    texts = [",".join(map(str, view.prepared.rows[place.ravel() == i])) for i in range(len(xy))]
+    return [Labels(xy, texts, rise=13, size=10)]
 
 
 def centres_in(view: View, centres: Sequence[Numbers]) -> tuple[Track[Floats], Track[Floats]]:

@@ -74,6 +74,7 @@ class Offered:
     dataset_key: str
     makers: Sequence[Callable[[float | None], Result]]
     position: float | None
+    run: str = ""
 
 
 @dataclass(frozen=True)
