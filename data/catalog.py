@@ -138,7 +138,7 @@ _ERCAN = Entry(
     "Links each point to its neighbours, then thins the links until the graph falls into the wanted number "
     "of pieces.",
     full_name="Entropy Regularization for Clustering with Adaptive Neighbours",
-    fails="Where groups overlap there is no thin place to cut, and the number of neighbours matters.",
+    fails="It finds pieces even in data without groups, and has no thin place to cut where groups overlap.",
     paper="Wang, Ma, Nie and Li, Entropy regularization for unsupervised clustering with adaptive "
     "neighbors (2022)",
     page=Page("ercan", "ERCAN: a graph falls apart", view=ERCAN_VIEW),

@@ -19,11 +19,12 @@ picture, side = frame.layout()
 
 with side:
     k = controls.cluster_count("Most centres k")
-    st.latex(r"\small \beta_\text{split} = \frac{1}{2\,\lambda_{\max}(C_j)}")
     st.caption(
-        "β = 1/τ, so this is the softmax page played from hot to cold, with centres that are free to move. "
-        "There is no start to choose: everything begins as one cluster on the mean."
+        "**β** (beta) is how sharply the points are seen. At a low β they blur into one cluster, so there "
+        "is no start to choose. β is 1/τ, so this is the Softmax page played from hot to cold."
     )
+    st.latex(r"\small \beta_\text{split} = \frac{1}{2\,\lambda_{\max}}")
+    st.caption("**λ** (lambda) is a cluster's variance along a direction. Its widest decides when it splits.")
 
 fitted = fit(lab.dataset, DeterministicAnnealing, n_clusters=k, random_state=lab[SEED])
 model = fitted.value

@@ -24,6 +24,9 @@ if view == "layer":
         start_controls(lab, label="Centres: k-means from")
         selected = controls.selected_point()
         st.latex(r"\small z_j = w_j^\top x + b_j - \|x\|^2")
+        st.caption(
+            "Unit j scores a row **x** with its weights **w** and its bias **b**. The top score **z** wins."
+        )
     run = kmeans_run(lab)
     with picture:
         player.show(one_layer, run, selected, run=run.key, on={"select": controls.select_row})
@@ -33,7 +36,9 @@ elif view == "training":
     with side:
         start_controls(lab)
         weights = controls.switch(
-            NORMALISE_WEIGHTS, "Normalise weights", "Off: w and b are free, and nothing ties b to −‖ω‖²."
+            NORMALISE_WEIGHTS,
+            "Normalise weights",
+            "Off: a unit's weights w and bias b move freely, and soon describe no centre.",
         )
         gradient = controls.switch(
             NORMALISE_GRADIENT, "Normalise gradient", "On: every step has the same length."
@@ -42,7 +47,7 @@ elif view == "training":
             BATCH,
             "Mini-batch size",
             [0, 4, 16, 64, 256],
-            "Small batches learn online, as partial_fit does.",
+            "Small batches learn online, a few rows at a time.",
             "all rows",
         )
         st.caption("Beyond the paper: with normalised weights, the points are first lifted onto a sphere.")
@@ -72,9 +77,8 @@ else:
         seed = controls.seed()
         st.latex(r"\small L = L_\text{rebuild} + \lambda\, L_\text{cluster}")
         st.caption(
-            "Try Digits, under Change data. There, the clustering loss does no better than k-means "
-            "on the same codes: set λ to 0 and compare. Nor do moons or rings come apart: "
-            "rebuilding a point does not ask the network to untangle it."
+            "Training lowers the total loss **L**. Try Digits, under Change data. There, the clustering loss "
+            "does no better than k-means on the same codes: set λ to 0 and compare."
         )
     fitted = fit(
         lab.dataset,

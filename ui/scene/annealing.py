@@ -22,10 +22,12 @@ MOST_POINTS = 5000
 def _caption(model: DeterministicAnnealing, index: int) -> str:
     step = model.history_[index]
     lead = f"β = {short(step.beta)} (τ = {short(1 / step.beta)}): "
+    if index == 0 and not step.split:
+        lead = f"The sharpness β starts low, at {short(step.beta)}: "
     if step.split:
         first, others = step.split[0], len(step.split) - 1
         more = f", and so {'does' if others == 1 else 'do'} {others} more" if others else ""
-        predicted = f"1/(2λmax) = {short(first.predicted_beta, 6)}"
+        predicted = f"β = {short(first.predicted_beta, 6)}"
         return f"{lead}a centre splits, as predicted at {predicted}{more}. Now there are {len(step.centers)}."
     lead += counted(len(step.centers), "centre")
     if len(step.centers) == model.n_clusters or not np.isfinite(step.critical_betas.min()):
@@ -77,11 +79,18 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing], order: Integers | N
     ]
     picture = plane(
         view,
-        "Soft regions, spreads (solid) and resolution (dashed)",
-        Field(xy, Track(offsets, glides=True), tau=Track((1 / betas).tolist()), numbers=order),
+        "Each cluster's spread (solid), and the blur at this β (dashed)",
+        Field(
+            xy,
+            Track(offsets, glides=True),
+            tau=Track((1 / betas).tolist()),
+            numbers=order,
+            strength=0.45,
+            hidden=Track([len(step.centers) == 1 for step in history]),
+        ),
         points(view, Track(labels), among),
-        Ellipses(Track(circles), ink="text", dashed=True),
-        Ellipses(Track(spreads), numbers=order),
+        Ellipses(Track(circles), ink="accent", dashed=True),
+        Ellipses(Track(spreads), ink="text"),
         Centres(xy, numbers=order, radius=9),
     )
     beta_axis = axis(betas, "β (log scale)", 0.03, log=True)
@@ -97,7 +106,7 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing], order: Integers | N
     staircase = Line(counts, stairs=True, upto=Track(range(1, len(betas) + 1)))
     rests = Plot(
         "count",
-        "Centres: a long rest is a persistent k",
+        "Centres: a long rest marks a good k",
         beta_axis,
         axis([0, k], whole=True),
         [staircase],
@@ -106,7 +115,10 @@ def cooling(view: View, fitted: Fit[DeterministicAnnealing], order: Integers | N
     captions = [_caption(model, index) for index in range(len(history))]
     captions[-1] += f" {truth_sentence(view.prepared, model.labels_)}"
     fitted_on = f"Fitted on {model.sample_size_:,} rows." if model.sample_size_ < len(view.prepared.X) else ""
-    rule = "A centre splits when its circle, of radius 1/√(2β), shrinks to the long axis of its ellipse."
+    rule = (
+        "As the sharpness β rises, the blur 1/√(2β) shrinks. A centre splits when its circle shrinks to the "
+        "length of its ellipse."
+    )
     return Scene(
         captions,
         [picture, tree, rests],

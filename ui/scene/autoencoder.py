@@ -14,7 +14,20 @@ from .stage import Grid, Panel, Plot, Scene, Sheet
 from .wire import Track, Varying
 
 SMALLEST_IMAGE = 64
+_ROWS_BELOW = 5
+_ROWS_BESIDE = 15
 _TINY = 1e-12
+_HEIGHTS = "minmax(0, 1.35fr) minmax(0, 1fr)"
+_SIX_PANELS = Grid(["main latent output", "losses ratio centres"], "1fr 1fr 1fr", _HEIGHTS)
+_TALL_TABLE = Grid(
+    ["main main latent latent output output centres", "losses losses losses ratio ratio ratio centres"],
+    "repeat(6, minmax(0, 1fr)) auto",
+    _HEIGHTS,
+)
+_EXPLANATION = (
+    "The network squeezes each row into a code, clusters the codes, and rebuilds the row. A loss measures "
+    "the error, and λ is the weight of the clustering loss."
+)
 
 
 def _steps(model: TELL) -> list[AutoencoderStep]:
@@ -30,7 +43,12 @@ def _decoded_centres(view: View, centres: list[Numbers]) -> Panel:
     if m < SMALLEST_IMAGE or side * side != m:
         rows = [[[str(j), *map(short, centre[:3])] for j, centre in enumerate(each)] for each in originals]
         header = ["cluster", *(name[:10] for name in prepared.columns[:3])]
-        return Sheet("centres", "Decoded centres", header=header, rows=Track(rows))
+        return Sheet(
+            "centres",
+            "Decoded centres" + " (scroll)" * (len(rows[-1]) > _ROWS_BESIDE),
+            header=header,
+            rows=Track(rows),
+        )
     k = max(1, *map(len, originals))
     across, cell = math.ceil(math.sqrt(2 * k)), side + 3
     down = math.ceil(k / across)
@@ -79,7 +97,7 @@ def _loss_charts(model: TELL) -> list[Plot]:
     return [
         Plot(
             "losses",
-            "Reconstruction loss, and clustering (dashed)",
+            "Losses: rebuilding, clustering (dashed)",
             epoch_axis,
             axis([*rebuilding[:, 1], *clustering[:, 1]], log=True),
             [Line(rebuilding, upto=upto), Line(clustering, upto=upto_late, ink="accent", dashed=True)],
@@ -87,7 +105,7 @@ def _loss_charts(model: TELL) -> list[Plot]:
         ),
         Plot(
             "ratio",
-            "λ·clustering, in % of reconstruction",
+            "λ × clustering, in % of rebuilding",
             epoch_axis,
             axis([0, *ratio[:, 1]]),
             [Line(ratio, upto=upto_late)],
@@ -118,10 +136,10 @@ def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> 
     x, y = (axis(values, hidden=True) for values in np.concatenate(codes).T)
     rebuilt = Track([view.project(step.reconstruction) for step in history], glides=True)
     panels = [
-        plane(view, "Input x", dots(view.project(view.prepared.X[shown])), bare=True),
+        plane(view, "Input", dots(view.project(view.prepared.X[shown])), bare=True),
         Plot(
             "latent",
-            f"Latent h(x), PCA of {len(axes)} dimensions",
+            f"Code ({len(axes)} numbers, flattened)",
             x,
             y,
             [dots(Track(codes, glides=True)), Centres(Track(code_centres, glides=True), radius=8)],
@@ -131,7 +149,7 @@ def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> 
         ),
         plane(
             view,
-            "Reconstruction g(h(x))",
+            "Rebuilt from the code",
             dots(rebuilt),
             Centres(centres_in(view, decoded)[0], radius=8),
             area="output",
@@ -142,7 +160,7 @@ def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> 
     ]
     captions = []
     for step in history:
-        text = f"Epoch {step.epoch}, {step.phase}: reconstruction loss {short(step.reconstruction_loss)}"
+        text = f"Epoch {step.epoch}, {step.phase}: rebuilding loss {short(step.reconstruction_loss)}"
         if step.clustering_loss is not None:
             share = model.clustering_weight * step.clustering_loss / max(step.reconstruction_loss, _TINY)
             text += f", clustering loss {short(step.clustering_loss)}"
@@ -157,10 +175,8 @@ def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> 
     return Scene(
         captions,
         panels,
-        Grid(
-            ["main latent output", "losses ratio centres"], "1fr 1fr 1fr", "minmax(0, 1.35fr) minmax(0, 1fr)"
-        ),
-        note=view_note(view, drawn=len(shown)),
+        _TALL_TABLE if isinstance(panels[-1], Sheet) and model.n_clusters > _ROWS_BELOW else _SIX_PANELS,
+        note=view_note(view, _EXPLANATION, drawn=len(shown)),
         counter=[f"epoch {step.epoch}" for step in history],
         pace=300,
     )

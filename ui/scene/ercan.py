@@ -13,6 +13,14 @@ from .stage import Action, Grid, Plot, Scene
 from .wire import Track
 
 MATRIX_SIDE = 120
+_EDGES = (
+    "λ is the penalty on edges between loosely linked groups. Dashed red edges were just cut, and thin plain "
+    "ones added."
+)
+_SYMBOLS = (
+    "S holds the edges' weights. L, the Laplacian made from S, has a zero eigenvalue for each component. "
+    "F, its eigenvectors, puts well-linked points together, and λ penalises edges that are long in F."
+)
 
 
 def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
@@ -30,7 +38,7 @@ def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
     return [
         Plot(
             "lam",
-            "λ, doubled or halved (log scale)",
+            "The penalty λ (log scale)",
             step_axis,
             axis([lams[:, 1].min() / 1.5, 2 * lams[:, 1].max()], log=True),
             [
@@ -41,7 +49,7 @@ def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
         ),
         Plot(
             "count",
-            f"Components against c = {c} (dashed)",
+            f"Components, and the goal of {c} (dashed)",
             step_axis,
             axis([0, c + 1, *counts[:, 1]], whole=True),
             [Rules(y=[c], ink="accent"), Line(counts, dots=True, upto=upto)],
@@ -56,7 +64,7 @@ def _manual(model: ERCAN) -> list[Action]:
 
 def graph_run(view: View, fitted: Fit[ERCAN]) -> Scene:
     model = fitted.value
-    picture, captions, note = graph_picture(view, model, graphs_of(model), None)
+    picture, captions, note = graph_picture(view, model, graphs_of(model), _EDGES)
     panels = [picture, *_progress_charts(model, len(captions))]
     return Scene(captions, panels, beside("lam", "count"), note=note, actions=_manual(model))
 
@@ -78,11 +86,11 @@ def _block_matrix(graphs: list[Graph]) -> Plot:
         colours.append(graph.labels[order][(np.arange(side) * g + side - 1) // side])
     across, down = cells_axis(side, hidden=True), cells_axis(side, downwards=True, hidden=True)
     image = Image(Track(cells), width=side, labels=Track(colours))
-    return Plot("matrix", "S, ordered by component", across, down, [image], equal=True)
+    return Plot("matrix", "Weights S, by component", across, down, [image], equal=True)
 
 
 def _embedding(model: ERCAN, graphs: list[Graph], rows: Array) -> Plot:
-    """F's columns are fixed only up to a rotation, so each step is turned to face the one before."""
+    """F's columns are fixed only up to a rotation, so each step is turned to face the last, at one size."""
     places = list[Array]()
     for step in model.history_:
         F = np.column_stack([step.embedding, np.zeros(len(step.embedding))])
@@ -90,22 +98,21 @@ def _embedding(model: ERCAN, graphs: list[Graph], rows: Array) -> Plot:
         if places:
             left, _, right = np.linalg.svd(xy.T @ places[-1])
             xy = xy @ left @ right
-        places.append(xy)
+        places.append(xy / (np.linalg.norm(xy, axis=1).max() or 1))
     flat = model.n_clusters <= 2
     if flat:  # One column of F is constant, which leaves a line: spread its points out by row.
         places = [pairs(xy[:, 0], range(len(xy))) for xy in places]
     x, y = (axis(values, margin=0.1, hidden=True) for values in np.concatenate(places).T)
     labels = Track([graph.labels for graph in graphs])
     dots = Points(Track([places[0], *places], glides=True), labels=labels, radius=3, rows=rows)
-    return Plot(
-        "embedding", f"Embedding F{' of each row' if flat else ' (PCA)'}", x, y, [dots], equal=not flat
-    )
+    title = "F, held at the cut" if model.started_from_cut_ else "Each point's place in F"
+    return Plot("embedding", title, x, y, [dots], equal=not flat)
 
 
 def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
     model, graphs = fitted.value, graphs_of(fitted.value)
     node = int(((model.graph_points_ - view.prepared.X[selected]) ** 2).sum(axis=1).argmin())
-    picture, captions, note = graph_picture(view, model, graphs, node)
+    picture, captions, note = graph_picture(view, model, graphs, _SYMBOLS, node)
     spectra = [np.zeros(0), *(step.eigenvalues for step in model.history_)]
     tops = [pairs(np.arange(1, len(values) + 1), values) for values in spectra]
     zeros = ["", *(f": {step.n_components} at zero" for step in model.history_)]
@@ -145,7 +152,8 @@ def why_it_works(view: View, fitted: Fit[ERCAN], selected: int) -> Scene:
         captions,
         [picture, eigenvalues, _embedding(model, graphs, rows), _block_matrix(graphs), weights],
         Grid(["main spectrum embedding", "main matrix weights"], "2.1fr 1fr 1fr", "1fr 1fr"),
-        note=f"Click a point to see its weights. {note}",
+        note=note,
+        invitation="Click a point to see its weights.",
         actions=_manual(model),
     )
 
@@ -163,15 +171,17 @@ def stability_map(view: View, fitted: Fit[ERCAN], survey: Fit[Sensitivity]) -> S
     shades = (170 * np.clip(grid.stability, 0, 1) ** 2 * grid.converged).astype(np.uint8)
     heat = Plot(
         "map",
-        "Agreement (ARI) with the cells around",
+        "Agreement with the cells around (ARI; 1 is full)",
         cells_axis(columns, "neighbours", names=list(map(str, grid.neighbors))),
-        cells_axis(rows, "η", names=[short(eta) for eta in grid.etas]),
+        cells_axis(rows, "evenness η", names=[short(eta) for eta in grid.etas]),
         [Image(shades, columns, ink=2), Labels(cells, texts, pick="try_cell")],
         wide=True,
     )
     picture = plane(
         view,
-        f"η = {short(model.eta)}, {model.n_neighbors_} neighbours",
+        "Auto's own start, which is in no cell"
+        if model.started_from_cut_
+        else f"η = {short(model.eta)}, {model.n_neighbors_} neighbours",
         points(view, model.labels_[view.drawn]),
     )
     stable = int((grid.converged & (grid.stability >= 0.9)).sum())

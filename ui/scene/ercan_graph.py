@@ -62,22 +62,24 @@ def _repaired(model: ERCAN) -> bool:
 
 def _captions(view: View, model: ERCAN, graphs: list[Graph], changes: list[tuple[Array, Array]]) -> list[str]:
     c, pieces = model.n_clusters, len(np.unique(graphs[0].labels))
+    start = "Auto has picked the cut." if model.started_from_cut_ else "Press play or →."
     captions = [
         f"Before ERCAN: joining each point to its {model.n_neighbors_} nearest gives "
-        f"{counted(pieces, 'component')}. The goal is {c}. Press play or →."
+        f"{counted(pieces, 'separate piece')}, or {'component' if pieces == 1 else 'components'}. "
+        f"The goal is {c}. {start}"
     ]
     for step, (cut, added) in zip(model.history_, changes[1:], strict=True):
         count = step.n_components
-        gap = "exactly c" if count == c else f"{'fewer' if count < c else 'more'} than {c}"
+        gap = "as wanted" if count == c else f"{'fewer' if count < c else 'more'} than {c}"
         then = f"{'so' if model.moves is None else 'the rule would'} {_MOVES[step.action]}"
         if step.action == "stop" and count != c:
             then = "and here the run gives up"
         captions.append(
-            f"λ = {short(step.lam)} cuts {counted(len(cut), 'edge')} and adds {len(added):,}, leaving "
+            f"The penalty λ = {short(step.lam)} cuts {counted(len(cut), 'edge')} and adds {len(added):,}, leaving "
             f"{counted(count, 'component')}: {gap}, {then}."
         )
     if _repaired(model):
-        captions.append(f"Beyond the paper: the components are repaired into {counted(c, 'cluster')}.")
+        captions.append(f"Beyond the paper: the cheapest cut still gives {counted(c, 'cluster')}.")
     elif len(model.graph_rows_) < len(view.prepared.X):
         captions.append(
             f"Beyond the paper: all {len(view.prepared.X):,} rows take their labels from the graph's nodes."
@@ -87,7 +89,7 @@ def _captions(view: View, model: ERCAN, graphs: list[Graph], changes: list[tuple
 
 
 def graph_picture(
-    view: View, model: ERCAN, graphs: list[Graph], node: int | None
+    view: View, model: ERCAN, graphs: list[Graph], explanation: str, node: int | None = None
 ) -> tuple[Plot, list[str], str]:
     g, xy = len(model.graph_rows_), view.project(model.graph_points_)
     nearest = max(2, MOST_EDGES // g)
@@ -131,9 +133,8 @@ def graph_picture(
         layers.append(Rings(xy[node]))
     note = view_note(
         view,
-        "Dashed red edges were just cut, and thin plain ones added."
-        if model.converged_ or model.moves is not None
-        else model.message_,
+        explanation if model.converged_ or model.moves is not None else model.message_,
+        "Beyond the paper: this run is steered to the cheapest cut found." if model.started_from_cut_ else "",
         f"Each node's nearest {nearest} edges are drawn." if nearest < model.n_neighbors_ else "",
         f"The graph has {g:,} nodes." if g < len(view.prepared.X) else "",
     )

@@ -11,12 +11,14 @@ from data.view import View
 from .fits import Fit, Run, truth_sentence
 from .marks import Centres, Edges, Field, Labels, Line, Regions, Rings
 from .parts import axis, beside, centres_in, pairs, plane, points, short, view_note
-from .stage import Axis, Plot, Scene, Sheet
+from .stage import Axis, Grid, Plot, Scene, Sheet
 from .wire import Track
 
 Array = NDArray[Any]
 MOST_INPUTS = 4
-MOST_UNITS = 6
+MOST_UNITS = 10
+_ROWS_BELOW = 5
+_ROWS_BESIDE = 15
 
 
 def _diagram(x: Array, W: Array, stages: list[list[str]], winner: int) -> Plot:
@@ -32,26 +34,29 @@ def _diagram(x: Array, W: Array, stages: list[list[str]], winner: int) -> Plot:
     wires = np.array([(i, len(left) + u) for i in inputs for u in range(len(units))])
     weights = W[np.ix_(units, inputs)].T.ravel()
     outputs = np.column_stack([np.arange(len(units)), np.arange(len(units)) + len(units)]) + len(left)
-    along = np.where(wires[:, :1] % 2, 0.58, 0.36) if len(left) > 2 else 0.76
-    cut = " (the first few inputs and units)" if len(x) > len(left) or len(W) > len(units) else ""
+    cut = ", in part" if len(x) > len(left) or len(W) > len(units) else ""
     strength = (255 * abs(weights) / (abs(weights).max() or 1)).astype(np.uint8)
-    on_wires = nodes[wires[:, 0]] * (1 - along) + nodes[wires[:, 1]] * along
-    weight_texts = [short(weight, 3) if len(wires) <= 12 else "" for weight in weights]
+    # Only the winner's wires carry their weights, which would crowd otherwise. The table has them all.
+    winning = wires[:, 1] == len(left) + units.index(winner)
+    on_wires = nodes[wires[winning]].mean(axis=1)
+    weight_texts = [short(weight, 3) if len(W) <= _ROWS_BELOW else "" for weight in weights[winning]]
     shares = Track([["?"] * len(units)] * last + [[stages[last][j] for j in units]])
     lit = Track([[-1] * len(units)] * last + [[j if j == winner else -1 for j in units]])
     return Plot(
         "network",
-        f"The layer, with w = 2ω on its wires{cut}",
+        f"Inputs, units and shares{cut}",
         Axis((-0.1, 1.08), hidden=True),
         Axis((-1, 0), hidden=True),
         [
             Edges(nodes, wires, strength=strength, ink="muted", width=1.5),
+            Edges(nodes, wires[winning], ink=winner, width=2),
             Edges(nodes, outputs, ink="muted", dashed=True),
-            Labels(on_wires, weight_texts, inks=[-1] * len(wires), size=9.5),
+            Labels(on_wires, weight_texts, inks=[-1] * len(left), size=10.5),
             Labels(left, [f"x{i + 1} = {short(x[i], 3)}" for i in inputs], inks=["accent" for _ in inputs]),
             Labels(middle, Track([[stage[j] for j in units] for stage in stages[:last]]), inks=units),
             Labels(right, shares, inks=lit),
         ],
+        wide=len(units) > _ROWS_BELOW,
     )
 
 
@@ -68,21 +73,23 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
         [f"{share:.3f}" for share in shares],
     ]
     captions = [
-        f"Row {row} enters a layer whose unit j is centre ω: w = 2ω and b = −‖ω‖². Press play or →.",
+        f"Row {row} enters a layer with one unit for each centre ω: its weights are w = 2ω, and its bias is "
+        "b = −‖ω‖². Press play or →.",
         f"Each unit weighs the inputs. Unit {winner} gets w·x = {short(sums[winner])}.",
         f"Each adds its bias, which handicaps far-out centres. Unit {winner} has b = {short(b[winner])}, "
         f"which leaves {short(sums[winner] + b[winner])}.",
-        f"Subtracting ‖x‖² = {short(x @ x)}, the same for all, leaves z = −‖x − ω‖², "
+        f"Subtracting ‖x‖² = {short(x @ x)}, the same for all, leaves the score z = −‖x − ω‖², "
         "minus the squared distance.",
-        f"Softmax of z (τ = 1) gives unit {winner} the most, {shares[winner]:.3f}. "
+        f"Softmax turns the scores into shares (τ = 1), and unit {winner} gets most, {shares[winner]:.3f}. "
         f"That is k-means' own label, {run.labels[selected]}.",
     ]
     columns = [[short(value) for value in values] for values in (sums, z, shares.round(4))]
+    listed = MOST_INPUTS if len(W) <= _ROWS_BELOW else 2
     tables = [
         [
             [
                 str(j),
-                ", ".join(short(w, 3) for w in W[j, :MOST_INPUTS]) + ", …" * (len(x) > MOST_INPUTS),
+                ", ".join(short(w, 3) for w in W[j, :listed]) + ", …" * (len(x) > listed),
                 short(b[j]),
             ]
             + [column[j] if frame >= due else "" for column, due in zip(columns, (1, 3, 4), strict=True)]
@@ -103,12 +110,18 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
     )
     header = ["unit", "w", "b", "w·x", "z", "softmax"]
     table = Sheet(
-        "numbers", f"Row {row}", header=header, rows=Track(tables), active=Track([None] * 4 + [winner])
+        "numbers",
+        f"Row {row}" + f": scroll for all {len(W)} units" * (len(W) > _ROWS_BESIDE),
+        header=header,
+        rows=Track(tables),
+        active=Track([None] * 4 + [winner]),
     )
     return Scene(
         captions,
         [picture, _diagram(x, W, stages, winner), table],
-        beside("network", "numbers", rows="minmax(0, 1fr) fit-content(40%)", width=0.87),
+        beside("network", "numbers", rows="minmax(0, 1fr) auto", width=0.87)
+        if len(W) <= _ROWS_BELOW
+        else Grid(["main network numbers"], "minmax(0, 1.1fr) minmax(0, 1fr) auto", "minmax(0, 1fr)"),
         note=view_note(view, regions=True),
         invitation="Click a point to send it through.",
         pace=2200,
@@ -157,7 +170,20 @@ def training(view: View, fitted: Fit[tuple[LayerStep, ...]]) -> Scene:
     loss = Line(pairs(epochs, losses), upto=upto)
     panels = [
         picture,
-        Plot("norms", "‖w‖ of each unit", epoch_axis, axis([0, 1.1 * norms.max()]), lines, seek=epochs),
-        Plot("loss", "Loss", epoch_axis, axis([0, *losses]), [loss], seek=epochs),
+        Plot(
+            "norms",
+            "‖w‖, the length of each unit's weights",
+            epoch_axis,
+            axis([0, 1.1 * norms.max()]),
+            lines,
+            seek=epochs,
+        ),
+        Plot("loss", "Loss, which training lowers", epoch_axis, axis([0, *losses]), [loss], seek=epochs),
     ]
-    return Scene(captions, panels, beside("norms", "loss"), note=view_note(view, regions=True), pace=110)
+    return Scene(
+        captions,
+        panels,
+        beside("norms", "loss"),
+        note=view_note(view, "An epoch is one pass of training over all the rows.", regions=True),
+        pace=110,
+    )

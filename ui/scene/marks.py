@@ -83,6 +83,8 @@ class Field(Mark):
     """The player's unless given; 0 is a hard choice."""
     show: int | str = "blend"
     """One cluster's number, "blend" or "entropy"."""
+    strength: float = 1
+    """Scales the blend's opacity."""
     numbers: Integers | None = None
     """The cluster that each centre stands for, where that is not its own place."""
 

@@ -107,7 +107,7 @@ export function regions({ context, view, theme }, { xy, offsets, outline }) {
 }
 
 /** @param {Brush} brush @param {Now<Spec.Field>} mark */
-export function field({ context, view, theme, moment, memo }, { xy, offsets, curvature, slope, tau = moment.tau, show, numbers }) {
+export function field({ context, view, theme, moment, memo }, { xy, offsets, curvature, slope, strength, tau = moment.tau, show, numbers }) {
   const k = offsets.length;
   const cell = Math.max(tau ? 5 : 2, Math.ceil(Math.sqrt((view.width * view.height * k) / (tau ? 5e4 : 6e5))));
   const [width, height] = [Math.ceil(view.width / cell), Math.ceil(view.height / cell)];
@@ -126,7 +126,7 @@ export function field({ context, view, theme, moment, memo }, { xy, offsets, cur
       const best = softmaxRow(costs, k, tau, shares);
       if (show === "blend") {
         const certainty = k > 1 ? (k * shares[best] - 1) / (k - 1) : 1;
-        pixels[place] = ((tau ? 30 + 62 * certainty : 36) << 24) | mixColours(colours, shares, k);
+        pixels[place] = ((strength * (tau ? 30 + 62 * certainty : 36)) << 24) | mixColours(colours, shares, k);
       } else {
         const amount = typeof show === "number" ? shares[show] : entropyShare(shares);
         pixels[place] = ((150 * amount) << 24) | single;

@@ -6,7 +6,7 @@ declare namespace Spec {
   interface Points { type: "points"; hidden?: boolean | Track; xy: Numbers | Track; labels?: Integers | Track; soft?: boolean; shares?: Integers | Track; hollow?: Integers | Track; radius?: number; rows?: Integers; row_names?: Array<string>; names?: Array<string>; pick?: string }
   interface Edges { type: "edges"; hidden?: boolean | Track; xy: Numbers | Track; pairs: Integers | Track; labels?: Integers | Track; strength?: Integers | Track; ink?: number | "text" | "muted" | "accent"; dashed?: boolean; width: number }
   interface Regions { type: "regions"; hidden?: boolean | Track; xy: Numbers | Track; offsets?: Numbers | Track; outline?: boolean }
-  interface Field { type: "field"; hidden?: boolean | Track; xy: Numbers | Track; offsets: Numbers | Track; curvature?: Numbers | Track; slope?: Numbers | Track; tau?: number | Track; show: number | string; numbers?: Integers }
+  interface Field { type: "field"; hidden?: boolean | Track; xy: Numbers | Track; offsets: Numbers | Track; curvature?: Numbers | Track; slope?: Numbers | Track; tau?: number | Track; show: number | string; strength: number; numbers?: Integers }
   interface Centres { type: "centres"; hidden?: boolean | Track; xy: Numbers | Track; trail: Array<Numbers>; numbers?: Integers; radius: number; drag?: "place" | "probe" | Track; sse?: number | Track }
   interface Ellipses { type: "ellipses"; hidden?: boolean | Track; shapes: Numbers | Track; numbers?: Integers; ink?: number | "text" | "muted" | "accent"; dashed?: boolean; width?: number }
   interface Rings { type: "rings"; hidden?: boolean | Track; xy: Numbers | Track; radius: number }

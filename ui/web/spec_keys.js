@@ -4,7 +4,7 @@ export const KEYS = {
   points: ["hidden", "xy", "labels", "soft", "shares", "hollow", "radius", "rows", "row_names", "names", "pick"],
   edges: ["hidden", "xy", "pairs", "labels", "strength", "ink", "dashed", "width"],
   regions: ["hidden", "xy", "offsets", "outline"],
-  field: ["hidden", "xy", "offsets", "curvature", "slope", "tau", "show", "numbers"],
+  field: ["hidden", "xy", "offsets", "curvature", "slope", "tau", "show", "strength", "numbers"],
   centres: ["hidden", "xy", "trail", "numbers", "radius", "drag", "sse"],
   ellipses: ["hidden", "shapes", "numbers", "ink", "dashed", "width"],
   rings: ["hidden", "xy", "radius"],
