@@ -52,6 +52,8 @@ def sample_rows(Z: Floats, size: int, random: RandomState, distinct: int = 1) ->
 
 def distinct_rows(Z: Floats) -> Ints:
     """The first row of each different point, in order."""
-    # Whole rows sort far faster as bytes than column by column. Adding 0.0 turns -0.0 into 0.0.
-    rows = np.add(Z, 0.0, order="C")
-    return np.sort(np.unique(rows.view(f"V{rows.itemsize * rows.shape[1]}"), return_index=True)[1])
+    first: dict[bytes, int] = {}
+    # Hashing rows is far faster than sorting them, above all wide ones. Adding 0.0 turns -0.0 into 0.0.
+    for number, row in enumerate(Z + 0.0):
+        first.setdefault(row.tobytes(), number)
+    return np.fromiter(first.values(), np.intp)

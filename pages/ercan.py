@@ -97,7 +97,7 @@ with frame.details(), st.expander("The words and symbols"):
 | | Meaning |
 |---|---|
 | Graph, edge | The points, and the links from each to its neighbours |
-| Component | A piece of the graph with no edge to the rest. Each becomes a cluster, and c of them are wanted |
+| Component | A piece of the graph with no edge to the rest. Each becomes a cluster; c are wanted |
 | S | The table of the edges' weights. Each point shares a total of 1 among its neighbours |
 | Entropy | How evenly a point shares it: 0 if one neighbour gets everything |
 | γ (gamma), η (eta) | γ is the reward for sharing evenly. It is η times the data's spread |

@@ -75,8 +75,8 @@ def _captions(view: View, model: ERCAN, graphs: list[Graph], changes: list[tuple
         if step.action == "stop" and count != c:
             then = "and here the run gives up"
         captions.append(
-            f"The penalty λ = {short(step.lam)} cuts {counted(len(cut), 'edge')} and adds {len(added):,}, leaving "
-            f"{counted(count, 'component')}: {gap}, {then}."
+            f"The penalty λ = {short(step.lam)} cuts {counted(len(cut), 'edge')} and adds "
+            f"{len(added):,}, leaving {counted(count, 'component')}: {gap}, {then}."
         )
     if _repaired(model):
         captions.append(f"Beyond the paper: the cheapest cut still gives {counted(c, 'cluster')}.")
