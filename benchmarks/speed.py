@@ -10,6 +10,7 @@ import numpy as np
 import plotly
 from playwright.sync_api import Browser, Page
 
+from data.catalog import PAGED
 from data.links import from_record, to_link
 from data.settings import PAGES
 
@@ -138,9 +139,11 @@ def million_rows(page: Page) -> float:
             {"name": "a.csv", "mimeType": "", "buffer": content.getvalue()}
         )
         page.get_by_text("a.csv: 1,000,000 rows").wait_for()
-        for name in (*PAGES[2:], "softmax", "kmeans"):
+        for name in (*(name for name in PAGES[2:] if name != "segments"), "kmeans"):
             scene = page.evaluate(SCENE_STATE)
-            page.locator(f"nav a[href$='/{name}']").click()
+            if group := PAGED[name][1].group:
+                page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
+            page.get_by_role("link", name=PAGED[name][0].name, exact=True).click()
             page.wait_for_function(f"(old) => ![old, undefined].includes({SCENE_STATE})", arg=scene)
             settle(page, SCENE_STATE)
             if page.locator(".cl-error").count():
