@@ -27,7 +27,7 @@ from .serving import Server, serve
 
 VISITORS, ROUNDS, CHANGES, ARRIVAL_SECONDS = 60, 10, 5, 10
 THINKING_SECONDS = (1.0, 4.0)
-LESSON = LESSONS["rings"].snapshot
+LESSON = LESSONS["rings"].opening
 _LOGGING_SERVER = """
 import logging
 from streamlit.web import cli

@@ -67,7 +67,7 @@ DATA_VIEW = Setting("data_view", one_of(examples="Examples", upload="Upload", dr
 _DATA = Entry(
     "dataset",
     "Data",
-    "Pick an example, upload a table or draw points. Every page then uses that data.",
+    "Watch clustering find the groups in data, step by step: on an example, your own table or a drawing.",
     page=Page("dataset", "Cluster Lab", view=DATA_VIEW),
 )
 

@@ -1,37 +1,22 @@
-"""The lessons: ready-made states, each with a question and something to try."""
+"""The built-in course, and the state that a fresh visit opens in."""
 
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from .course import Course, Step
 from .links import Snapshot, from_record
+from .settings import LESSON
+
+_FILE = from_record(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")))
+
+OPENING = _FILE.alone()
+BUILT_IN = _FILE.course
+LESSONS = {step.name: step for step in BUILT_IN.steps}
 
 
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    question: str
-    suggestion: str
-    snapshot: Snapshot
-    next: str | None
-    then: dict[str, Any] | None
-    """A button's `label`, and the `page` or `settings` that it leads to."""
-
-
-def _load() -> dict[str, Lesson]:
-    lessons = {}
-    for name, entry in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():
-        state = {**entry["state"], "settings": {**entry["state"]["settings"], "lesson": name}}
-        lessons[name] = Lesson(
-            entry["title"],
-            entry["question"],
-            entry["try"],
-            from_record(state),
-            entry.get("next"),
-            entry.get("then"),
-        )
-    return lessons
-
-
-LESSONS = _load()
+def lesson_in(state: Snapshot) -> tuple[Course, Step] | None:
+    """The step that is being shown, if the state is still about it or about its sequel, named NAME-…."""
+    name = state.settings[LESSON.name]
+    course = state.course if state.course.named(name) else BUILT_IN
+    steps = (step for step in course.steps if f"{step.name}-".startswith(f"{name}-"))
+    return next(((course, step) for step in steps if step.is_about(state)), None)

@@ -9,6 +9,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,10 @@ import numpy as np
 from algorithms import UserError
 
 from . import MAX_BYTES, MAX_COLUMNS, MISSING_RULES, SCALINGS, ReadOptions
+from .course import MAX_STEPS, MOMENTS, TITLE, WORDS, Course, Step
 from .dataset import Preparation
 from .examples import EXAMPLES
-from .settings import PAGES, changed, complete
+from .settings import LESSON, PAGES, changed, complete
 from .sources import Drawing, ExampleSource, Source, Upload
 from .specs import COORDINATE, MAX_SEED, POSITION, Choice, Many, Number, Switch, Text
 from .words import MAX_LEVELS
@@ -27,6 +29,7 @@ VERSION = 2
 MAX_LINK = 8000
 """Characters in a whole address; proxies commonly refuse more."""
 MAX_LINK_UNPACKED = 1_000_000
+MAX_FILE_UNPACKED = MAX_BYTES + 10 * MAX_LINK_UNPACKED
 FILE_MARK = b"CLUSTERLAB "
 FILE_SUFFIX = ".clusterlab"
 EXAMPLE_SIZE = Number(400, 10, 100_000)
@@ -44,6 +47,23 @@ class Snapshot:
     preparation: Preparation = field(default_factory=Preparation)
     settings: Mapping[str, Any] = field(default_factory=lambda: complete({}))
     position: float | None = None
+    course: Course = field(default_factory=Course)
+    """The visitor's own."""
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.source, *self.course.sources] if self.source else self.course.sources
+
+    @property
+    def private(self) -> bool:
+        """Whether it has rows that enter a link only with consent."""
+        return any(source.private for source in self.sources)
+
+    def alone(self) -> "Snapshot":
+        """Without the course, or anything that a subclass adds."""
+        return Snapshot(
+            **{each.name: getattr(self, each.name) for each in fields(Snapshot) if each.name != "course"}
+        )
 
 
 def to_token(snapshot: Snapshot) -> str:
@@ -53,7 +73,9 @@ def to_token(snapshot: Snapshot) -> str:
 
 def to_link(snapshot: Snapshot, address: str) -> str | None:
     """The link to a snapshot on the app at `address`, or None if it does not fit in one."""
-    if isinstance(snapshot.source, Upload) and len(snapshot.source.content) > MAX_LINK_UNPACKED // 2:
+    if any(
+        isinstance(each, Upload) and len(each.content) > MAX_LINK_UNPACKED // 2 for each in snapshot.sources
+    ):
         return None
     path = "" if snapshot.page == PAGES[0] else snapshot.page
     link = f"{address.rstrip('/')}/{path}?s={to_token(snapshot)}"
@@ -61,7 +83,13 @@ def to_link(snapshot: Snapshot, address: str) -> str | None:
 
 
 def to_file(snapshot: Snapshot) -> bytes:
-    return FILE_MARK + b"%d\n" % VERSION + zlib.compress(_pack(snapshot), 3)
+    payload = _pack(snapshot)
+    if len(payload) > MAX_FILE_UNPACKED:
+        raise UserError(
+            f"A saved file holds at most {MAX_BYTES // 2**20} MB of uploads, and those of the course come to "
+            "more. Delete a step that has a large file."
+        )
+    return FILE_MARK + b"%d\n" % VERSION + zlib.compress(payload, 3)
 
 
 def from_token(token: str, longest: int = MAX_LINK) -> Snapshot:
@@ -79,7 +107,7 @@ def from_token(token: str, longest: int = MAX_LINK) -> Snapshot:
 def from_file(content: bytes) -> Snapshot:
     first_line, _, body = content.partition(b"\n")
     version = _version(first_line[:40].removeprefix(FILE_MARK).decode("latin-1"), "saved file")
-    return _unpack(body, MAX_BYTES + 10 * MAX_LINK_UNPACKED, "saved file", version)
+    return _unpack(body, MAX_FILE_UNPACKED, "saved file", version)
 
 
 def _damaged(what: str) -> UserError:
@@ -98,6 +126,20 @@ def _version(version: str, what: str) -> int:
 
 
 def _pack(snapshot: Snapshot) -> bytes:
+    record, rows = _record(snapshot)
+    blocks = {rows: 0}  # Steps on the same data share its rows.
+    steps = []
+    for step in snapshot.course.steps:
+        state, rows = _record(step.snapshot)
+        words = {name: getattr(step, name) for name in _STEP_FIELDS}
+        steps.append({**words, "state": state, "block": blocks.setdefault(rows, len(blocks))})
+    if steps:
+        record["course"] = {"title": snapshot.course.title, "steps": steps, "blocks": list(map(len, blocks))}
+    return b"".join([json.dumps(record, separators=(",", ":"), allow_nan=False).encode(), b"\0", *blocks])
+
+
+def _record(snapshot: Snapshot) -> tuple[dict[str, Any], bytes]:
+    """Its JSON part and its rows, but for the course."""
     source, rows = snapshot.source, b""
     described: dict[str, Any] | None = None
     if isinstance(source, ExampleSource):
@@ -122,7 +164,7 @@ def _pack(snapshot: Snapshot) -> bytes:
         "settings": changed(snapshot.settings),
         "position": snapshot.position,
     }
-    return json.dumps(record, separators=(",", ":"), allow_nan=False).encode() + b"\0" + rows
+    return record, rows
 
 
 def _unpack(packed: bytes, limit: int, what: str, version: int) -> Snapshot:
@@ -149,14 +191,41 @@ def _unpack(packed: bytes, limit: int, what: str, version: int) -> Snapshot:
 def from_record(record: Any, rows: bytes = b"", version: int = VERSION) -> Snapshot:
     """Check the JSON part of a link, or a lesson, and build its snapshot."""
     record = _entries(record, [entry.name for entry in fields(Snapshot)])
-    position = record.get("position")
+    position, course = record.get("position"), Course()
+    if "course" in record:
+        course, rows = _course(record["course"], rows)
     return Snapshot(
         _one_of(PAGES).check("The page", record.get("page")),
         None if record.get("source") is None else _source(record["source"], rows, version),
         _preparation(record.get("preparation", {})),
         complete(record.get("settings", {})),
         None if position is None else POSITION.check("The step", position),
+        course,
     )
+
+
+_STEP_FIELDS = {"name": LESSON.spec, "title": TITLE, "question": WORDS, "answer": WORDS, "moments": MOMENTS}
+
+
+def _course(record: Any, rows: bytes) -> tuple[Course, bytes]:
+    """The course, and the first block of rows, which is that of the snapshot around it."""
+    record = _entries(record, ("title", "steps", "blocks"))
+    lengths = Many(Number(0, 0, len(rows)), MAX_STEPS + 1).check("The blocks", record.get("blocks", [0]))
+    if not lengths or sum(lengths) != len(rows):
+        raise UserError("The data of its course is incomplete.")
+    blocks = [rows[end - length : end] for end, length in zip(accumulate(lengths), lengths, strict=True)]
+    if not isinstance(record.get("steps"), list) or len(record["steps"]) > MAX_STEPS:
+        raise UserError(f"A course is a list of at most {MAX_STEPS} steps.")
+    steps: dict[str, Step] = {}
+    for entry in record["steps"]:
+        words = dict(_entries(entry, (*_STEP_FIELDS, "state", "block")))
+        block = blocks[Number(0, 0, len(blocks) - 1).check("A step's block", words.pop("block", 0))]
+        state = _entries(words.pop("state", None), {each.name for each in fields(Snapshot)} - {"course"})
+        step = Step(snapshot=from_record(state, block), **_checked({"name": "", **words}, _STEP_FIELDS))
+        if not (step.name and step.moments and step.snapshot.source) or step.name in steps:
+            raise UserError("Each step of a course needs data, a key moment and a name of its own.")
+        steps[step.name] = step
+    return Course(TITLE.check("The course's title", record.get("title")), tuple(steps.values())), blocks[0]
 
 
 def _one_of(options: Any) -> Choice:

@@ -16,7 +16,7 @@ SEED = Setting("seed", Number(0, 0, MAX_SEED))
 ROW = Setting("row", ROW_NUMBER, about_data=True)
 TABLES = Setting("tables", Switch(False))
 PRESENTING = Setting("presenting", Switch(False))
-LESSON = Setting("lesson", Text(40, "abcdefghijklmnopqrstuvwxyz-"))
+LESSON = Setting("lesson", Text(40, "abcdefghijklmnopqrstuvwxyz0123456789-"))
 CLUSTERER = Setting(
     "clusterer", Choice({key: each.variant or each.name for key, each in METHODS.items() if each.clusterer})
 )

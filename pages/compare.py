@@ -7,6 +7,7 @@ import streamlit as st
 from data.settings import COMPARE_A, COMPARE_B
 from ui.jobs.comparison import standings
 from ui.panels import controls, frame, player, results
+from ui.panels.visit import understudy
 from ui.scene.compare import side_by_side
 from ui.scene.fits import Result
 
@@ -22,6 +23,8 @@ with side:
     )
 
 so_far = standings(lab.dataset, k, seed)
+while so_far.pending and understudy.get():  # A saved course cannot wait for the rest.
+    so_far = standings(lab.dataset, k, seed, after=so_far)
 with picture:
     player.show(side_by_side, so_far, first, second)
 

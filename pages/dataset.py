@@ -1,29 +1,30 @@
 """Pick an example, upload a table or draw."""
 
-from functools import partial
-
 import streamlit as st
 
-from data.catalog import DATA_VIEW
+from data.catalog import DATA_VIEW, PAGED
 from data.examples import EXAMPLES
 from data.sources import ExampleSource, Upload
 from ui.panels import choosing, controls, correcting, editing, frame, player, preparing, uploading
-from ui.scene.dataset import preview
+from ui.panels.about import welcome
+from ui.panels.starts import kmeans_run
+from ui.scene.dataset import preview, teaser
 
 lab = frame.begin()
 source = lab.dataset.source
+welcome(PAGED["dataset"][0])
 picture, side = frame.layout(controls_width=230 if lab[DATA_VIEW] == "draw" else 400)
 
-with picture, st.container(horizontal=True, horizontal_alignment="distribute", key="data_views"):
+with picture, st.container(key="data_views"):
     view = controls.views(DATA_VIEW, width="content")
-    watch = partial(lab.go, "kmeans", 0, play=True)
-    st.button("Watch k-means", type="primary", icon=":material/play_arrow:", size="small", on_click=watch)
 
 with picture:
     if view == "draw":
         editing.pad(lab)
     elif view == "table":
         editing.table(lab)
+    elif lab.state.is_opening:
+        player.show(teaser, kmeans_run(lab), loops=True)
     else:
         if view == "upload":
             uploading.reading(lab)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from benchmarks.serving import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-OURS = ".cl-root, .cl-notice, .cl-remark, .st-key-lesson, .st-key-gallery"
+OURS = ".cl-root, .cl-notice, .cl-remark, .cl-about, .st-key-gallery"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
 

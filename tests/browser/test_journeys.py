@@ -107,7 +107,10 @@ def test_markup_in_a_table_stays_text(visitor):
 
 
 def test_the_homework_takes_a_few_clicks(visitor):
-    visitor.open("kmeans").press("Open the homework").says("A ends at SSE 4.307619 and B at 12.74685")
+    visitor.open("kmeans").press("Open the homework").key("End").says(
+        "A ends at SSE 4.307619 and B at 12.74685"
+    )
+    visitor.page.get_by_text("Tables: every step").click()
     with visitor.page.expect_download() as pending:
         visitor.page.locator(".st-key-tau-0-5-csv button").first.click()
     row = pd.read_csv(io.BytesIO(pending.value.path().read_bytes())).iloc[17]

@@ -29,8 +29,7 @@ def test_back_and_forward_retrace_settings_lessons_and_the_homework(visitor):
         "ArrowRight", "ArrowRight"
     )
     visitor.press("Open the homework").shows("Twenty points: 20 rows")
-    visitor.press("Lessons").page.get_by_role("menuitem", name="Three or nine").click()
-    visitor.shows("Deterministic annealing")
+    visitor.press("Lessons").press("Three or nine").shows("Deterministic annealing")
     visitor.idle().page.go_back()
     visitor.shows("Twenty points: 20 rows")
     visitor.idle().page.go_back()

@@ -105,7 +105,7 @@ def test_clicking_a_local_optimum_replays_it(visitor):
 
 
 def test_ercan_doubles_and_halves_and_can_be_steered(visitor):
-    visitor.open("ercan").press("See λ doubled and halved")
+    visitor.open("ercan").press("See λ doubled and halved").key("End")
     assert {"×2", "÷2"} <= set(visitor.layer("labels", "texts", "lam"))
     visitor.page.get_by_text("Manual: steer").click()
     visitor.idle().press("Double λ").press("Double λ").press("Halve λ")

@@ -166,7 +166,7 @@ for number in range({len(found)}):
 
 
 def test_a_typo_in_one_start_does_not_change_the_other():
-    lesson = LESSONS["homework"].snapshot
+    lesson = LESSONS["homework"].opening
     app = run("kmeans", lesson.source, lesson.preparation, **lesson.settings)
     for typed in ("1, 2", "1, 2, 15"):
         app.text_input[0].set_value(typed).run()

@@ -13,13 +13,15 @@ from ui.session.events import Event
 
 from .shell import has_news
 from .text import notice
-from .visit import current, explained
+from .visit import current, explained, understudy
 
 Value = TypeVar("Value")
 
 
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
+    if understudy.get():  # Without a session, Streamlit's state is one that all visitors share.
+        return {}
     state, key = st.session_state, f"control_{name}"
     # Until the browser hears of a value set from our side, it repeats the old one with each event that it
     # sends. That must not pass for the user's change.

@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from data.catalog import PAGED
+from data.lessons import lesson_in
 from data.settings import PAGES, PRESENTING
 from ui.jobs.work import start_tidying, watch_as
 from ui.scene.dataset import preview
@@ -15,17 +16,18 @@ from ui.session.address import arrive
 from ui.session.lab import Lab, explain
 
 from . import components, downloads, player
+from .about import about
 from .choosing import data_menu, describe
 from .dialogs import show_dialog
 from .keeping import receive_awaited
-from .lessons import lesson_banner, lessons_menu
+from .lessons import lessons
 from .navigation import navigate
 from .results import show_results
 from .share import share
 from .shell import hear, show_shell
 from .status import status_for
 from .text import notice, remark
-from .visit import current
+from .visit import current, understudy
 
 _ICON = (Path(__file__).parents[1] / "web" / "icon.svg").read_text("utf-8")
 _framed = ContextVar("framed", default=False)
@@ -38,7 +40,7 @@ def begin() -> Lab:
     On a fresh server, a deep link runs the page's file without app.py, because its folder is named `pages`.
     Declaring the navigation ends that for good, and the rerun then comes through `run`.
     """
-    if not _framed.get():
+    if not _framed.get() and not understudy.get():
         navigate()
         st.rerun()
     return current()
@@ -49,7 +51,14 @@ def layout(controls_width: int = 250) -> tuple[DeltaGenerator, DeltaGenerator]:
     body = st.container(horizontal=True, wrap=False, gap="medium", key="body")
     picture = body.container(key="picture")
     _picture.set(picture)
-    return picture, body.container(width=controls_width, key="controls")
+    side, state = body.container(width=controls_width, key="controls"), current().state
+    # Where a method fails is often the answer to a lesson's question.
+    if state.page != PAGES[0] and not lesson_in(state):
+        with side:
+            about(PAGED[state.page][0])
+    else:
+        side.empty()  # So that the controls keep their places.
+    return picture, side
 
 
 def details() -> DeltaGenerator:
@@ -110,11 +119,9 @@ def _header(lab: Lab) -> DeltaGenerator:
         with st.container(horizontal=True, width="content", gap="xsmall", key="menus"):
             if not lab[PRESENTING]:
                 data_menu(lab)
-                lessons_menu(lab)
         show_shell(lab)
     messages = st.container(gap="xsmall")
     with messages:
-        lesson_banner(lab)
         receive_awaited(lab)
         for text, tone in lab.notices:
             notice(text, tone)
@@ -138,8 +145,10 @@ def _dialog(lab: Lab, messages: DeltaGenerator, has_results: bool) -> None:
     if event is None:
         return
     if event.type == "share":
-        snapshot = replace(lab.state, position=event.position)
-        show_dialog("Share", "medium", lambda: share(snapshot, str(event.details.get("address"))))
+        snapshot, address = replace(lab.state, position=event.position), str(event.details.get("address"))
+        show_dialog("Share", "medium", lambda: share(snapshot.alone(), address, snapshot.page, snapshot))
+    elif event.type == "lessons":
+        show_dialog("Lessons", "large", lambda: lessons(lab, event))
     elif offered and has_results:
         show_dialog(
             "Results",

@@ -1,41 +1,71 @@
-"""The Lessons menu, and the banner of the lesson that is open."""
+"""The Lessons dialog: the built-in course, and the visitor's own."""
+
+import re
+from functools import partial
 
 import streamlit as st
 
-from data.lessons import LESSONS
-from data.settings import LESSON, SETTINGS
+from data.course import Course
+from data.lessons import BUILT_IN
+from data.settings import PRESENTING
+from ui.session.events import Event
 from ui.session.lab import Lab
 
+from .authoring import editor, open_button
+from .downloads import download_button
+from .rehearsal import course_page
+from .share import share
 
-def lessons_menu(lab: Lab) -> None:
-    st.menu_button(
-        "Lessons",
-        list(LESSONS),
-        format_func=lambda name: LESSONS[name].title.replace(".", "\\."),
-        size="small",
-        key="lessons",
-        on_click=lambda: lab.open_lesson(st.session_state.lessons),
+
+def _file_name(course: Course) -> str:
+    return "-".join(re.findall(r"\w+", course.title.lower())) or "course"
+
+
+def _ways_to_give(lab: Lab, course: Course, key: str) -> None:
+    def present() -> None:
+        lab.set(PRESENTING.to(True))
+        lab.open_step(course.steps[0])
+        lab.dialog = None
+
+    st.button(
+        "Present from the start", type="primary", icon=":material/play_arrow:", on_click=present, key=key
+    )
+    download_button(
+        "Offline page (HTML)",
+        f"{_file_name(course)}.html",
+        partial(course_page, course, lab.watcher.share),
+        key=f"{key}_offline",
+        help="One file with every step, its run and its points. It needs no server.",
     )
 
 
-def lesson_banner(lab: Lab) -> None:
-    lesson = LESSONS.get(lab[LESSON])
-    if lesson is None:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
-        st.markdown(
-            f"**{lesson.title}** · {lesson.question}  \n**Try:** {lesson.suggestion}", width="stretch"
+def _built_in(lab: Lab) -> None:
+    st.caption(
+        "Each lesson asks, shows and then answers. PageDown and PageUp, or a clicker, give the whole course."
+    )
+    with st.container(key="contents"), st.grid(3, min_column_width=220, gap="xsmall"):
+        for number, step in enumerate(BUILT_IN.steps, 1):
+            open_button(lab, step, f"{number}\\. {step.title}", width="stretch")
+    with st.container(horizontal=True):
+        _ways_to_give(lab, BUILT_IN, "give_built_in")
+        st.button(
+            "Copy into my course",
+            on_click=partial(lab.edit_course, lambda course: course.adding(BUILT_IN.steps)),
         )
-        then = lesson.then or {}
-        changes = [SETTINGS[name].to(value) for name, value in then.get("settings", {}).items()]
-        page = then.get("page", lab.state.page)
-        if page != lab.state.page or lab.state.having(*changes) != lab.state:
 
-            def go_on() -> None:
-                lab.set(*changes)
-                lab.go(page)
 
-            st.button(then["label"], on_click=go_on, size="small")
-        if lesson.next:
-            st.button("Next lesson", on_click=lab.open_lesson, args=(lesson.next,), size="small")
-        st.button("", icon=":material/close:", type="tertiary", on_click=lab.set, args=(LESSON.reset(),))
+def lessons(lab: Lab, event: Event) -> None:
+    if lab.has_draft:  # A click in a dialog reruns only the dialog.
+        st.rerun()
+    course, names = lab.state.course, ["Built-in course", "My course"]
+    built_in, own = st.tabs(names, default=names[bool(course.steps)])
+    with built_in:
+        _built_in(lab)
+    with own:
+        editor(lab, event)
+        if course.steps:
+            with st.container(horizontal=True):
+                _ways_to_give(lab, course, "give_own")
+                sharing = st.toggle("Share it, as a link or a file")
+            if sharing:
+                share(course.opening(), str(event.details.get("address")), _file_name(course))

@@ -5,8 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from data.course import Course, Step
 from data.keys import digest
-from data.settings import PRESENTING
+from data.lessons import lesson_in
+from data.settings import LESSON, PRESENTING
 from data.view import View
 from ui.jobs.work import compute
 from ui.scene import offline, wire
@@ -16,11 +18,21 @@ from ui.scene.wire import with_cue
 from ui.session.events import Event, Handler
 
 from . import components, downloads
-from .visit import current
+from .visit import current, understudy
+
+Packed = tuple[str, bytes]
+"""A scene's key and bytes."""
 
 
-def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> tuple[str, bytes]:
-    """The key and bytes of `build(view, *arguments)`. Arguments are plain values, or have a `key`."""
+class Rehearsed(Exception):
+    """Ends the rehearsal of a page, which has come to its scene."""
+
+    def __init__(self, scene: Packed) -> None:
+        self.scene = scene
+
+
+def packed(build: Callable[..., Scene], view: View, *arguments: Any) -> Packed:
+    """`build(view, *arguments)`. Arguments are plain values, or have a `key`."""
     key = digest(build, *(getattr(argument, "key", argument) for argument in (view, *arguments)))
     return key, compute(key, "Drawing", lambda progress: wire.pack(build(view, *arguments)))
 
@@ -29,18 +41,26 @@ def _named(view: View, names: Sequence[str], build: Callable[..., Scene], *argum
     return with_names(build(view, *arguments), names)
 
 
+def lesson_cue(course: Course, step: Step) -> dict[str, Any]:
+    names, titles = [each.name for each in course.steps], [each.title for each in course.steps]
+    words = {"question": step.question, "answer": step.answer, "moments": step.moments}
+    return {"names": names, "titles": titles, "place": names.index(step.name), **words}
+
+
 def show(
     build: Callable[..., Scene],
     *arguments: Any,
     run: str | None = None,
     start: float = 0,
     follow: bool = True,
+    loops: bool = False,
     on: Mapping[str, Handler] | None = None,
 ) -> None:
     """Play `build(view, *arguments)` for the current dataset.
 
     The player keeps its position while `run` stays the same. A new run opens at `start` (-1 is the end), or,
-    with `follow`, at its end if the last one was left there. `on` handles the scene's events.
+    with `follow`, at its end if the last one was left there. One that `loops` plays unasked. `on` handles
+    the scene's events.
     """
     lab = current()
     page, cue, title = lab.state.page, lab.cue, f"Cluster Lab: {lab.dataset.table.name}"
@@ -49,6 +69,8 @@ def show(
         scene = packed(_named, lab.dataset.view, names, build, *arguments)
     else:
         scene = packed(build, lab.dataset.view, *arguments)
+    if understudy.get():
+        raise Rehearsed(scene)
 
     def save_page(event: Event) -> None:
         content = with_cue(scene, name, start=event.position or 0)
@@ -57,8 +79,14 @@ def show(
     def save_animation(event: Event) -> None:
         downloads.order(f"{name}.gif", lambda progress: offline.animation(event.details.get("frames")))
 
-    lab.handlers = page, {"html": save_page, "gif": save_animation, **(on or {})}
-    visit = {
+    own: dict[str, Handler] = {
+        "html": save_page,
+        "gif": save_animation,
+        "lesson": lambda event: lab.open_lesson(str(event.details.get("name"))),
+        "leave_lesson": lambda event: lab.set(LESSON.reset()),
+    }
+    lab.handlers = page, {**own, **(on or {})}
+    visit: dict[str, Any] = {
         "run": f"{page} {run or scene[0]}",
         "start": start,
         "follow": follow,
@@ -66,4 +94,8 @@ def show(
         "move": vars(cue) if cue.page == page else None,
         "heard": {"session": lab.session, "id": lab.heard.get("player", 0)},
     }
+    if lesson := lesson_in(lab.state):
+        visit["lesson"] = lesson_cue(*lesson)
+    elif loops:
+        visit["loops"] = True
     components.mount("player", with_cue(scene, name, **visit))

@@ -1,6 +1,7 @@
 """The Share dialog."""
 
 import os
+from html import escape
 
 import segno
 import streamlit as st
@@ -34,16 +35,24 @@ def _qr_code(link: str) -> None:
             st.html(f'<img class="cl-qr" src="{picture}" alt="A QR code of the link">')
 
 
-def share(snapshot: Snapshot, address: str) -> None:
+def _embedding(link: str) -> str:
+    frame = 'title="Cluster Lab" width="100%" height="720" style="border: 0"'
+    return f'<iframe src="{escape(link)}&amp;embed=true" {frame}></iframe>'
+
+
+def share(snapshot: Snapshot, address: str, name: str, saved: Snapshot | None = None) -> None:
+    """`name` is that of the file, which holds `saved` if that is more than the link does."""
     link = to_link(snapshot, public_address(snapshot.page, address))
-    private = snapshot.source is not None and snapshot.source.private
     if link is None:
         notice(f"This data does not fit in a link of {MAX_LINK:,} characters. Send the saved file instead.")
-    elif not private or st.checkbox(
+    elif not snapshot.private or st.checkbox(
         "Put my rows in the link. Anyone who gets it has the whole file: every column and sheet."
     ):
-        st.markdown("This link opens the same page, data, settings and step.")
+        whole = bool(snapshot.course.steps)
+        st.markdown(f"This link opens the {'course' if whole else 'same page, data, settings and step'}.")
         copyable("link", link)
         _qr_code(link)
-    download_button("Save as a file", f"{snapshot.page}{FILE_SUFFIX}", lambda progress: to_file(snapshot))
+        if st.toggle("Embed it in a web page"):
+            copyable("embedding", _embedding(link))
+    download_button("Save as a file", f"{name}{FILE_SUFFIX}", lambda progress: to_file(saved or snapshot))
     st.caption("The file holds everything, including all that you uploaded. Upload it to get it all back.")

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from data.catalog import DATA_VIEW
 from data.settings import PRESENTING
 from ui.session import address, recovery
 from ui.session.events import Event, unheard
@@ -19,8 +20,12 @@ def _act(lab: Lab, event: Event) -> None:
     if lab.offered and event.position is not None and event.details.get("page") == lab.offered.page:
         lab.offered = replace(lab.offered, position=event.position)
     match event.type:
-        case "results" | "share":
+        case "results" | "share" | "lessons":
             lab.dialog = event
+        case "watch":
+            lab.go("kmeans", 0, play=True)
+        case "upload":
+            lab.set(DATA_VIEW.to("upload"))
         case "present":
             lab.set(PRESENTING.to(not lab[PRESENTING]))
         case "undo":

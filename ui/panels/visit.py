@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 import streamlit as st
 
 from ui.session.lab import Lab, explain
 
+understudy: ContextVar[Lab | None] = ContextVar("understudy", default=None)
+"""Stands in for the visitor while a page is rehearsed: run without a browser, for its scene alone."""
+
 
 def current() -> Lab:
-    lab: Lab = st.session_state.lab
+    lab: Lab = understudy.get() or st.session_state.lab
     return lab
 
 

@@ -1,10 +1,14 @@
-"""The data alone."""
+"""The data alone, and what moves on the first screen."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from data.view import View
 from data.wording import counted
 
+from .fits import Run
+from .kmeans import one_start
 from .parts import legend, plane, points, view_note
 from .stage import Scene
 
@@ -21,3 +25,11 @@ def preview(view: View, advice: str) -> Scene:
             view, f"{title}, coloured by {prepared.truth_column}", dots, legend=legend(len(names), names)
         )
     return Scene([advice], [panel], note=view_note(view))
+
+
+def teaser(view: View, run: Run) -> Scene:
+    """k-means without its charts, for the first screen."""
+    scene = one_start(view, run)
+    picture = replace(scene.panels[0], title="k-means, finding four groups")
+    captions = ["Start: all the centres stand in one group.", *scene.captions[1:]]
+    return Scene(captions, [picture], note="Pick other data, and every page will use it.", pace=650)

@@ -1,8 +1,9 @@
-"""A run as files: a page that plays offline, and a GIF."""
+"""A run or a course as a page that plays offline, and a run as a GIF."""
 
 import base64
 import io
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
@@ -28,7 +29,7 @@ _PAGE = """<!doctype html>
 <body>
 <main>{before}<div id="player"></div>{after}</main>
 <script type="module">{script}
-$main.playOffline(document.getElementById("player"), "{scene}");
+$main.playOffline(document.getElementById("player"), {runs});
 </script>
 </body>
 </html>
@@ -37,11 +38,16 @@ $main.playOffline(document.getElementById("player"), "{scene}");
 
 def offline_page(title: str, scene: bytes, before: str = "", after: str = "") -> bytes:
     """`before` and `after` are HTML to put around the player."""
+    return course_page(title, {"run": scene}, before, after)
+
+
+def course_page(title: str, scenes: Mapping[str, bytes], before: str = "", after: str = "") -> bytes:
+    """The scenes by the names of their steps. An author's words travel only in their cues, never as HTML."""
     return _PAGE.format(
         title=escape(title),
         style=assets.style("player") + assets.style("offline"),
         script=assets.script(),
-        scene=base64.b64encode(scene).decode(),
+        runs=json.dumps([(name, base64.b64encode(scene).decode()) for name, scene in scenes.items()]),
         before=before,
         after=after,
     ).encode()

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from data.lessons import LESSONS
+from data.course import Course
+from data.lessons import OPENING
 from data.links import MAX_LINK, Snapshot, from_token, to_token
 from data.settings import PAGES
 from data.sources import Upload
@@ -16,7 +17,8 @@ from .state import State
 
 FILE_VARIABLE = "CLUSTERLAB_FILE"
 _ROOM_FOR_ADDRESS = 300
-_BLANK = to_token(Snapshot())
+_BLANK = to_token(OPENING)
+"""A bare address stands for this state alone, so the one at the defaults has a token like any other."""
 
 
 @dataclass(frozen=True)
@@ -25,22 +27,24 @@ class Tokens:
     """For the address bar. Empty if the data is private or too large."""
     state: str
     drawing: str
-    """Of the pad, if that is not the data in use."""
+    """Of what outlasts the opening of a link: the pad, if that is not the data in use, and the course."""
     file: str
     """Of the last upload. No token holds its content, which the browser keeps apart."""
 
 
 def tokens(state: State) -> Tokens:
     source, file = state.source, state.file
-    whole = replace(state, page=PAGES[0])
+    course = state.course.without_uploads()
+    withheld = any(each.private for each in course.sources)
+    whole = replace(state, page=PAGES[0], course=Course() if withheld else course)
     uploaded = isinstance(source, Upload)
     token = to_token(replace(whole, source=None) if uploaded else whole)  # type: ignore[arg-type]
     link = "" if source.private or token == _BLANK else to_token(whole) if uploaded else token
-    spare = state.drawing.cells and state.drawing is not source
+    spare = state.drawing if state.drawing.cells and state.drawing is not source else None
     return Tokens(
         link if len(link) < MAX_LINK - _ROOM_FOR_ADDRESS else "",
         token,
-        to_token(Snapshot(source=state.drawing)) if spare else "",
+        to_token(Snapshot(source=spare, course=course)) if spare or course.steps else "",
         to_token(Snapshot(PAGES[0], replace(file.upload, content=b""), file.preparation)) if file else "",
     )
 
@@ -51,10 +55,8 @@ def arrive(page: str, query: Mapping[str, str]) -> Lab:
     lab.blank = token is None and lesson is None and FILE_VARIABLE not in os.environ
     if token is not None:
         lab.restore(partial(from_token, token), stay=True, amend=True)
-    elif lesson in LESSONS:
-        lab.open_lesson(lesson, amend=True)
     elif lesson is not None:
-        lab.tell("There is no lesson of that name. The Lessons menu lists them all.")
+        lab.open_lesson(lesson, amend=True)
     elif FILE_VARIABLE in os.environ:
         path = Path(os.environ[FILE_VARIABLE])
         try:

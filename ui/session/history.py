@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from data.sources import Upload
+
 from .state import State
 
 MOST_STEPS = 100
@@ -58,4 +60,6 @@ class History:
     def held_bytes(self) -> int:
         states = [step.state for step in self._steps.values()]
         contents = [file.upload.content for state in states for file in (state.file, state.refused) if file]
+        taught = [source for state in states for source in state.course.sources]
+        contents += [source.content for source in taught if isinstance(source, Upload)]
         return sum({id(content): len(content) for content in contents}.values())

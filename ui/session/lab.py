@@ -8,8 +8,9 @@ from typing import Any, Literal, TypeVar
 
 from algorithms import UserError
 from data.catalog import DATA_VIEW
+from data.course import Course, Step
 from data.dataset import Dataset, Preparation
-from data.lessons import LESSONS
+from data.lessons import LESSONS, OPENING
 from data.links import FILE_MARK, FILE_SUFFIX, Snapshot, from_file
 from data.settings import PRESENTING, K
 from data.sources import Source, Upload
@@ -91,7 +92,7 @@ class Awaited:
 
 class Lab:
     def __init__(self, page: str) -> None:
-        first = State(page)
+        first = replace(State().restored(OPENING), page=page)
         self.session, self.history, self.watcher = new_id(), History(first), Watcher()
         self.dataset: Dataset = dataset_of(first.source, first.preparation, table_of(first.source))
         self._draft: _Draft | None = None
@@ -125,6 +126,10 @@ class Lab:
     @property
     def state(self) -> State:
         return self._draft.state if self._draft else self.history[self.history.now]
+
+    @property
+    def has_draft(self) -> bool:
+        return self._draft is not None
 
     def __getitem__(self, setting: Setting[Value]) -> Value:
         return self.state[setting]
@@ -186,9 +191,22 @@ class Lab:
         self.change(state, whole=True, step=self.history.now if amend else None, cue=cue)
 
     def open_lesson(self, name: str, amend: bool = False) -> None:
-        lesson = LESSONS[name].snapshot
-        settings = {**lesson.settings, PRESENTING.name: self[PRESENTING]}
-        self.restore(lambda: replace(lesson, settings=settings), amend=amend)
+        if step := self.state.course.named(name) or LESSONS.get(name):
+            self.open_step(step, amend)
+        else:
+            self.tell("There is no lesson of that name. Lessons lists them all.")
+
+    def open_step(self, step: Step, amend: bool = False) -> None:
+        if step.missing_file:
+            return self.tell(f"“{step.title}” needs {step.missing_file}. Upload that file again.")
+        settings = {**step.opening.settings, PRESENTING.name: self[PRESENTING]}
+        self.restore(lambda: replace(step.opening, settings=settings), amend=amend)
+
+    def edit_course(self, edit: Callable[[Course], Course]) -> None:
+        try:
+            self.change(replace(self.state, course=edit(self.state.course)))
+        except UserError as error:
+            self.tell(str(error))
 
     def revisit(self, step: int | None, stay: bool = False) -> None:
         """Return to a step of the history, if there is one."""
@@ -229,7 +247,7 @@ class Lab:
             self.history.push(state)
 
     def _loaded(self, draft: _Draft) -> tuple[State, Dataset]:
-        state, old = draft.state, self.dataset
+        state, old = draft.state.supplied(), self.dataset
         source, preparation = state.source, state.preparation
         if (source.key, preparation) == (old.source.key, old.preparation):
             return state, old

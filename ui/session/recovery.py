@@ -31,6 +31,8 @@ def take_back(lab: Lab, event: Event) -> None:
     snapshot, pad, filed = (_kept(details.get(name)) for name in ("state", "drawing", "file"))
     if pad and isinstance(pad.source, Drawing) and not lab.state.drawing.cells:
         lab.change(replace(lab.state, drawing=pad.source), step=lab.history.now)
+    if pad and pad.course.steps and not lab.state.course.steps:
+        lab.change(replace(lab.state, course=pad.course), step=lab.history.now)
     if snapshot and snapshot.source is not None:
         lab.restore(lambda: snapshot, stay=True, amend=amend)
     if filed and isinstance(filed.source, Upload):

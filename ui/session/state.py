@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from data.catalog import SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, START, START_B
+from data.catalog import ROWS, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, START, START_B
 from data.dataset import Preparation
 from data.examples import EXAMPLES
 from data.keys import digest
+from data.lessons import OPENING
 from data.links import Snapshot
 from data.settings import LESSON, SETTINGS, K
 from data.sources import Drawing, ExampleSource, Source, Upload
@@ -53,6 +54,11 @@ class State(Snapshot):
     def shelved_file(self) -> File | None:
         return self.file if self.file and self.file.upload.key != self.source.key else None
 
+    @property
+    def is_opening(self) -> bool:
+        """Whether it is still, on whatever page, what a fresh visit opens in."""
+        return replace(self.alone(), page=OPENING.page) == OPENING
+
     def having(self, *changes: Change) -> Self:
         return replace(self, settings={**self.settings, **dict(changes)})
 
@@ -74,11 +80,18 @@ class State(Snapshot):
         return replace(self.using(*self.before_drawing) if in_use else self, drawing=drawing)
 
     def restored(self, snapshot: Snapshot) -> Self:
-        """With all that a link, lesson or saved file holds, but for the step, which is the player's."""
+        """With all that a link, lesson or saved file holds, but for the step, which is the player's.
+
+        The visitor's course stays unless the snapshot brings another.
+        """
         assert snapshot.source is not None
         whole = {each.name: getattr(snapshot, each.name) for each in fields(Snapshot)}
-        whole["position"] = None
+        whole |= {"position": None, "course": snapshot.course if snapshot.course.steps else self.course}
         return replace(self.using(snapshot.source, snapshot.preparation), **whole)
+
+    def supplied(self) -> Self:
+        """With the file at hand given to the steps of the course that lack it."""
+        return replace(self, course=self.course.supplied(self.file.upload)) if self.file else self
 
     def suited_to(self, other_points: bool, other_table: bool) -> Self:
         """Without the settings that belonged to the data before."""
@@ -86,6 +99,8 @@ class State(Snapshot):
         if other_points:
             changes += [setting.reset() for setting in SETTINGS.values() if setting.about_data]
             changes += [start.to("random") for start in (START, START_B) if self[start] in ("rows", "hand")]
+            if self[ROWS] == OPENING.settings[ROWS.name]:  # That poor start was for show.
+                changes.append(START.reset())
         if other_table:
             changes += [LESSON.reset(), SEGMENTS_BY.reset(), SEGMENT_LABELS.reset(), SEGMENT_NAMES.reset()]
             if isinstance(self.source, ExampleSource):

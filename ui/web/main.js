@@ -30,13 +30,20 @@ export function mount(kind, component) {
   };
 }
 
-/** @param {HTMLElement} parent @param {string} base64 */
-export function playOffline(parent, base64) {
+/**
+ * Play one run, or a course, whose place is kept in the address through a reload.
+ * @param {HTMLElement} parent @param {[string, string][]} runs each one's name, and its bytes in base64
+ */
+export function playOffline(parent, runs) {
   const player = new Player(parent, null);
-  const bytes = fromBase64(base64);
+  const show = () => player.load(fromBase64((runs.find(([name]) => `#${name}` === location.hash) ?? runs[0])[1]));
   Object.assign(player.element, { widget: player });
-  player.load(bytes);
-  matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load(bytes);
+  player.openLesson = (name) => {
+    history.replaceState(null, "", `#${name}`);
+    show();
+  };
+  show();
+  matchMedia("(prefers-color-scheme: dark)").onchange = show;
 }
 
 export const maths = { nearestRegion };

@@ -3,6 +3,7 @@ import { Address } from "./address.js";
 import { Connection } from "./connection.js";
 import { button, make } from "./dom.js";
 import { isReturn } from "./kept.js";
+import { closeDrawer } from "./menus.js";
 import { outbox } from "./outbox.js";
 import * as vault from "./vault.js";
 
@@ -28,20 +29,26 @@ export class Shell {
     this.page = page ??= begin(emit);
     /** Only the browser knows the step, so the buttons that need it live here. @param {string} type */
     const withPosition = (type) => () => {
-      const position = /** @type {HTMLElement | null} */ (document.querySelector(".cl-player"))?.dataset.position;
+      const player = /** @type {{widget: import("./player.js").Player} | null} */ (document.querySelector(".cl-player"))?.widget;
       // st.context.url would give the address of the page around an iframe.
-      emit(type, { position: position === undefined ? null : Number(position), address: location.origin + location.pathname });
+      emit(type, { position: player?.destination ?? null, moments: player?.suggestMoments() ?? [], address: location.origin + location.pathname });
     };
     this.undo = button("Undo (Ctrl+Z)", () => emit("undo"), "undo");
     this.redo = button("Redo (Ctrl+Y)", () => emit("redo"), "redo");
+    this.lessons = button("Lessons", withPosition("lessons"));
     this.results = button("Results", withPosition("results"));
     this.present = button("Present", () => emit("present"));
     this.element = make("div", { class: "cl-root cl-shell" },
-      this.undo, this.redo, this.results, button("Share", withPosition("share")), this.present);
+      this.undo, this.redo, this.lessons, this.results, button("Share", withPosition("share")), this.present);
     parent.append(this.element);
     outbox.send = (content) => component.setStateValue("outbox", content);
     this.listening = new AbortController();
     document.addEventListener("keydown", (event) => this.onKey(event), { signal: this.listening.signal });
+    document.addEventListener("click", (event) => {
+      const type = /** @type {HTMLElement} */ (event.target).closest(".cl-welcome button")?.getAttribute("data-event");
+      if (type) withPosition(type)();
+      closeDrawer(event);
+    }, { capture: true, signal: this.listening.signal });
   }
 
   /** @param {KeyboardEvent} event */
@@ -66,7 +73,7 @@ export class Shell {
     this.present.textContent = presenting ? "Stop presenting" : "Present";
     this.undo.disabled = !canUndo;
     this.redo.disabled = !canRedo;
-    this.undo.hidden = this.redo.hidden = presenting;
+    this.undo.hidden = this.redo.hidden = this.lessons.hidden = presenting;
     document.body.classList.toggle("cl-presenting", presenting);
     outbox.page = page;
     if (session !== outbox.session) this.recover(session, kept, blank);
