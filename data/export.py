@@ -90,13 +90,19 @@ def frame_latex(frame: pd.DataFrame) -> str:
     numeric = [is_number_column(values) for _, values in frame.items()]
     header = " & ".join(str(name).translate(_LATEX) for name in frame.columns)
     columns = [
-        [cell.replace("-", "$-$") if is_number else cell.translate(_LATEX) for cell in cells]
+        [cell.replace("-", "$-$") if is_number else _latex_text(cell) for cell in cells]
         for cells, is_number in zip(_shown(frame), numeric, strict=True)
     ]
     rows = [rf"{' & '.join(row)} \\" for row in zip(*columns, strict=True)]
     alignment = "".join("r" if is_number else "l" for is_number in numeric)
     top = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", rf"{header} \\", r"\hline"]
     return "\n".join([*top, *rows, r"\hline", r"\end{tabular}", ""])
+
+
+def _latex_text(cell: str) -> str:
+    """A long cell is wrapped, to keep its table on the page."""
+    text = cell.translate(_LATEX)
+    return rf"\parbox[t]{{5cm}}{{\raggedright {text}\strut}}" if len(cell) > 30 else text
 
 
 def _shown(frame: pd.DataFrame) -> Iterator[list[str]]:

@@ -13,8 +13,10 @@ from ui.session.lab import Lab
 
 from .authoring import editor, open_button
 from .downloads import download_button
+from .homework import sheets
 from .rehearsal import course_page
 from .share import share
+from .visit import explained
 
 
 def _file_name(course: Course) -> str:
@@ -57,10 +59,12 @@ def _built_in(lab: Lab) -> None:
 def lessons(lab: Lab, event: Event) -> None:
     if lab.has_draft:  # A click in a dialog reruns only the dialog.
         st.rerun()
-    course, names = lab.state.course, ["Built-in course", "My course"]
-    built_in, own = st.tabs(names, default=names[bool(course.steps)])
+    course, names = lab.state.course, ["Built-in course", "My course", "Homework sheets"]
+    built_in, own, homework = st.tabs(names, default=names[bool(course.steps)])
     with built_in:
         _built_in(lab)
+    with homework, explained():
+        sheets(lab)
     with own:
         editor(lab, event)
         if course.steps:

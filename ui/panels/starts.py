@@ -76,7 +76,7 @@ def chosen_positions(lab: Lab, start: Start) -> list[int]:
 
 
 def kmeans_run(lab: Lab, start: Start = A, match: Run | None = None) -> Run:
-    """The run from a start, numbered to `match` another if that is given."""
+    """The run from a start, numbered to `match` another if its centres were drawn at random."""
     kind, k, dataset = lab[start.kind], lab.k, lab.dataset
     if kind in _DRAWN:
         init, tries = _DRAWN[kind]
@@ -91,10 +91,11 @@ def kmeans_run(lab: Lab, start: Start = A, match: Run | None = None) -> Run:
         )
         fitted = fit(dataset, SteppedKMeans, n_clusters=k, init=given)
     labels = fitted.value.labels_
-    if kind == "hand" and not match:  # A centre must keep its colour from one drag to the next.
-        return Run(fitted, np.arange(k), by_hand=True)
+    # A centre must keep its colour from one drag to the next, and B's their numbers for checking by hand.
+    if kind == "hand" or (kind == "rows" and match):
+        return Run(fitted, np.arange(k), by_hand=kind == "hand")
     order = matching_order(labels, match.labels, k) if match else first_row_order(labels, k)
-    return Run(fitted, order, kind == "hand")
+    return Run(fitted, order, by_hand=False)
 
 
 def row_controls(lab: Lab, start: Start = A) -> None:

@@ -12,11 +12,12 @@ from sklearn.neighbors import NearestNeighbors
 
 from algorithms import SteppedDBSCAN, SteppedGaussianMixture
 from data import Prepared
+from data.homework import MOST_LISTED
 from data.settings import TABLES
 from ui.scene.hierarchy import Tree, linkage_distances
 
 from . import controls
-from .homework import MOST_LISTED, MOST_ROWS, show_table
+from .homework import MOST_ROWS, show_table
 from .text import remark
 from .visit import current
 

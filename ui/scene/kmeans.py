@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms import LocalOptimum, SteppedKMeans
+from algorithms import LocalOptimum, SteppedKMeans, matching_order, renumber
 from data.view import View
 from data.wording import counted
 
@@ -131,7 +131,8 @@ def two_starts(view: View, first: Run, second: Run) -> Scene:
             }[step.kind]
             captions[index] += f"{name} {'has finished' if index >= len(history) - 1 else doing}. "
         panels.append(_picture(view, run, Track(titles), area))
-    differing = int(np.count_nonzero(first.labels != second.labels))
+    matched = renumber(second.labels, matching_order(second.labels, first.labels, len(first.order)))
+    differing = int(np.count_nonzero(first.labels != matched))
     captions[-1] = (
         f"The two starts disagree on {counted(differing, 'point')}: A ends at SSE "
         f"{short(first.model.inertia_, 7)} and B at {short(second.model.inertia_, 7)}."
