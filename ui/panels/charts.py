@@ -7,19 +7,24 @@ from typing import Any
 
 import streamlit as st
 
-from segments import FoundSegments
+from segments import Segments
 from ui.session.lab import new_id
 
 from . import components
 from .text import remark
 
 
-def file_stem(found: FoundSegments) -> str:
-    return PurePath(found.table.name).stem[:60] or "data"
+def file_stem(found: Segments) -> str:
+    return PurePath(found.method().get("Table", "")).stem[:60] or "data"
+
+
+def rows_height(found: Segments) -> int:
+    """Of a chart with a line for each segment."""
+    return max(260, 110 + (found.k + 1) * (46 if found.k <= 10 else 26))
 
 
 def chart(
-    found: FoundSegments,
+    found: Segments,
     kind: str,
     columns: Sequence[str] | None = None,
     height: int = 460,

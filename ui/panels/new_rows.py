@@ -10,11 +10,11 @@ from data.sources import Upload
 from data.table import free_name
 from data.wording import counted
 from segments import FoundSegments, Segments
-from segments.overview import overview
 from ui.jobs.work import compute
 from ui.session.lab import Lab
 from ui.session.loading import table_of
 
+from .charts import chart, rows_height
 from .downloads import download_button
 from .segment_views import worked_out
 from .text import notice, remark
@@ -53,13 +53,12 @@ def new_rows(lab: Lab, found: FoundSegments) -> None:
             if not saved:
                 worked_out(found, "Marking out the segments", lambda progress: found.anchors())
             _assigned(segments, saved.key if saved else digest(found.identity, found.names), rows)
-        elif saved:
-            st.html(f'<div class="cl-listing" tabindex="0">{overview(segments)}</div>')
         else:
             remark(
                 "New rows are prepared in the same way and join the nearest segment, with no refit. "
                 "To do this another day, use Save segments and bring that file here."
             )
+            chart(segments, "profiles", height=rows_height(segments))
     except UserError as error:
         notice(str(error), "error")
 

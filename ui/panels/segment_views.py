@@ -20,7 +20,7 @@ from segments.wording import LONGEST_NAME, STABILITY, cut, percent, stability_te
 from ui.jobs.work import compute
 from ui.session.lab import Lab
 
-from .charts import chart
+from .charts import chart, rows_height
 from .controls import bound
 from .naming import rename
 from .partition import use_k
@@ -40,10 +40,6 @@ def headline(place: DeltaGenerator, found: FoundSegments) -> None:
     noise = f" {counted(found.summary.n_noise, 'row')} of noise belong to none." * bool(found.summary.n_noise)
     verdict = found.verdict if found.is_judged else "Checking how far they can be trusted…"
     place.html(f'<p class="cl-answer" role="status"><strong>{found.headline}</strong> {verdict}{noise}</p>')
-
-
-def _rows_height(found: FoundSegments) -> int:
-    return max(260, 110 + (found.k + 1) * (46 if found.k <= 10 else 26))
 
 
 def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:
@@ -104,7 +100,7 @@ def _page_of(label: str, measures: Sequence[Measure], width: int) -> list[str] |
 def differences(lab: Lab, found: FoundSegments) -> None:
     from segments.figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
 
-    height = _rows_height(found)
+    height = rows_height(found)
     chart(
         found,
         "profiles",
