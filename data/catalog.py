@@ -287,7 +287,7 @@ SEGMENTS_BY = Setting("segments_by", Text(40))
 SEGMENT_LABELS = Setting("segment_labels", Text(1_500_000), about_data=True)
 """A partition taken from another page, as `labels_to_text` gives it."""
 SEGMENT_NAMES = Setting("segment_names", Many(Text(100), MAX_K))
-"""Each is a digest of a segment's rows, a space and its name."""
+"""Each is a checksum of a segment's rows, a space and its name."""
 _SEGMENTS = Entry(
     "segments",
     "Segments",

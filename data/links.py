@@ -8,7 +8,7 @@ import json
 import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import accumulate
 from typing import Any
 
@@ -17,6 +17,7 @@ import numpy as np
 from algorithms import UserError
 
 from . import MAX_BYTES, MAX_COLUMNS, MISSING_RULES, SCALINGS, ReadOptions
+from .catalog import SEGMENT_LABELS
 from .course import MAX_STEPS, MOMENTS, TITLE, WORDS, Course, Step
 from .dataset import Preparation
 from .examples import EXAMPLES
@@ -71,12 +72,20 @@ def to_token(snapshot: Snapshot) -> str:
     return f"{VERSION}.{base64.urlsafe_b64encode(zlib.compress(_pack(snapshot), 9)).decode().rstrip('=')}"
 
 
+def lightened(snapshot: Snapshot) -> Snapshot:
+    """Without a large partition kept for Segments, which would crowd another page out of its own link."""
+    if snapshot.page == "segments" or len(snapshot.settings.get(SEGMENT_LABELS.name, "")) < MAX_LINK // 16:
+        return snapshot
+    return replace(snapshot, settings={**snapshot.settings, **dict([SEGMENT_LABELS.reset()])})
+
+
 def to_link(snapshot: Snapshot, address: str) -> str | None:
     """The link to a snapshot on the app at `address`, or None if it does not fit in one."""
     if any(
         isinstance(each, Upload) and len(each.content) > MAX_LINK_UNPACKED // 2 for each in snapshot.sources
     ):
         return None
+    snapshot = lightened(snapshot)
     path = "" if snapshot.page == PAGES[0] else snapshot.page
     link = f"{address.rstrip('/')}/{path}?s={to_token(snapshot)}"
     return link if len(link) < MAX_LINK and len(_pack(snapshot)) <= MAX_LINK_UNPACKED else None

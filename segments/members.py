@@ -25,10 +25,10 @@ _CLOSE = 0.7
 
 def other_rules(found: "FoundSegments") -> list[Rule]:
     """A rule for each column that was not clustered and whose means or shares say something."""
-    prepared, rules = found.prepared, []
+    prepared, data, rules = found.prepared, found.table.data, []
     naming = None if prepared.row_names is None else prepared.row_names.name
     for name, info in describe_columns(found.table).items():
-        values = found.table.frame[name]
+        values = data[name]
         if name in (*prepared.chosen, naming) or info.left_out in (ID, DATE) or values.nunique() < 2:
             continue
         is_coded = info.can_be_truth and (info.left_out is not None or values.nunique() <= _FEW_CODES)

@@ -140,6 +140,8 @@ class Segments:
         clusters, unlike, gaps = np.zeros(len(frame), dtype=np.int64), applied.unknown, ~applied.complete
         clusters[applied.complete], far = self.anchors().assign(applied.X)
         unlike[applied.complete] |= far
+        if isinstance(source, Table):  # Totals and the like.
+            gaps, unlike = gaps | ~source.is_data, unlike & source.is_data
         names = text_series(pa.array(self.names, pa.string()).take(pa.array(clusters, mask=gaps))).array
         columns = {"cluster": pd.arrays.IntegerArray(clusters, gaps), "name": names, "unlike": unlike}
         return pd.DataFrame(columns, frame.index)

@@ -58,7 +58,7 @@ def _heatmap(segments: Segments, summary: Summary, columns: Sequence[str] | None
         "zmax": STRONGEST,
         "colorscale": [[0, tint(-STRONGEST)], [0.5, tint(-1e-9)], [0.5, tint(1e-9)], [1, tint(STRONGEST)]],
         "colorbar": {
-            "title": {"text": "Standard deviations from all rows", "side": "right"},
+            "title": {"text": "Standard deviations from all rows", "side": "right", "font": {"size": 13}},
             "thickness": 12,
             "outlinewidth": 0,
             "dtick": 1,

@@ -107,7 +107,14 @@ def _components(found: FoundSegments, rows: Ints) -> tuple[Floats, Spec, str]:
         name = plain(spoken(found.prepared.columns[position], 22))
         side = "left" if tip[0] > 0 else "right"
         arrows.append(
-            {"x": label[0], "y": label[1], "text": f"<b>{name}</b>", "xanchor": side, "showarrow": False}
+            {
+                "x": label[0],
+                "y": label[1],
+                "text": f"<b>{name}</b>",
+                "xanchor": side,
+                "font": {"shadow": "auto"},
+                "showarrow": False,
+            }
         )
     titles = [
         {"title": {"text": f"PCA {n} ({share:.0%} of the variance)"}} for n, share in enumerate(shares, 1)

@@ -89,6 +89,7 @@ def on_page(figure: Figure, dark: bool, legend: bool) -> Spec:
     layout = shown["layout"]
     del layout["title"]
     layout["template"] = {"layout": {}}
+    layout["hoverlabel"] = {"bgcolor": "white", "font": {"color": "#1f2633", "size": 14}, "align": "left"}
     layout.setdefault("legend", {})["font"] = {"size": 13}
     for name in [name for name in layout if name.startswith(("xaxis", "yaxis"))]:
         layout[name]["zeroline"] = False

@@ -31,7 +31,8 @@ def give(visitor, label, name, content):
     visitor.idle()
 
 
-def test_an_analysts_journey(visitor, tmp_path):
+def test_an_analysts_journey(arrive, tmp_path):
+    visitor = arrive()
     rows = buyers(90, 0)
     rows.loc[[2, 5], "soap"] *= 8
     visitor.open().upload("buyers.csv", rows.to_csv(index=False).encode())
@@ -50,7 +51,7 @@ def test_an_analysts_journey(visitor, tmp_path):
     saved = visitor.download("Save segments")
 
     # Another day: other data is open, and only the saved file is left.
-    visitor.open("segments").view("New rows")
+    visitor = arrive().open_state("segments", size=50, segments_view="new")
     later = buyers(9, 1).iloc[2:][["soap", "buyer", "food"]]
     later.loc[8, "food"] = 1e9
     give(visitor, "Saved segments", "buyers.segments.json", saved)

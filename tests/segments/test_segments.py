@@ -14,6 +14,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clusterlab
 from algorithms import UserError
+from data import read_table
 from segments import Segments
 
 FROZEN = Path(__file__).parent / "frozen"
@@ -93,6 +94,8 @@ def test_saved_segments_give_new_rows_the_same_names(found, frame, shoppers, tmp
     assert (assigned.name[3], assigned.unlike[:3].tolist()) == ("Big spenders", [True, True, False])
     assert assigned.unlike[3:].mean() < 0.02
     assert loaded.assign(later.iloc[:0]).empty
+    totalled = b"shop,income,spending\nA,20000,20\nB,90000,80\nC,21000,79\nTotal,131000,179"
+    assert loaded.assign(read_table(totalled, "a.csv")).cluster.tolist() == [0, 3, 1, pd.NA]
     with pytest.raises(UserError, match="lack the column “income”"):
         loaded.assign(later[["Spending"]])
 

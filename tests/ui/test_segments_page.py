@@ -7,7 +7,8 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.serving import ROOT
 from data.catalog import SEGMENT_NAMES
-from data.links import from_record, to_token
+from data.links import from_file, from_record, to_file, to_link, to_token
+from data.packing import labels_to_text
 from data.sources import ExampleSource
 
 
@@ -62,3 +63,13 @@ def test_a_name_follows_its_rows_to_another_k_but_not_to_another_table():
     assert names(app) == [f"Mine {cluster}" for cluster in range(4)]
     app.session_state.lab.use(ExampleSource("six"))
     assert app.run().session_state.lab[SEGMENT_NAMES] == ()
+
+
+def test_a_large_kept_partition_leaves_other_pages_their_links():
+    labels = labels_to_text(np.random.RandomState(0).randint(8, size=30_000))
+    kept = from_record(
+        {"page": "segments", "source": {"kind": "example"}, "settings": {"segment_labels": labels}}
+    )
+    assert to_link(kept, "") is None
+    assert to_link(replace(kept, page="ercan"), "") is not None
+    assert from_file(to_file(replace(kept, page="ercan"))).settings["segment_labels"] == labels

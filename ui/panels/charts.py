@@ -20,7 +20,7 @@ def file_stem(found: Segments) -> str:
 
 def rows_height(found: Segments) -> int:
     """Of a chart with a line for each segment."""
-    return max(260, 110 + (found.k + 1) * (46 if found.k <= 10 else 26))
+    return max(290, 110 + (found.k + 1) * (46 if found.k <= 10 else 26))
 
 
 def chart(

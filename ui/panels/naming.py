@@ -1,5 +1,6 @@
 """The names that the visitor gave. A name belongs to a set of rows, so it follows them to any page or k."""
 
+import zlib
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,9 @@ def segments_of(dataset: Dataset, partition: Partition) -> FoundSegments:
 
 
 def _marks(found: FoundSegments) -> list[str]:
-    """For each segment, a short digest of its rows."""
+    """For each segment, a checksum of its rows. Links hold these, so they must never change."""
     rows = found.prepared.rows.astype("<i8")
-    return [digest(rows[found.clusters == cluster].tobytes())[:8] for cluster in range(found.k)]
+    return [f"{zlib.crc32(rows[found.clusters == cluster].tobytes()):08x}" for cluster in range(found.k)]
 
 
 def _given(lab: Lab) -> dict[str, str]:

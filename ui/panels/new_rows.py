@@ -73,7 +73,7 @@ def _assigned(segments: Segments, key: str, upload: Upload) -> None:
     n_gaps, n_unlike = int(assigned["cluster"].isna().sum()), int(assigned["unlike"].sum())
     sentences = [
         f"Unlike any segment: {n_unlike:,}, listed first." if n_unlike else "None is unlike the segments.",
-        f"Left out for a missing value: {n_gaps:,}." * bool(n_gaps),
+        f"Left out for a gap, or as a total: {n_gaps:,}." * bool(n_gaps),
     ]
     if (agreement := segments.anchors().agreement) < 0.99:
         sentences.append(

@@ -22,6 +22,8 @@ from .controls import bound
 from .text import notice
 
 _LISTED_K = 30
+_REFITTED_ROWS = 2000
+"""The most that `cluster_stability` draws."""
 
 
 def _suggestion(lab: Lab) -> Fit[Recommendation]:
@@ -100,11 +102,14 @@ def _clusterer(lab: Lab, k: int) -> Any:
     entry = METHODS.get(lab[SEGMENTS_BY])
     if entry is None or entry.estimator is None:
         return None
+    rows = len(lab.dataset.prepared.X)
+    # A distance that suits all the rows is too short for a sample of them.
     tuned = {
-        name: lab[setting] for name, setting in entry.tuning.items() if lab[setting] != setting.spec.default
+        name: lab[setting]
+        for name, setting in entry.tuning.items()
+        if lab[setting] != setting.spec.default and not (setting.about_data and rows > _REFITTED_ROWS)
     }
-    rows = min(len(lab.dataset.prepared.X), 2000)
-    return entry.estimator(**{**entry.arguments(k, lab[SEED], rows), **tuned})
+    return entry.estimator(**{**entry.arguments(k, lab[SEED], min(rows, _REFITTED_ROWS)), **tuned})
 
 
 def count_control(lab: Lab) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from data import MISSING_RULES, SCALINGS, ColumnInfo
+from data.columns import CODED
 from data.keys import digest
 from data.recipe import Rule, words_of
 from data.wording import quoted
@@ -26,6 +27,8 @@ def advice(lab: Lab, besides: Container[str] = ()) -> None:
     for warning in prepared.warnings:
         if warning not in besides:
             notice(warning, "warning")
+    if prepared.n_skipped > len(lab.dataset.table.left_out_rows):
+        st.button("Fill in the gaps", on_click=partial(lab.prepare_with, missing="impute"), size="small")
     if offer := prepared.offer:
         notice(offer.reason)
         st.button(
@@ -110,14 +113,21 @@ def preparation(lab: Lab, with_advice: bool = True) -> None:
 def _choose_columns(lab: Lab, infos: dict[str, ColumnInfo], columns: list[str]) -> None:
     dataset = lab.dataset
     prepared, orders = dataset.prepared, dataset.preparation.orders
-    for name in columns:
-        if name not in prepared.chosen and not infos[name].numeric:
+    categories = dataset.preparation.categories
+    for name in (name for name in columns if name not in prepared.chosen):
+        categories += (name,) * (infos[name].left_out == CODED and name not in categories)
+        if not infos[name].numeric:
             order = usual_order(words_of(dataset.table.frame[name])[1])
             orders += ((name, *order),) if order else ()
     # Left to itself, the scaling would fall back to raw units once two columns remain.
     scaling = dataset.preparation.scaling if prepared.scaling == "none" else prepared.scaling
     kept = tuple(order for order in orders if order[0] in columns)
-    lab.prepare_with(columns=tuple(columns), scaling=scaling, orders=kept)
+    lab.prepare_with(
+        columns=tuple(columns),
+        scaling=scaling,
+        orders=kept,
+        categories=tuple(name for name in categories if name in columns),
+    )
 
 
 def _order_control(lab: Lab, rules: list[Rule]) -> None:

@@ -122,18 +122,18 @@ def members(lab: Lab, found: FoundSegments) -> None:
         options = ["All", *(f"{cluster} · {name}" for cluster, name in enumerate(found.names))]
         cluster = options.index(st.selectbox("Segment", options)) - 1
     rows = found.members(search, None if cluster < 0 else cluster, _LISTED_ROWS + 1)
-    st.dataframe(
-        rows[:_LISTED_ROWS],
-        hide_index=found.prepared.row_names is not None,
-        height=min(390, 38 + 35 * max(len(rows), 1)),
-        alt="The rows of the segments",
-    )
     if len(rows) > _LISTED_ROWS:
         remark(
             f"The first {_LISTED_ROWS:,} rows, typical ones first. Search for others, or take the workbook."
         )
     else:
         remark(f"{counted(len(rows), 'row')}, typical ones first. Click a heading to sort.")
+    st.dataframe(
+        rows[:_LISTED_ROWS],
+        hide_index=found.prepared.row_names is not None,
+        height=min(390, 38 + 35 * max(len(rows), 1)),
+        alt="The rows of the segments",
+    )
 
     worked_out(
         found, "Finding the notable rows", lambda progress: (found.cover().points, found.silhouettes())

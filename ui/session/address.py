@@ -8,7 +8,7 @@ from pathlib import Path
 
 from data.course import Course
 from data.lessons import OPENING
-from data.links import MAX_LINK, Snapshot, from_token, to_token
+from data.links import MAX_LINK, Snapshot, from_token, lightened, to_token
 from data.settings import PAGES
 from data.sources import Upload
 
@@ -36,9 +36,9 @@ def tokens(state: State) -> Tokens:
     source, file = state.source, state.file
     course = state.course.without_uploads()
     withheld = any(each.private for each in course.sources)
-    whole = replace(state, page=PAGES[0], course=Course() if withheld else course)
+    whole = replace(lightened(state), page=PAGES[0], course=Course() if withheld else course)
     uploaded = isinstance(source, Upload)
-    token = to_token(replace(whole, source=None) if uploaded else whole)  # type: ignore[arg-type]
+    token = to_token(replace(whole, source=None) if uploaded else whole)
     link = "" if source.private or token == _BLANK else to_token(whole) if uploaded else token
     spare = state.drawing if state.drawing.cells and state.drawing is not source else None
     return Tokens(
