@@ -66,11 +66,17 @@ class Visitor:
             ):
                 return time.perf_counter() - began
 
-    async def tell(self, kind: str) -> float:
+    async def tell(self, kind: str, **details: Any) -> float:
         """Press one of the shell's buttons."""
         self.events += 1
-        outbox = {"session": self.shell, "events": [{"id": self.events, "from": "shell", "type": kind}]}
+        event = {"id": self.events, "from": "shell", "type": kind, "address": self.server.url, **details}
+        outbox = {"session": self.shell, "events": [event]}
         return await self.run("shell", json_value=json.dumps({"outbox": outbox}))
+
+    def delivery(self) -> tuple[dict[str, str], bytes]:
+        """The heading and content of the file last sent."""
+        end = 4 + int.from_bytes(self.file[:4], "little")
+        return json.loads(self.file[4:end]), self.file[end:]
 
     async def upload(self, name: str, content: bytes) -> float:
         began, ask = time.perf_counter(), BackMsg()

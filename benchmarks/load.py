@@ -1,142 +1,198 @@
-"""A class of 60 on one server, on loopback: `python -m benchmarks.load`.
-
-Visitors speak Streamlit's websocket protocol: 60 browsers on the same cores would measure the browsers.
-"""
+"""A lecture hall on one hosted link, on loopback: `python -m benchmarks.load [SCENARIO ...]`."""
 
 import asyncio
+import io
 import random
 import sys
-import tempfile
 import time
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from statistics import median
+from typing import Any
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.typing import Subprotocol
 
-from data.examples import EXAMPLES
-from data.lessons import LESSONS
-from data.links import Snapshot, from_record, to_token
+from data.links import Snapshot, from_record
 
 from .common import peak_megabytes, print_table
+from .crowd import Visitor, visiting
 from .serving import Server, serve
 
-VISITORS, ROUNDS, CHANGES, ARRIVAL_SECONDS = 60, 10, 5, 10
-THINKING_SECONDS = (1.0, 4.0)
-LESSON = LESSONS["rings"].opening
-_LOGGING_SERVER = """
-import logging
-from streamlit.web import cli
-logging.getLogger("clusterlab").setLevel("DEBUG")
-logging.getLogger("clusterlab").addHandler(logging.StreamHandler())
-cli.main()
-"""
+Rows = list[tuple[str, str, str]]
 
 
-@dataclass
-class Visitor:
-    socket: ClientConnection
-    request: BackMsg = field(default_factory=BackMsg)
-    seed_box: str = ""
-    waited: bool = False
-
-    async def run(self) -> float:
-        """Ask for a run; give the seconds until it has ended with a picture and no error."""
-        began, pictured = time.perf_counter(), False
-        await self.socket.send(self.request.SerializeToString())
-        while True:
-            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 300))
-            element = message.delta.new_element
-            if message.metadata.cacheable:
-                self.request.rerun_script.cached_message_hashes.append(message.hash)
-            if element.HasField("exception") or "cl-error" in element.html.body:
-                raise RuntimeError(f"A visitor got an error: {element}")
-            pictured |= element.bidi_component.component_name == "clusterlab_player"
-            self.waited |= "Waiting" in element.progress.text
-            self.seed_box = element.number_input.id if element.number_input.label == "Seed" else self.seed_box
-            if (
-                message.HasField("script_finished")
-                and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-            ):
-                if not pictured:
-                    raise RuntimeError("A visitor got no picture.")
-                return time.perf_counter() - began
-
-    async def change_seed(self, seed: int) -> float:
-        widgets = self.request.rerun_script.widget_states.widgets
-        del widgets[:]
-        widgets.add(id=self.seed_box, double_value=seed)
-        return await self.run()
+def state(page: str, name: str, size: int | None = None, data_seed: int = 0, **settings: Any) -> Snapshot:
+    source = {"kind": "example", "name": name, "size": size, "seed": data_seed}
+    return from_record({"page": page, "source": source, "settings": settings})
 
 
-async def visit(
-    server: Server, snapshot: Snapshot, changes: int, delay: float = 0
-) -> tuple[list[float], bool]:
-    """Seconds to open the link and then for each change, and whether the visitor was told to wait."""
-    await asyncio.sleep(delay)
-    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    async with connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None) as socket:
-        visitor = Visitor(socket)
-        visitor.request.rerun_script.page_name = snapshot.page
-        visitor.request.rerun_script.query_string = f"s={to_token(snapshot)}"
-        times = [await visitor.run()]
-        for _ in range(changes):
-            await asyncio.sleep(random.uniform(*THINKING_SECONDS))
-            # A seed of their own each time, so that no change is answered from the cache.
-            times.append(await visitor.change_seed(random.randrange(1, 2**31)))
-        return times, visitor.waited
+LESSON = state("kmeans", "rings", k=2, start="random")
+UPLOAD = state("dataset", "blobs", data_view="upload")
 
 
-async def lecture(server: Server) -> np.ndarray:
-    arrivals = [visit(server, LESSON, CHANGES, random.uniform(0, ARRIVAL_SECONDS)) for _ in range(VISITORS)]
-    return np.array([times for times, _ in await asyncio.gather(*arrivals)])
+def cpu_seconds(server: Server) -> float:
+    return float(sum(psutil.Process(server.pid).cpu_times()[:2]))
 
 
-def heavy_job(seed: int) -> Snapshot:
-    source = {"kind": "example", "name": "uniform", "size": 100_000, "seed": seed}
-    return from_record({"page": "kmeans", "source": source, "settings": {"k": 30}})
+def table(rows: int, columns: int, seed: int) -> bytes:
+    generator, out = np.random.RandomState(seed), io.BytesIO()
+    X = generator.normal(size=(rows, columns)) + 4 * generator.randint(0, 2, (rows, 1))
+    np.savetxt(out, X, "%.4f", ",", header=",".join(f"v{i}" for i in range(columns)), comments="")
+    return out.getvalue()
 
 
-async def measure(server: Server, log: Path) -> None:
-    await visit(server, Snapshot("kmeans"), 0)  # Imports, without computing the lesson.
-    rounds, memory = [], []
-    for _ in range(ROUNDS):
-        rounds.append(await lecture(server))
-        memory.append(psutil.Process(server.pid).memory_info().rss / 1e6)
-        if len(rounds) == 1:
-            fits = log.read_text().count(f"SteppedKMeans on {EXAMPLES['rings'].size} rows")
-    alone = np.array([(await visit(server, LESSON, CHANGES))[0] for _ in range(4)])
-    jobs = asyncio.gather(*(visit(server, heavy_job(seed), 0) for seed in range(3)))
-    beside = await lecture(server)
-    heavy = await jobs
-
-    rows = []
-    for crowd, times in (("", np.concatenate(rounds)), (", beside three heavy jobs", beside)):
-        for action, columns in (("Opening the link", slice(1)), ("Changing a setting", slice(1, None))):
-            single = np.median(alone[:, columns])
-            figures = [
-                f"{1000 * each:.0f} ms ({each / single:.1f}×)"
-                for each in np.percentile(times[:, columns], [50, 95])
-            ]
-            rows.append((action + crowd, f"{1000 * single:.0f} ms", *figures))
-    print_table(("", "One visitor alone", "p50", "p95"), rows)
-    print(f"\nNo errors. Fits for one round's {VISITORS} arrivals and {VISITORS * CHANGES} changes: {fits}.")
-    print(f"MB after each round: {[round(each) for each in memory]}; peak {peak_megabytes(server.pid):.0f}.")
-    print(f"Heavy jobs (seconds, told to wait): {[(round(times[0]), told) for times, told in heavy]}.")
+async def new_seed(visitor: Visitor) -> float:
+    """A seed of their own each time, so that no change is answered from the cache."""
+    seconds = await visitor.run("Seed", double_value=random.randrange(1, 2**31))
+    if visitor.errors:
+        raise RuntimeError(f"A visitor got an error: {visitor.errors}")
+    return seconds
 
 
-def main() -> None:
-    random.seed(0)
-    with (
-        tempfile.NamedTemporaryFile() as log,
-        serve([sys.executable, "-c", _LOGGING_SERVER, "run", "app.py"], log=log) as server,
-    ):
-        asyncio.run(measure(server, Path(log.name)))
+@asynccontextmanager
+async def meanwhile(*works: Awaitable[Any]) -> AsyncIterator[None]:
+    tasks = [asyncio.ensure_future(work) for work in works]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+            with suppress(asyncio.CancelledError):
+                await task
+
+
+async def _crowd(*servers: Server) -> Rows:
+    async def student(server: Server) -> list[float]:
+        await asyncio.sleep(random.uniform(0, 20))
+        async with visiting(server, LESSON) as visitor:
+            times = [await visitor.run()]
+            for _ in range(3):
+                await asyncio.sleep(random.uniform(5, 15))
+                times.append(await new_seed(visitor))
+            return times
+
+    times = np.array(await asyncio.gather(*(student(servers[i % len(servers)]) for i in range(300))))
+    opening, (p50, p95) = np.percentile(times[:, 0], 95), np.percentile(times[:, 1:], [50, 95])
+    name = f"300 visitors on {len(servers)} process{'es' * (len(servers) > 1)}"
+    return [
+        (name, f"a change: p50 {p50:.2f} s, p95 {p95:.2f} s; opening: p95 {opening:.2f} s", "p95 under 3 s")
+    ]
+
+
+async def crowd(server: Server) -> Rows:
+    async with visiting(server, LESSON) as visitor:
+        await visitor.run()
+        before = cpu_seconds(server)
+        for _ in range(200):
+            await new_seed(visitor)
+        cost = (cpu_seconds(server) - before) / 200
+    rows = [("Processor time of a change", f"{cost:.3f} s", "0.025 s"), *await _crowd(server)]
+    with serve() as second:
+        await _warm(second)
+        return rows + await _crowd(server, second)
+
+
+async def downloads(server: Server) -> Rows:
+    async def busy() -> None:
+        async with visiting(server, LESSON) as other:
+            await other.run()
+            for _ in range(1000):
+                await asyncio.sleep(random.uniform(0.5, 2))
+                await new_seed(other)
+
+    saved = 0
+    async with meanwhile(*(busy() for _ in range(20))), visiting(server, LESSON) as visitor:
+        await visitor.run()
+        for dialog, button in [("results", "Rows as CSV"), ("share", "Save as a file")] * 50:
+            await visitor.tell(dialog)
+            await visitor.run(button, trigger_value=True)
+            heading, content = visitor.delivery()
+            saved += content.count(b"\n") > 400 or content.startswith(b"CLUSTERLAB")
+            await visitor.tell("delivered", file=heading["id"])
+    return [("Downloads beside 20 active visitors", f"{saved} of 100", "100 of 100")]
+
+
+async def uploads(server: Server) -> Rows:
+    held = []
+    for seed in range(30):
+        async with visiting(server, UPLOAD) as visitor:
+            await visitor.run()
+            await visitor.upload(f"{seed}.csv", table(140_000, 10, seed))
+            visitor.request.rerun_script.page_name = "kmeans"
+            await visitor.run()
+            if visitor.errors:
+                raise RuntimeError(f"A visitor got an error: {visitor.errors}")
+        held.append(psutil.Process(server.pid).memory_info().rss / 1e6)
+    figures = f"{held[9]:.0f}, {held[19]:.0f} and {held[29]:.0f} MB; peak {peak_megabytes(server.pid):.0f} MB"
+    return [("After 10, 20 and 30 visitors each upload and cluster 10 MB", figures, "level, under 690 MB")]
+
+
+async def fairness(server: Server) -> Rows:
+    async def small_work(seed: int) -> tuple[float, float]:
+        changes, files = [], []
+        async with visiting(server, LESSON) as student, visiting(server, UPLOAD) as analyst:
+            await student.run()
+            await analyst.run()
+            for turn in range(15):
+                await asyncio.sleep(0.2)
+                changes.append(await new_seed(student))
+                files.append(await analyst.upload(f"{turn}.csv", table(20_000, 8, seed + turn)))
+        return median(changes), median(files)
+
+    async def hog() -> None:
+        for seed in range(100):
+            async with visiting(server, state("kmeans", "uniform", 100_000, seed, k=100)) as visitor:
+                await visitor.run()
+
+    idle = await small_work(0)
+    async with meanwhile(hog()):
+        await asyncio.sleep(2)
+        beside = await small_work(100)
+    return [
+        (f"{what} beside a long job", f"{slow:.3f} s, {slow / quick:.1f} times its idle time", "2 times")
+        for what, quick, slow in zip(("A change", "An upload of 1 MB"), idle, beside, strict=True)
+    ]
+
+
+async def stopping(server: Server) -> Rows:
+    """Each page on 10,000 × 768, which is left after some seconds of work."""
+    values, out, rows = np.random.RandomState(0).normal(size=(10_000, 768)), io.BytesIO(), []
+    np.save(out, (values + 0.5 * (np.arange(10_000) % 4)[:, None]).astype(np.float32))
+    for page in ("compare", "annealing", "ercan"):
+        async with visiting(server, UPLOAD) as visitor:
+            await visitor.run()
+            await visitor.upload("wide.npy", out.getvalue())
+            visitor.request.rerun_script.page_name, visitor.progress = page, [time.perf_counter()]
+            async with meanwhile(visitor.run()):
+                await asyncio.sleep(5)
+            gap = np.diff(visitor.progress).max()
+        before = cpu_seconds(server)
+        await asyncio.sleep(6)
+        spent = f"progress at most {gap:.1f} s apart; {cpu_seconds(server) - before:.1f} CPU-s after leaving"
+        rows.append((f"Leaving `{page}` on 10,000 × 768", spent, "1 s"))
+    return rows
+
+
+async def _warm(server: Server) -> None:
+    async with visiting(server, state("kmeans", "blobs")) as visitor:
+        await visitor.run()
+
+
+SCENARIOS: dict[str, Callable[[Server], Awaitable[Rows]]] = {
+    each.__name__: each for each in (crowd, downloads, uploads, fairness, stopping)
+}
+
+
+async def measure(names: list[str]) -> None:
+    rows: Rows = []
+    for name in names:
+        with serve() as server:
+            await _warm(server)
+            rows += await SCENARIOS[name](server)
+    print_table(("", "Measured", "Goal"), rows)
 
 
 if __name__ == "__main__":
-    main()
+    random.seed(0)
+    asyncio.run(measure(sys.argv[1:] or list(SCENARIOS)))

@@ -82,10 +82,11 @@ def proxied(folder: Path, *replicas: Server) -> Iterator[str]:
     site = site.replace(":8501", f":{replicas[0].port}").replace(":8502", f":{replicas[-1].port}")
     site = site.replace("listen 80;", f"listen 127.0.0.1:{port}; root {folder};")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}}"
         "http { types { text/html html; } log_format replica '$upstream_addr $body_bytes_sent $uri';"
-        f"access_log {folder}/log replica; {''.join(f'{kind}_temp_path {folder};' for kind in kinds)} {site} }}"
+        f"access_log {folder}/log replica; {temporary} {site} }}"
     )
     proxy = subprocess.Popen([str(find_nginx()), "-e", "stderr", "-c", folder / "nginx.conf"])
     try:
@@ -101,7 +102,15 @@ def find_nginx() -> str | None:
 
 
 def find_chromium() -> str | None:
-    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome", "chrome")
+    # The headless shell is the same engine without a browser's windows, and much cheaper to run.
+    names = (
+        os.environ.get("CHROMIUM", ""),
+        "chromium-headless-shell",
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "chrome",
+    )
     return next(filter(None, map(shutil.which, filter(None, names))), None)
 
 

@@ -2,10 +2,44 @@
 
 import argparse
 import os
+import secrets
+import signal
+import subprocess
+import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from streamlit.web import cli
+
+
+def _run_replicas(app: Path, count: int, flags: Sequence[str]) -> int:
+    """On consecutive ports. When one ends, or this command is told to, all do."""
+    ports = [flag.partition("=")[2] for flag in flags if flag.startswith("--server.port=")]
+    first = int(ports[-1]) if ports and ports[-1].isdigit() else 8501
+    os.environ.setdefault("STREAMLIT_SERVER_COOKIE_SECRET", secrets.token_hex(32))
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        str(app),
+        "--server.headless=true",
+        "--server.baseUrlPath=lab",
+    ]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    replicas = [subprocess.Popen([*command, *flags, f"--server.port={first + i}"]) for i in range(count)]
+    try:
+        while all(replica.poll() is None for replica in replicas):
+            time.sleep(0.5)
+    except KeyboardInterrupt:
+        return 0
+    finally:
+        for replica in replicas:
+            replica.terminate()
+        for replica in replicas:
+            replica.wait()
+    return 1
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -16,6 +50,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         allow_abbrev=False,
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or saved file to open")
+    parser.add_argument(
+        "--replicas",
+        type=int,
+        metavar="N",
+        help="start N servers under /lab, for deploy/nginx.conf to share out",
+    )
     known, flags = parser.parse_known_args(arguments)
     if known.file:
         if not known.file.is_file():
@@ -25,4 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
     package = Path(__file__).parent
     app = next(folder / "app.py" for folder in (package, package.parent) if (folder / "app.py").exists())
+    if known.replicas is not None:
+        if not 1 <= known.replicas <= 64:
+            parser.error("--replicas takes a number from 1 to 64.")
+        sys.exit(_run_replicas(app, known.replicas, flags))
     cli.main(["run", str(app), *flags], prog_name="clusterlab")

@@ -1,9 +1,12 @@
+import contextlib
+import socket
 import subprocess
 import sys
 
+import psutil
 import pytest
 
-from benchmarks.serving import ROOT
+from benchmarks.serving import ROOT, free_port, wait_until_up
 from clusterlab.command import main
 
 
@@ -40,3 +43,24 @@ def test_the_command_explains_a_missing_file(capsys):
     with pytest.raises(SystemExit):
         main(["nowhere.csv"])
     assert "there is no file nowhere.csv" in capsys.readouterr().err
+
+
+def test_one_command_starts_and_ends_the_replicas():
+    port = next(port for port in iter(free_port, None) if is_free(port + 1))
+    command = [sys.executable, "-c", "from clusterlab.command import main; main()", "--replicas=2"]
+    starter = subprocess.Popen([*command, f"--server.port={port}"], cwd=ROOT, stdout=subprocess.DEVNULL)
+    try:
+        for each in (port, port + 1):
+            wait_until_up(f"http://127.0.0.1:{each}/lab/_stcore/health", starter)
+        replicas = psutil.Process(starter.pid).children()
+    finally:
+        starter.terminate()
+    assert starter.wait(60) == 0
+    assert [replica.is_running() for replica in replicas] == [False, False]
+
+
+def is_free(port):
+    with socket.socket() as probe, contextlib.suppress(OSError):
+        probe.bind(("127.0.0.1", port))
+        return True
+    return False

@@ -19,8 +19,8 @@ document.querySelector("iframe").src = `/lab/${location.hash.slice(1)}${location
 addEventListener("message", ({ data }) => {
   if (data.stCommVersion !== 1) return;
   const query = data.type === "SET_QUERY_PARAM" ? data.queryParams : location.search;
-  const page = data.type === "SET_CURRENT_PAGE_NAME" ? `#${data.currentPageName.replace("-", "")}` : location.hash;
-  history.replaceState(null, "", `/${query}${page}`);
+  const name = data.type === "SET_CURRENT_PAGE_NAME" ? data.currentPageName : location.hash.slice(1);
+  history.replaceState(null, "", `/${query}#${name.replace("-", "")}`);
 });
 </script>"""
 

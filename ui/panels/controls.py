@@ -23,16 +23,16 @@ def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]
     if understudy.get():  # Without a session, Streamlit's state is one that all visitors share.
         return {}
     state, key = st.session_state, f"control_{name}"
-    # Until the browser hears of a value set from our side, it repeats the old one with each event that it
+    # Until the browser hears of a value set from our side, it repeats an older one with each event that it
     # sends. That must not pass for the user's change.
-    replaced: list[Any] = state.setdefault(f"replaced_{name}", [])
-    if state.get(key, value) != value:
-        replaced[:] = *replaced[-20:], state[key]
+    shown: list[Any] = state.setdefault(f"shown_{name}", [])
+    if shown[-1:] != [value]:
+        shown[:] = *shown[-30:], value
 
     def on_change() -> None:
-        if state[key] in replaced and has_news(current()):
+        if state[key] in shown and has_news(current()):
             return
-        replaced.clear()
+        shown.clear()
         state.just_changed = key
         with explained():
             store(state[key])
