@@ -75,9 +75,7 @@ async def _crowd(*servers: Server) -> Rows:
     times = np.array(await asyncio.gather(*(student(servers[i % len(servers)]) for i in range(300))))
     opening, (p50, p95) = np.percentile(times[:, 0], 95), np.percentile(times[:, 1:], [50, 95])
     name = f"300 visitors on {len(servers)} process{'es' * (len(servers) > 1)}"
-    return [
-        (name, f"a change: p50 {p50:.2f} s, p95 {p95:.2f} s; opening: p95 {opening:.2f} s", "p95 under 3 s")
-    ]
+    return [(name, f"p50 {p50:.2f} s, p95 {p95:.2f} s; opening, p95 {opening:.2f} s", "p95 under 3 s")]
 
 
 async def crowd(server: Server) -> Rows:

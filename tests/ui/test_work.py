@@ -4,9 +4,11 @@ import itertools
 import threading
 from contextlib import ExitStack
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 from algorithms import SteppedKMeans, UserError
@@ -17,6 +19,7 @@ from data.sources import ExampleSource
 from ui.jobs import comparison, scheduler, work
 from ui.jobs.cache import new_cache
 from ui.jobs.scheduler import Scheduler, Share, Task
+from ui.scene.fits import truth_ari
 
 
 @pytest.fixture
@@ -158,6 +161,17 @@ def test_scikit_learns_estimators_can_be_fitted_and_ended():
 
     with pytest.raises(KeyboardInterrupt):
         work.run(GaussianMixture, dataset.prepared.X, {"n_components": 9, "tol": 0}, progress)
+
+
+@pytest.mark.parametrize(
+    ("rows", "groups", "clusters"), [(1, 1, 1), (9, 1, 1), (9, 1, 3), (400, 3, 7), (50, 50, 50)]
+)
+def test_agreement_with_the_truth_is_scikit_learns(rows, groups, clusters):
+    random = np.random.RandomState(0)
+    truth, labels = random.randint(groups, size=rows), random.randint(-1, clusters - 1, rows, np.int16)
+    assert truth_ari(SimpleNamespace(truth=truth), labels) == pytest.approx(
+        adjusted_rand_score(truth, labels)
+    )
 
 
 def compared(method, X, k):

@@ -34,9 +34,11 @@ def describe(dataset: Dataset) -> str:
 def data_menu(lab: Lab) -> None:
     dataset, source = lab.dataset, lab.dataset.source
     warnings = (*dataset.table.warnings, *dataset.prepared.warnings)
-    if lab.state.page == "dataset":
+    icon = ":material/warning:" if warnings else None
+    menu = st.popover("Change data", icon=icon, size="small", key="data_menu", on_change="rerun")
+    if not menu.open:  # Its widgets would add to the cost of every run.
         return
-    with st.popover("Change data", icon=":material/warning:" if warnings else None, size="small"):
+    with menu:
         for warning in warnings[:3]:
             notice(warning, "warning")
         name = source.name if isinstance(source, ExampleSource) else None

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from ui.jobs.scheduler import Progress, Task
 from ui.jobs.work import gather
@@ -45,13 +44,15 @@ def download_button(label: str, name: str, make: Maker, **options: Any) -> None:
         st.rerun()
 
 
-def deliver(lab: Lab, place: DeltaGenerator) -> None:
-    """Make what was ordered, and send it with every run until the browser says that it has it."""
+def make_ordered(lab: Lab) -> None:
     if lab.order:
         name, task = lab.order
         with explained():
             send(lab, {"name": name}, gather([task], 1)[0].result())
         lab.order = None
+
+
+def deliver(lab: Lab) -> None:
+    """A file goes with every run until the browser says that it has it."""
     if lab.deliveries:
-        with place.container(key="courier"):
-            components.mount("delivery", next(iter(lab.deliveries.values())))
+        components.mount("delivery", next(iter(lab.deliveries.values())))

@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 from dataclasses import replace
+from html import escape
 from pathlib import Path
 
 import streamlit as st
@@ -26,7 +27,7 @@ from .results import show_results
 from .share import share
 from .shell import hear, show_shell
 from .status import status_for
-from .text import notice, remark
+from .text import notice
 from .visit import current, understudy
 
 _ICON = (Path(__file__).parents[1] / "web" / "icon.svg").read_text("utf-8")
@@ -110,21 +111,22 @@ def _visit(page: str) -> Lab:
 
 def _header(lab: Lab) -> DeltaGenerator:
     """Returns the place of the messages below it."""
-    downloads.deliver(lab, st.empty())
+    downloads.make_ordered(lab)
+    title, awaited = PAGED[lab.state.page][1].title, lab.awaited
+    data = awaited.file.upload.name if awaited and awaited.snapshot else describe(lab.dataset)
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
-        st.title(PAGED[lab.state.page][1].title, anchor=False, width="content")
-        remark(
-            lab.awaited.file.upload.name if lab.awaited and lab.awaited.snapshot else describe(lab.dataset)
-        )
-        with st.container(horizontal=True, width="content", gap="xsmall", key="menus"):
-            if not lab[PRESENTING]:
-                data_menu(lab)
+        st.html(f'<h1>{title}</h1><p class="cl-remark">{escape(data)}</p>')
+        if lab[PRESENTING] or lab.state.page == PAGES[0]:
+            st.empty()  # So that the shell keeps its place.
+        else:
+            data_menu(lab)
         show_shell(lab)
     messages = st.container(gap="xsmall")
     with messages:
         receive_awaited(lab)
         for text, tone in lab.notices:
             notice(text, tone)
+        downloads.deliver(lab)
     lab.notices_seen = len(lab.notices)
     return messages
 

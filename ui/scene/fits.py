@@ -7,7 +7,6 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import adjusted_rand_score
 
 from algorithms import SteppedKMeans, matching_order, renumber
 from data import Prepared
@@ -56,7 +55,17 @@ def truth_ari(prepared: Prepared, labels: NDArray[Any]) -> float | None:
     """Agreement with the ground truth, over the rows that have one."""
     if prepared.truth is None or not (known := prepared.truth >= 0).any():
         return None
-    return float(adjusted_rand_score(prepared.truth[known], labels[known]))
+    # Not scikit-learn's `adjusted_rand_score`, which took a twentieth of a changed setting's time.
+    truth, found = prepared.truth[known].astype(np.int64), labels[known] - np.int64(labels.min())
+    both, ours, theirs = (_pairs(each) for each in (truth * (found.max() + 1) + found, found, truth))
+    chance = ours * theirs / max(len(truth) * (len(truth) - 1) // 2, 1)
+    best = (ours + theirs) / 2
+    return 1.0 if both == ours == theirs else (both - chance) / (best - chance)
+
+
+def _pairs(groups: NDArray[Any]) -> int:
+    sizes = np.unique(groups, return_counts=True)[1]
+    return int((sizes * (sizes - 1) // 2).sum())
 
 
 def truth_sentence(prepared: Prepared, labels: NDArray[Any]) -> str:

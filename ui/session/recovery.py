@@ -33,10 +33,12 @@ def take_back(lab: Lab, event: Event) -> None:
         lab.change(replace(lab.state, drawing=pad.source), step=lab.history.now)
     if pad and pad.course.steps and not lab.state.course.steps:
         lab.change(replace(lab.state, course=pad.course), step=lab.history.now)
+    if amend and lab.history.now:  # The visitor has gone on meanwhile, and that counts for more.
+        snapshot = None
     if snapshot and snapshot.source is not None:
         lab.restore(lambda: snapshot, stay=True, amend=amend)
-    if filed and isinstance(filed.source, Upload):
-        needs_it = snapshot if snapshot and snapshot.source is None else None
+    needs_it = snapshot if snapshot and snapshot.source is None else None
+    if filed and isinstance(filed.source, Upload) and (needs_it or not lab.state.file):
         lab.awaited = Awaited(
             str(details.get("content")), File(filed.source, filed.preparation), needs_it, amend
         )
@@ -55,5 +57,5 @@ def receive(lab: Lab, content: bytes | None) -> None:
             lab.tell(f"This browser no longer has {upload.name}. Upload it again to go on with it.", "info")
     elif snapshot:
         lab.restore(lambda: replace(snapshot, source=upload), stay=True, amend=awaited.amend)
-    else:
+    elif not lab.state.file:
         lab.change(replace(lab.state, file=replace(awaited.file, upload=upload)), step=lab.history.now)

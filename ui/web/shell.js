@@ -112,7 +112,8 @@ export class Shell {
    */
   recover(session, kept, blank) {
     const earlier = this.page.address.earlier();
-    const goesOn = blank || Boolean(outbox.session) || isReturn();
+    // A fresh visit to the bare address finds its upload set aside. In a frame, a reload looks the same as that.
+    const goesOn = Boolean(outbox.session) || isReturn() || (blank && (parent !== window || !earlier?.file));
     const { state, drawing, file, content } = earlier ?? kept;
     const unheard = outbox.restart(session);
     const differs = goesOn && (state !== kept.state || file !== kept.file);
