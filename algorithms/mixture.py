@@ -80,6 +80,7 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
     covariance_type : "spherical" (round), "diag" (along the axes), "tied" (one shape for all) or "full".
     init : "kmeans" starts from the clusters of one k-means run. "random" (k distinct data points) or a
         (k, m) array gives the means, with equal weights, and as variance the columns' mean variance / k.
+    n_init : starts to try, keeping the likeliest. Given means are run once.
     max_iter : the most M steps.
     tol : it stops when an iteration gains less than this in mean log-likelihood.
     random_state : seed of the start.
@@ -98,6 +99,7 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
         *,
         covariance_type: str = "full",
         init: str | ArrayLike = "kmeans",
+        n_init: int = 1,
         max_iter: int = 100,
         tol: float = 1e-3,
         random_state: Seed = None,
@@ -105,6 +107,7 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
         self.n_components = n_components
         self.covariance_type = covariance_type
         self.init = init
+        self.n_init = n_init
         self.max_iter = max_iter
         self.tol = tol
         self.random_state = random_state
@@ -112,6 +115,7 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: Any = None, *, progress: Progress = no_progress) -> Self:
         """Fit the (n, m) rows of X; y is ignored."""
         k, max_iter = check_count("n_components", self.n_components), check_count("max_iter", self.max_iter)
+        n_init = check_count("n_init", self.n_init) if isinstance(self.init, str) else 1
         tol = 0.0 if self.tol == 0 else check_positive("tol", self.tol)
         check_choice("covariance_type", self.covariance_type, COVARIANCE_TYPES)
         points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
@@ -124,21 +128,20 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
         # Diagonal covariances are differences of squares, which cancel far from the origin.
         origin = points.mean(axis=0)
         Z = points - origin
-        progress(0.0, "Choosing the start")
+        random, best = own_random(self.random_state), -np.inf
+        for number in range(n_init):
 
-        steps: list[MixtureStep] = []
+            def report(done: int, number: int = number) -> None:
+                start = f", start {number + 1} of {n_init}" * (n_init > 1)
+                progress((number + done / max_iter) / n_init, f"Iteration {done + 1}{start}")
 
-        def record(model: GaussianMixture, score: float, winners: Ints) -> None:
-            done, kind = len(steps) // 2, label_dtype(k)
-            state = frozen(model.weights_), frozen(model.means_ + origin), frozen(model.covariances_), score
-            before = steps[-1].labels if done else frozen(np.full(len(Z), -1, kind))
-            steps.append(MixtureStep("M" if done else "start", done, *state, before, model, origin))
-            steps.append(MixtureStep("E", done + 1, *state, frozen(winners.astype(kind)), model, origin))
-            progress(done / max_iter, f"Iteration {done + 1}")
-
-        em = self._unfitted(Z, origin, k).set_params(max_iter=max_iter, tol=tol).run(Z, record)
-        last = steps[-1]
-        self.history_, self.n_iter_, self.converged_ = tuple(steps), em.n_iter_, em.converged_
+            report(0)
+            em = self._unfitted(Z, origin, k, random).set_params(max_iter=max_iter, tol=tol)
+            steps = _steps(em, Z, origin, report)
+            if not number or em.lower_bound_ > best:
+                best = em.lower_bound_
+                self.history_, self.n_iter_, self.converged_ = steps, em.n_iter_, em.converged_
+        last = self.history_[-1]
         self.weights_, self.means_ = last.weights.copy(), last.means.copy()
         self.covariances_, self.labels_ = last.covariances.copy(), last.labels.astype(np.int32)
         self._model, self._origin = last._model, origin
@@ -170,9 +173,9 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
         check_is_fitted(self)
         return check_magnitude(validate_data(self, X, dtype=np.float64, reset=False)) - self._origin
 
-    def _unfitted(self, Z: Floats, origin: Floats, k: int) -> "_WatchedEM":
+    def _unfitted(self, Z: Floats, origin: Floats, k: int, random: np.random.RandomState) -> "_WatchedEM":
         """scikit-learn's model, with its start."""
-        random, m, variances = own_random(self.random_state), Z.shape[1], Z.var(axis=0)
+        m, variances = Z.shape[1], Z.var(axis=0)
         # Its floor of 10⁻⁶ under every variance would swamp a column in small units.
         floor = min(1e-6, 1e-3 * variances[np.ptp(Z, axis=0) > 0].min(initial=1))
         model = _WatchedEM(k, covariance_type=self.covariance_type, reg_covar=floor, random_state=random)
@@ -234,3 +237,20 @@ class _WatchedEM(GaussianMixture):
             setattr(kept, name, getattr(self, name))
         self._watch(kept, float(score), log_responsibilities.argmax(axis=1))
         return score, log_responsibilities
+
+
+def _steps(
+    em: _WatchedEM, Z: Floats, origin: Floats, report: Callable[[int], None]
+) -> tuple[MixtureStep, ...]:
+    steps, kind = list[MixtureStep](), label_dtype(em.n_components)
+
+    def record(model: GaussianMixture, score: float, winners: Ints) -> None:
+        done = len(steps) // 2
+        state = frozen(model.weights_), frozen(model.means_ + origin), frozen(model.covariances_), score
+        before = steps[-1].labels if done else frozen(np.full(len(Z), -1, kind))
+        steps.append(MixtureStep("M" if done else "start", done, *state, before, model, origin))
+        steps.append(MixtureStep("E", done + 1, *state, frozen(winners.astype(kind)), model, origin))
+        report(done)
+
+    em.run(Z, record)
+    return tuple(steps)

@@ -200,7 +200,8 @@ COVARIANCE = Setting(
     ),
 )
 MIXTURE_START = Setting(
-    "mixture_start", one_of(kmeans="k-means clusters", random="Random points", rows="Chosen rows")
+    "mixture_start",
+    one_of(kmeans="k-means clusters", random="Random points", best="Best of 10 random", rows="Chosen rows"),
 )
 _MIXTURE = Entry(
     "gmm",

@@ -23,8 +23,10 @@ with side:
     shape = controls.choice(
         COVARIANCE, "Covariance", "The shapes allowed. Spherical is a softmax that learns each τ."
     )
-    kind = controls.choice(MIXTURE_START, "Start")
-    start: dict[str, Any] = {"init": kind}
+    kind = controls.choice(
+        MIXTURE_START, "Start", "A start can trap EM. A higher log-likelihood is a better fit."
+    )
+    start: dict[str, Any] = {"init": "random", "n_init": 10} if kind == "best" else {"init": kind}
     if kind == "rows":
         row_controls(lab)
     else:

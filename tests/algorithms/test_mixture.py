@@ -69,3 +69,9 @@ def test_mistakes_are_named(options, X, message):
 
 def test_follows_scikit_learn():
     check_estimator(SteppedGaussianMixture(), on_skip=None)
+
+
+def test_the_best_of_several_starts_is_scikit_learns():
+    one, ours = (SteppedGaussianMixture(6, n_init=count, random_state=1).fit(IRIS) for count in (1, 5))
+    assert np.allclose(ours.means_, GaussianMixture(6, n_init=5, random_state=1).fit(IRIS).means_)
+    assert ours.score(IRIS) > one.score(IRIS)

@@ -57,7 +57,7 @@ def test_dbscan_on_six_points_by_hand():
     assert captions[0].startswith("Row 2 has 1 point within ε = 0.2")
     assert captions[-1].startswith("Done: 1 cluster, with 2 core, 0 border and 4 noise points.")
     table = next(worked.dbscan(view.prepared, fit.value))[2]
-    assert table["within ε"].tolist() == ["0 1", "0 1", "2", "3", "4", "5"]
+    assert table["within ε"].tolist() == ["0, 1", "0, 1", "2", "3", "4", "5"]
     assert table["kind"].tolist() == ["core"] * 2 + ["noise"] * 4
 
 

@@ -42,7 +42,7 @@ def offer(about: str, make: Callable[..., Tables], *arguments: Any) -> None:
 
 def _listed(prepared: Prepared, positions: NDArray[Any]) -> str:
     few = len(prepared.X) <= MOST_LISTED
-    return " ".join(map(str, np.sort(prepared.rows[positions]))) if few else f"{len(positions):,} of them"
+    return ", ".join(map(str, np.sort(prepared.rows[positions]))) if few else f"{len(positions):,} of them"
 
 
 def _square(names: list[str], values: NDArray[Any]) -> pd.DataFrame:

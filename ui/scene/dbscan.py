@@ -44,6 +44,13 @@ def outcome(model: SteppedDBSCAN) -> str:
     return f"{counted(model.n_clusters_, 'cluster')}, with {kinds}"
 
 
+def _advice(model: SteppedDBSCAN) -> str:
+    sizes = np.bincount(model.labels_ + 1)[1:]
+    if (tiny := int(np.count_nonzero(sizes < 0.01 * sizes.max(initial=0)))) > len(sizes) / 2:
+        return f"{tiny:,} of the clusters are tiny; a higher minimum would leave them out."
+    return {0: "Raise ε, or lower the minimum.", 1: "A smaller ε may split it."}.get(len(sizes), "")
+
+
 def _caption(view: View, model: SteppedDBSCAN, before: int, index: int, selected: int) -> str:
     X, rows, step = view.prepared.X, view.prepared.rows, model.history_[index]
     eps, needed = short(model.eps_), model.min_samples
@@ -59,10 +66,7 @@ def _caption(view: View, model: SteppedDBSCAN, before: int, index: int, selected
     if step.kind == "cores":
         return f"{step.n_core:,} of the {len(X):,} are core points, with {needed} or more within ε = {eps}."
     if step.kind == "noise":
-        advice = {0: "Raise ε, or lower the minimum. ", 1: "A smaller ε may split it. "}.get(
-            model.n_clusters_, ""
-        )
-        return f"Done: {outcome(model)}. {advice}{truth_sentence(view.prepared, model.labels_)}"
+        return f"Done: {outcome(model)}. {_advice(model)} {truth_sentence(view.prepared, model.labels_)}"
     if index - before > 1:
         joined = sum(len(each.rows) for each in model.history_[before + 1 : index + 1])
         begun = counted(step.cluster + 1, "cluster")

@@ -16,7 +16,7 @@ from data.wording import counted
 
 from .fits import Fit, Result, truth_sentence
 from .marks import Dendrogram, Edges, Handle, Integers, Rings
-from .parts import beside, cells_axis, plane, points, row_numbers, short, view_note
+from .parts import beside, cells_axis, plane, points, row_names, row_numbers, short, view_note
 from .stage import Action, Axis, Plot, Scene, Sheet
 from .wire import Track
 
@@ -109,6 +109,12 @@ def _called(view: View, rows: Integers, most: int = 4) -> str:
     return ",".join(map(str, numbers)) if len(rows) <= most else f"{numbers[0]},…"
 
 
+def _described(view: View, rows: Integers) -> str:
+    if len(rows) <= 2 and (names := row_names(view, np.sort(rows))):
+        return f"{{{', '.join(names)}}}"
+    return f"{{{_called(view, rows)}}}" if len(rows) <= 4 else f"a cluster of {len(rows):,}"
+
+
 def _caption(view: View, tree: Tree, before: int, count: int) -> str:
     step, linkage = tree.step(count), tree.fitted.value.linkage
     if step.kind == "start":
@@ -117,10 +123,7 @@ def _caption(view: View, tree: Tree, before: int, count: int) -> str:
     if before - count > 1:
         done = f"{before - count:,} merges of near neighbours, up to a distance of {height}."
     else:
-        first, second = (
-            f"{{{_called(view, rows)}}}" if len(rows) <= 4 else f"a cluster of {len(rows):,}"
-            for rows in tree.halves(step)
-        )
+        first, second = (_described(view, rows) for rows in tree.halves(step))
         number = len(tree.fitted.value.history_) - count
         done = f"Merge {number:,}: {first} and {second} join at {height}, {MEANINGS[linkage]}."
     if count == 1:

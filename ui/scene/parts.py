@@ -30,7 +30,10 @@ def with_table(chart: str, table: str, lines: int) -> Grid:
     """A chart beside the main plot, and a table under it or, if that is long, in a column of its own."""
     if lines <= 5:
         return beside(chart, table, rows="minmax(0, 1fr) auto")
-    return Grid([f"main {chart} {table}"], "minmax(0, 1.6fr) minmax(0, 1fr) auto", "minmax(0, 1fr)")
+    # The least width keeps the plots still while the table's numbers change length.
+    return Grid(
+        [f"main {chart} {table}"], "minmax(0, 1.6fr) minmax(0, 1fr) minmax(16em, auto)", "minmax(0, 1fr)"
+    )
 
 
 def axis(

@@ -178,13 +178,13 @@ export function centres({ context, view, theme, moment }, { xy, trail, numbers, 
 
 /** @param {Brush} brush @param {Now<Spec.Ellipses>} mark */
 export function ellipses({ context, view, theme }, { shapes, ink, dashed, numbers, width }) {
-  context.lineWidth = (width ?? (dashed ? 1.2 : 2)) * theme.scale;
+  const lineWidth = (width ?? (dashed ? 1.2 : 2)) * theme.scale;
   context.setLineDash(dashed ? [5, 4] : []);
   for (let j = 0; j < shapes.length / 5; j++) {
     const [x, y, long, short, angle] = shapes.subarray(5 * j, 5 * j + 5);
     context.beginPath();
     // Corner by corner, since the axes may have unlike scales.
-    const corners = clamp(Math.round(6 * Math.sqrt(long * view.scaleX)), view.equal ? 12 : 72, 120);
+    const corners = clamp(Math.round(4 * Math.sqrt(long * view.scaleX)), view.equal ? 12 : 72, 120);
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     for (let corner = 0; corner < corners; corner++) {
       const turn = (2 * Math.PI * corner) / corners;
@@ -192,7 +192,12 @@ export function ellipses({ context, view, theme }, { shapes, ink, dashed, number
       context.lineTo(view.px(x + along * cos - across * sin), view.py(y + along * sin + across * cos));
     }
     context.closePath();
-    context.strokeStyle = inkColour(theme, ink ?? numbers?.[j] ?? j);
+    if (ink === undefined && !dashed) {
+      // A halo, or it would vanish among its own cluster's points.
+      Object.assign(context, { strokeStyle: theme.background, lineWidth: lineWidth + 2 });
+      context.stroke();
+    }
+    Object.assign(context, { strokeStyle: inkColour(theme, ink ?? numbers?.[j] ?? j), lineWidth });
     context.stroke();
   }
 }
