@@ -71,7 +71,7 @@ options: dict[str, Any] = {"run": fitted.key, "start": len(model.history_) if ma
 with side:
     if not manual:
         notice(model.message_, "success" if model.converged_ else "warning")
-    remark(f"η times the data's spread is γ = {short(model.gamma_, 8 if eta == 1 else 4)}, the first λ.")
+    remark(f"The reward for even weights is γ = {short(model.gamma_, 8 if eta == 1 else 4)}.")
     if model.beyond_paper_:
         with st.expander("Where this run goes beyond the paper", type="compact"):
             remark(*model.beyond_paper_)
