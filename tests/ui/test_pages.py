@@ -171,3 +171,10 @@ def test_a_typo_in_one_start_does_not_change_the_other():
     for typed in ("1, 2", "1, 2, 15"):
         app.text_input[0].set_value(typed).run()
     assert app.text_input(key="control_rows_b").value == "0, 1, 6"
+
+
+def test_the_given_centres_of_start_b_keep_their_numbers():
+    lesson = LESSONS["homework"].opening
+    app = run("kmeans", lesson.source, lesson.preparation, **{**lesson.settings, "tables": True})
+    steps = next(table.value for table in app.dataframe[1:] if "action" in table.value)
+    assert steps.filter(like="centre").iloc[0].str[1:4].tolist() == ["1.9", "1.5", "1.7"]

@@ -1,0 +1,112 @@
+"""The built-in lessons say what their pages compute, and a visitor's course is part of their state."""
+
+import json
+import re
+import struct
+from dataclasses import replace
+
+import pytest
+
+from algorithms import UserError
+from data.catalog import START
+from data.course import Course, Step
+from data.lessons import BUILT_IN, LESSONS
+from data.links import Snapshot, from_token, to_token
+from data.sources import Upload
+from ui.jobs.scheduler import Share
+from ui.panels.rehearsal import course_page, scene_of
+from ui.session import address, recovery
+from ui.session.events import Event
+from ui.session.lab import Lab
+
+FILE = Upload(b"a,b\n1.5,2\n1.7,2.2\n8.5,9\n8.7,9.5\n", "mine.csv")
+# What the sentences at a lesson's key moments must say, in order, for its answer to be true.
+CLAIMS = {
+    "start": "disagree on 135 points",
+    "start-many": r"Final SSE 503\.98",
+    "soft": "",
+    "nested": "1 centre.*3 centres.*9 centres",
+    "nested-persistence": "k = 3 .*k = 9 ",
+    "rings": r"ARI -?0\.00",
+    "rings-ercan": "ARI 1.000",
+    "halving": "3 components.*5 components.*halve.*4 components",
+    "tree": r"\{0\} and \{1\} join.*3 clusters remain",
+    "tree-moons": "2 clusters remain.*ARI 1.000",
+    "density": "Done: 3 clusters.*ARI 1.000",
+    "density-unequal": r"Done: \d\d clusters.* \d{3} noise",
+    "clouds": r"Done.*ARI 0\.[01]",
+    "ellipses": "Done.*ARI 1.000",
+    "layer": "k-means' own label",
+    "layer-training": "no minimum",
+    "homework": "A ends at SSE 4.307619 and B at 12.74685",
+}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_stops_where_its_answer_shows(name):
+    step = LESSONS[name]
+    packed = scene_of(step)[1]
+    scene = json.loads(packed[4 : 4 + struct.unpack_from("<I", packed)[0]])
+    said = [] if "temperature" in scene else [scene["captions"][int(moment)] for moment in step.moments]
+    assert re.search(CLAIMS[name], " ".join(said))
+    assert not re.search("Click a (point|cell)", scene["note"])
+
+
+def test_a_step_that_cannot_be_played_is_named():
+    table = Step("", Snapshot(settings={**Snapshot().settings, "data_view": "table"}), "Rows")
+    lost = Step("", Snapshot("kmeans", replace(FILE, content=b"")), "Lost")
+    for step, reason in ((table, "no moving picture"), (lost, "needs mine.csv")):
+        with pytest.raises(UserError, match=f"Step 2, “{step.title}”.*{reason}"):
+            course_page(Course().adding([LESSONS["soft"], step]), Share(), lambda *shown: None)
+
+
+def lab_with_a_course():
+    lab = Lab("kmeans")
+    lab.use(FILE)
+    lab.commit()
+    lab.edit_course(lambda course: course.adding([Step("", lab.state, "Mine"), LESSONS["soft"]]))
+    lab.commit()
+    return lab
+
+
+def test_the_course_outlasts_lessons_and_links_and_is_undone_like_anything_else():
+    lab = lab_with_a_course()
+    course = lab.state.course
+    for go_on in (
+        lambda: lab.open_lesson("rings"),
+        lambda: lab.restore(Snapshot),
+        lambda: lab.open_lesson("own-1"),
+    ):
+        go_on()
+        lab.commit()
+        assert lab.state.course == course
+    assert lab.dataset.table.name == "mine.csv"
+    lab.restore(Course().adding(BUILT_IN.steps).opening)
+    lab.commit()
+    lab.revisit(lab.history.earlier)
+    assert lab.state.course == course
+
+
+def test_the_tab_keeps_a_course_without_its_uploads_which_come_back_with_the_file():
+    lab = lab_with_a_course()
+    lab.open_lesson("own-2")
+    lab.commit()
+    tokens = address.tokens(lab.state)
+    assert from_token(tokens.link).course == Course()
+    again = address.arrive("softmax", {"s": tokens.link})
+    recovery.take_back(again, Event({"type": "recover", "drawing": tokens.drawing}))
+    again.commit()
+    assert [step.missing_file for step in again.state.course.steps] == ["mine.csv", None]
+    again.use(FILE)
+    again.commit()
+    assert again.state.course == lab.state.course
+
+
+def test_only_a_bare_address_means_the_opening_state():
+    fresh, linked = (address.arrive("kmeans", query) for query in ({}, {"s": to_token(Snapshot())}))
+    linked.commit()
+    assert (fresh[START], address.tokens(fresh.state).link) == ("rows", "")
+    assert (linked[START], from_token(address.tokens(linked.state).link)) == ("best", Snapshot())
+    fresh.use(FILE)
+    fresh.commit()
+    assert fresh[START] == "best"
