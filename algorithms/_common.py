@@ -25,6 +25,11 @@ def no_progress(fraction: float, text: str) -> None:
     """The default `Progress`."""
 
 
+def stage(progress: Progress, start: float, share: float) -> Progress:
+    """The `Progress` of one part of a longer job, which begins at `start` and takes `share` of it."""
+    return lambda done, text: progress(start + share * done, text)
+
+
 def frozen(array: Array) -> Array:
     """Make an array read-only, so that a recorded step cannot change."""
     array.setflags(write=False)

@@ -5,6 +5,7 @@ from numpy.random import RandomState
 from scipy.sparse import csc_array
 from scipy.spatial import KDTree
 from sklearn.neighbors import NearestNeighbors
+from sklearn.utils.extmath import randomized_svd
 
 from ._common import Floats, Ints, frozen
 from ._nearest import label_dtype
@@ -31,14 +32,21 @@ def unrounded(Z: Floats, random: RandomState) -> tuple[Floats, int]:
 
     The empty space between the values of a count or a rating is no evidence of clusters.
     """
-    spread, count = Z.copy(), 0
+    # Two or three values are categories. Alone they divide the data; among many columns they are a scale.
+    spread, count, fewest = Z.copy(), 0, 3 if Z.shape[1] <= 3 else 1
     for column in spread.T:
         steps = np.diff(np.unique(column))
-        # A few values may be categories. Many, mostly one step apart and each much repeated, are a scale.
-        if 3 <= len(steps) < len(Z) / 4 and np.mean(steps < 1.01 * steps.min()) >= 2 / 3:
+        if fewest <= len(steps) < 0.8 * len(Z) and np.mean(steps < 1.01 * steps.min()) >= 0.5:
             column += steps.min() * random.uniform(-0.5, 0.5, len(Z))
             count += 1
     return spread, count
+
+
+def leading_axes(Z: Floats, count: int) -> Floats:
+    """As columns, the `count` directions in which Z spreads most, or all of its own if it has no more."""
+    if Z.shape[1] <= count:
+        return np.eye(Z.shape[1])
+    return randomized_svd(Z - Z.mean(axis=0), count, n_iter=3, random_state=0)[2].T
 
 
 def nearest_rows(points: Floats, candidates: Floats, count: int) -> Ints:

@@ -28,6 +28,18 @@ K_DISTANCE_ROWS = 2000
 
 # Choosing k
 
+SILHOUETTE_ROWS = 1000
+"""It needs every pair's distance. Many clusters get up to three times as many rows."""
+GAP_ROWS = 500
+"""Each of the gap statistic's references costs a whole k-means path."""
+QUICK_SEARCH_CELLS = 400
+"""The further k-means paths only show how much the scores depend on the seed."""
+
+
+def verdict_rows(n_columns: int, k_max: int) -> int:
+    """Neighbours come from a tree with few columns, and from every pair's distance with more."""
+    return max(10_000 if n_columns <= 3 else 3000, 10 * k_max)
+
 
 # ERCAN
 

@@ -2,8 +2,9 @@
 
 from ._kernel import default_bandwidth
 from ._persistence import Persistence, persistence
+from ._scores import Criterion
 from ._stability import cluster_stability
-from ._verdict import Criterion, Recommendation, recommend_k
+from ._verdict import Recommendation, recommend_k
 
 __all__ = [
     "Criterion",

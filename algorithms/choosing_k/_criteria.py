@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import RandomState
 from scipy.spatial.distance import cdist
 
-from .._common import Floats, Ints
+from .._common import Floats, Ints, Progress
 from .._points import group_sums
 from ._kmeans_path import search
 
@@ -60,12 +60,21 @@ def calinski_harabasz(sse: Mapping[int, float], n_rows: int) -> dict[int, float]
     return {k: (sse[1] - error) / (k - 1) / (error / (n_rows - k)) for k, error in sse.items() if k > 1}
 
 
-def reference_log_sse(Z: Floats, n_rows: int, k_max: int, random: RandomState) -> dict[int, float]:
+def reference_log_sse(
+    Z: Floats, n_rows: int, k_max: int, random: RandomState, progress: Progress
+) -> dict[int, float]:
     """log(SSE_k/SSE_1) of a uniform box of `n_rows` points with the covariance of Z.
 
     A box is the hard case: k-means does better on it than on a Gaussian cloud of the same covariance.
     """
     spreads = np.linalg.svd(Z - Z.mean(axis=0), compute_uv=False)
     box = random.uniform(-1, 1, (n_rows, len(spreads))) * spreads / spreads[0]
-    found = search(box, k_max, random, effort=1 if n_rows > 100 else 3)
+    found = search(
+        box,
+        k_max,
+        random,
+        effort=1,
+        one_pass=True,
+        progress=lambda done, _: progress(done, "Clustering even data"),
+    )
     return {k: float(np.log(solution.sse / found[1].sse)) for k, solution in found.items()}

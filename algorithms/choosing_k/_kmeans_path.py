@@ -64,8 +64,12 @@ def search(
     weights: Floats | None = None,
     effort: int = 3,
     progress: Progress = no_progress,
+    one_pass: bool = False,
 ) -> dict[int, Solution]:
-    """Solutions for k = 1 … k_max. `effort` is the number of starts of each kind."""
+    """Solutions for k = 1 … k_max. `effort` is the number of starts of each kind.
+
+    `one_pass` leaves out the merges, which data without clusters has no use for.
+    """
     weights = np.ones(len(Z)) if weights is None else weights
     seedings = [Z[plus_plus(Z, k_max, random, weights, trials=3, exact=True)] for _ in range(effort)]
     best = {1: lloyd(Z, Z[None, :1], weights, steps=1)}
@@ -80,6 +84,8 @@ def search(
     for k in range(2, k_max + 1):
         progress(0.7 * (k / k_max) ** 2, f"Searching k = {k}")
         improve(k, _splits(Z, weights, best[k - 1], effort, random) + [start[:k] for start in seedings])
+    if one_pass:
+        return best
     improved = set()
     for k in range(k_max - 1, 1, -1):
         progress(1 - 0.3 * (k / k_max) ** 2, f"Improving k = {k}")

@@ -1,122 +1,105 @@
-"""The rule that turns the evidence into one k."""
+"""The rule: the finest proposed partition whose borders are all real, or else a cut that is stable."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
 
 import numpy as np
-from sklearn.metrics.cluster import contingency_matrix
+from numpy.random import RandomState
 
-from .._common import Ints
-from ._evidence import Curve, Evidence
+from .._common import Floats, Ints, Progress, count_distinct, stage
+from .._points import group_sums, leading_axes
+from .._starts import plus_plus
+from ._batch_lloyd import lloyd
+from ._borders import joined_until_real
+from ._evidence import Evidence
+from ._proposals import MIXTURE_COLUMNS, Family, mixture, proposals
+from ._stability import resampled_overlaps
+from ._terrain import LINKS, Terrain, survey
 
+STABLE = 0.75
+"""The overlap from which Hennig calls a cluster stable."""
 FEW_ROWS = 30
-"""With fewer rows, counts of points and neighbours are too small to test."""
-VALLEY = 2.2
-_VALLEY_AT_WINNER = 1.5
-_FAINT_SEPARATION = 0.45
-_CLEAR_SEPARATION = 1.0
-_TALL_BAR = 0.75
-_NOTABLE_BAR = 0.4
-_NESTED = 0.95
+"""With fewer points the test has little power, so a tall bar of persistence counts too."""
+
+_TALL_BAR = 0.4
+_PROPOSALS = 6
+_SEGMENT_TRIES = 4
+# Between partitions with the same k, fewer cut links win. A straight border cannot dodge between points.
+_LINK_COST = {"mixture": 0.45, "kmeans": 0.5, "density": 1.0, "graph": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    k: int
-    ground: Literal["valleys", "bar", "graph", "few rows"]
+    family: Family
     labels: Ints
-    """Of the evidence's sample."""
+    """Of the evidence's points, from 0 without gaps."""
+    as_proposed: bool = True
+    """False if some of the proposal's groups had to be joined."""
+    tested: bool = True
+
+    @property
+    def compact(self) -> bool:
+        """Whether each group is one k-means cluster or one Gaussian."""
+        return self.as_proposed and self.family in ("kmeans", "mixture")
+
+    @property
+    def k(self) -> int:
+        return int(self.labels.max()) + 1
 
 
-def peak(curve: Curve) -> int:
-    """The k with the highest value; among values that differ only by rounding, the lowest k."""
-    return max(sorted(curve), key=lambda k: round(curve[k], 5))
+def real_partitions(evidence: Evidence, terrain: Terrain | None, progress: Progress) -> list[Finding]:
+    """Each proposal as far as its borders are real, the finest first."""
+    found = []
+    if terrain:
+        for done, proposal in enumerate(proposals(evidence, terrain)):
+            tick = partial(progress, done / _PROPOSALS, "Testing the borders between groups")
+            tick()
+            labels, cut = joined_until_real(terrain, proposal.labels, proposal.named, tick)
+            finding = Finding(proposal.family, labels, labels.max() + 1 == len(np.unique(proposal.labels)))
+            found.append((round(cut * _LINK_COST[proposal.family], 3), finding))
+    if len(evidence.points) < FEW_ROWS:
+        # Cutting one even line into k parts gives a bar of 3·log(k/(k − 1)).
+        bars = {k: v - 3 * np.log(k / (k - 1)) for k, v in evidence.persistence.values.items()}
+        k = max(list(bars)[: max(1, len(evidence.points) // 2 - 1)], key=lambda k: round(bars[k], 5))
+        if bars[k] >= _TALL_BAR:
+            found.append((np.inf, Finding("kmeans", evidence.kmeans_labels[k], tested=False)))
+    return [each for _, each in sorted(found, key=lambda pair: (-pair[1].k, pair[0])) if each.k > 1]
 
 
-def mean_gap(evidence: Evidence) -> dict[int, float]:
-    gaps = evidence.curves["gap"]
-    return {k: float(np.mean([gap[k] for gap in gaps])) for k in gaps[0]}
+def stablest_cut(evidence: Evidence, random: RandomState, progress: Progress) -> tuple[int, Floats]:
+    """The k-means partition with the tallest bar among the stable ones, or else of all, and its stability."""
+    bars, tried = evidence.persistence.values, {}
+    for done, k in enumerate(sorted(bars, key=lambda k: -round(bars[k], 5))[:_SEGMENT_TRIES]):
+        labels = evidence.persistence.labels[k][evidence.rows]
+        report = stage(progress, done / _SEGMENT_TRIES, 1 / _SEGMENT_TRIES)
+        tried[k] = stability(evidence.sample, labels, None, random, report)
+        if tried[k].min() >= STABLE:
+            return k, tried[k]
+    return next(iter(tried.items()))
 
 
-def gap_peak(evidence: Evidence) -> int | None:
-    """Where the gap statistic is highest, if that is well outside what references give each other."""
-    gap = mean_gap(evidence)
-    k = peak(gap)
-    spread = np.std([each[k] for each in evidence.curves["gap"]], ddof=1)
-    return k if gap[k] > max(0.15, 2 * spread) else None
+def stability(
+    points: Floats, labels: Ints, family: Family | None, random: RandomState, progress: Progress
+) -> Floats:
+    """How well each group comes back when its family is refitted, from these groups, on resampled points.
 
+    No family means a k-means cut without gaps. That is one local optimum among many, so fresh starts compete.
+    """
+    if family == "mixture":
+        points = (points - points.mean(axis=0)) @ leading_axes(points, MIXTURE_COLUMNS)
 
-def excess_persistence(evidence: Evidence) -> dict[int, float]:
-    """v(k) less the 3·log(k/(k − 1)) that cutting one even line into k parts gives."""
-    return {k: value - 3 * float(np.log(k / (k - 1))) for k, value in evidence.persistence.values.items()}
+    def refit(rows: Ints) -> Ints:
+        drawn, groups = points[rows], np.unique(labels[rows], return_inverse=True)[1]
+        if family == "mixture":
+            return mixture(drawn, groups, steps=5)
+        if family == "density" and len(rows) > LINKS:
+            return survey(drawn, LINKS).regrown(groups)
+        k = groups.max() + 1
+        if count_distinct(drawn, k) < k:
+            return groups
+        fresh = [drawn[plus_plus(drawn, k, random)] for _ in range(0 if family else 3)]
+        own = group_sums(drawn, groups, k) / np.bincount(groups)[:, None]
+        return lloyd(drawn, np.array([own, *fresh]), tolerance=1e-4).labels
 
-
-def separation_needed(evidence: Evidence) -> float:
-    """Chance alone opens wider gaps among few points, or along a single line."""
-    if len(evidence.graph_rows) < FEW_ROWS:
-        return np.inf
-    spreads = np.linalg.svd(evidence.points[:1000] - evidence.points[:1000].mean(axis=0), compute_uv=False)
-    thin = np.sum(spreads[1:] ** 2) < 0.005 * spreads[0] ** 2
-    return _CLEAR_SEPARATION if thin or len(evidence.graph_rows) < 100 else _FAINT_SEPARATION
-
-
-def has_valleys(evidence: Evidence, k: int) -> bool:
-    # Two clusters persist on anything elongated, so only a larger winner counts as a second witness.
-    backed = k == evidence.persistence.best_k > 2
-    return evidence.valleys.get(k, 0.0) >= (_VALLEY_AT_WINNER if backed else VALLEY)
-
-
-def decide(evidence: Evidence, limit: float = np.inf) -> Finding | None:
-    """The finest partition with at most `limit` clusters that the evidence supports."""
-    excess = excess_persistence(evidence)
-    compact = {k: "valleys" for k in evidence.valleys if k <= limit and has_valleys(evidence, k)}
-    tall = gap_peak(evidence)
-    if tall is None or excess.get(tall, 0.0) < _TALL_BAR or len(evidence.rows) < FEW_ROWS:
-        tall = None
-    elif tall not in compact:
-        compact[tall] = "bar"
-
-    separation = {k: value for k, value in evidence.separation.items() if k <= limit}
-    pieces = peak(separation) if separation else None
-    graph = None
-    if pieces is not None and separation[pieces] >= separation_needed(evidence):
-        winner = evidence.persistence.best_k
-        if separation[pieces] >= _CLEAR_SEPARATION or winner == 2 or winner not in compact:
-            graph = Finding(pieces, "graph", evidence.graph_labels(pieces))
-
-    for k in sorted(compact, reverse=True):
-        labels = evidence.kmeans_labels[k]
-        if graph is None or (k > graph.k and k == tall) or _subdivides(evidence, k, graph):
-            return Finding(k, "bar" if compact[k] == "bar" else "valleys", labels)
-    if graph is None and len(evidence.rows) < FEW_ROWS:
-        k = peak({k: value for k, value in excess.items() if k <= max(2, len(evidence.rows) // 2)})
-        if excess[k] >= _NOTABLE_BAR:
-            return Finding(k, "few rows", evidence.kmeans_labels[k])
-    return graph
-
-
-def _subdivides(evidence: Evidence, k: int, graph: Finding) -> bool:
-    """Whether the k-means clusters are the graph's pieces, or real parts of them."""
-    # The arcs of a ring show dips along the lines between their centres, but their bar is short.
-    if k < graph.k or (k > graph.k and excess_persistence(evidence).get(k, 1.0) <= 0):
-        return False
-    overlap = contingency_matrix(evidence.kmeans_labels[k], graph.labels)
-    return bool(overlap.max(axis=1).sum() >= _NESTED * overlap.sum())
-
-
-def alternatives(evidence: Evidence, finding: Finding | None) -> tuple[int, ...]:
-    """Up to three other k with support of their own, the strongest first."""
-    result, excess = evidence.persistence, excess_persistence(evidence)
-    if finding is None:
-        return (result.best_k,) if gap_peak(evidence) else ()
-    support = {k: v for k, v in evidence.separation.items() if k in excess}
-    needed = max(_CLEAR_SEPARATION, separation_needed(evidence))
-    support = {k: value for k, value in support.items() if value >= needed}
-    for k, value in excess.items():
-        if value >= _NOTABLE_BAR and has_valleys(evidence, k):
-            support[k] = max(value, support.get(k, 0.0))
-    others = sorted(support, key=lambda k: -round(support[k], 5))
-    if finding.ground != "graph":  # The bars of k-means say nothing about shapes that it cannot follow.
-        bars = [result.best_k, result.runner_up or result.best_k]
-        others += [k for k in bars if result.values[k] >= 0.6 * result.values[result.best_k]]
-    return tuple(k for k in dict.fromkeys(others) if k != finding.k)[:3]
+    resamples, rows = (10, 4000) if family else (20, 2000)
+    return resampled_overlaps(labels, refit, resamples, rows, random, progress)

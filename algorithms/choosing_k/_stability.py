@@ -63,18 +63,34 @@ def cluster_stability(
         X = X[sample_rows(X, max_rows, random)]
         labels = refit(X)
     groups = _one_a_row(labels, len(X), "labels")
-    totals, seen = np.zeros((2, groups.max() + 1))
+
+    def refit_rows(rows: Ints) -> Ints:
+        return _one_a_row(refit(X[rows]), len(rows), "The clusterer's result")
+
+    found = resampled_overlaps(groups, refit_rows, n_resamples, max_rows, random, progress)
+    progress(1.0, "Done")
+    return found
+
+
+def resampled_overlaps(
+    groups: Ints,
+    refit: Callable[[Ints], Ints],
+    n_resamples: int,
+    max_rows: int,
+    random: RandomState,
+    progress: Progress,
+) -> Floats:
+    """`cluster_stability` for groups from 0 up, and a function from row numbers to their new groups."""
+    totals, seen = np.zeros((2, int(groups.max()) + 1))
     for done in range(n_resamples):
         progress(done / n_resamples, f"Refitting on resample {done + 1} of {n_resamples}")
-        rows = np.unique(random.randint(len(X), size=min(len(X), max_rows)))
-        again = _one_a_row(refit(X[rows]), len(rows), "The clusterer's result")
-        totals += best_overlaps(groups[rows], again, len(totals))
-        seen += np.bincount(groups[rows] + 1, minlength=len(seen) + 1)[1:] > 0
-    progress(1.0, "Done")
+        rows = np.unique(random.randint(len(groups), size=min(len(groups), max_rows)))
+        totals += _best_overlaps(groups[rows], refit(rows), len(totals))
+        seen += np.isin(np.arange(len(seen)), groups[rows])
     return frozen(totals / seen.clip(1))
 
 
-def best_overlaps(groups: Ints, others: Ints, count: int) -> Floats:
+def _best_overlaps(groups: Ints, others: Ints, count: int) -> Floats:
     """For each of `count` groups, its largest Jaccard overlap with one of the others. -1 is no group."""
     width = int(others.max()) + 2
     cells = (groups.astype(np.intp) + 1) * width + others + 1

@@ -1,40 +1,26 @@
-"""A number of clusters that can be defended: the evidence side by side, and one plain verdict."""
+"""How many clusters there are, how far that can be trusted, and the partition to work with."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.random import RandomState
 from numpy.typing import ArrayLike, NDArray
-from sklearn.cluster import KMeans
 
-from .._common import Floats, Ints, Progress, Seed, no_progress
-from .._points import compact_labels, normalised, stand_ins
+from .._common import Floats, Ints, Progress, Seed, frozen, no_progress, own_random, stage
+from .._points import compact_labels, nearest_row
 from .._tables import check_points
-from . import _rule as rule
 from ._evidence import Evidence, gather
-from ._persistence import Persistence
-from ._stability import cluster_stability
+from ._persistence import Persistence, persistence
+from ._proposals import Family
+from ._rule import STABLE, Finding, real_partitions, stability, stablest_cut
+from ._scores import Criterion, criteria
+from ._terrain import LINKS, Terrain, survey
 
 Verdict = Literal["clusters", "no clear structure", "try a larger k_max"]
-
 Grade = Literal["distinct groups", "stable segments", "arbitrary"]
 
-_INNER_VALLEY = 3.0
-
-
-@dataclass(frozen=True)
-class Criterion:
-    """One way to score each k. The mappings are keyed by k."""
-
-    name: str
-    about: str
-    values: Mapping[int, float]
-    low: Mapping[int, float]
-    high: Mapping[int, float]
-    """`low` and `high` span the seeds; for the gap, the references; for the graph, the neighbour counts."""
-    best_k: int | None
-    """What this criterion alone would choose; None if it sees no clusters."""
+_BLOCK_ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +33,9 @@ class Recommendation:
     reason: str
     verdict: Verdict
     labels: Ints
-    """(n,) the partition behind k, from k-means or from the neighbour graph."""
-    method: Literal["kmeans", "graph"]
+    """(n,) the partition behind k, numbered by first row. Every row has a cluster."""
+    method: Family
+    """The family that proposed `labels`: "kmeans", "mixture", "density" or "graph"."""
     persistence: Persistence
     """The paper's own answer: exactly `persistence(X, k_max, random_state=random_state)`."""
     notes: tuple[str, ...]
@@ -60,9 +47,10 @@ class Recommendation:
     suggested_labels: Ints
     """(n,) the best partition to work with. With distinct groups it is `labels`."""
     stability: Floats
-    """(suggested_k,) each suggested cluster's `cluster_stability`."""
+    """(suggested_k,) each suggested cluster's overlap with its refits, as in `cluster_stability`."""
     noise: NDArray[np.bool_]
-    """(n,) True for background rows, which the labels give a cluster all the same."""
+    """(n,) True for background rows, which the labels give a cluster all the same. Only distinct
+    groups have a background."""
 
     def __repr__(self) -> str:
         return (
@@ -76,201 +64,122 @@ class Recommendation:
 def recommend_k(
     X: ArrayLike, k_max: int = 10, *, random_state: Seed = None, progress: Progress = no_progress
 ) -> Recommendation:
-    """Recommend a number of clusters for (n, m) points, or say that there is none up to `k_max`.
+    """Recommend a number of clusters for (n, m) points, with a grade and a partition to work with.
 
-    The answer is the finest partition whose borders are real. A k-means partition counts if the density
-    dips between every two neighbouring clusters, or if persistence and the gap statistic both single it
-    out. A partition of the nearest-neighbour graph, which can follow any shape, counts if the graph comes
-    apart into k pieces much more easily than into k + 1. When both kinds count, the k-means one wins only
-    if it subdivides the graph's pieces. When none does, the answer is 1. The search looks past `k_max`, and
-    inside its own clusters, to tell whether `k_max` was too small.
+    Four families propose partitions: k-means, a Gaussian mixture, the peaks of the density and the graph of
+    nearest neighbours. One test says whether the points thin out across the border between two groups, by
+    more than chance explains, and groups whose border fails are joined. The finest partition that is left
+    wins, as "distinct groups". If none is, `k` is 1, and the suggestion is the k-means cut that persists
+    longest among those that repeat on resampled rows. About 2% of samples without clusters get a `k` above 1.
 
-    Distances are Euclidean, so scale the columns first if their units differ. The cost is three runs of
-    `persistence`; everything else is measured on at most 10,000 rows. This rule is not from the paper.
+    Distances are Euclidean, so scale the columns first if their units differ. The cost is one run of
+    `persistence` and one search for each row's nearest neighbour in a sample; everything else is measured on
+    at most 10,000 rows. This rule is not from the paper.
     """
     X = check_points(X)
-    evidence = gather(X, k_max, random_state, progress)
-    result = evidence.persistence
+    # The caller's own seed goes first, so that this is exactly what `persistence` returns.
+    paper = persistence(X, k_max, random_state=random_state, progress=stage(progress, 0, 0.25))
+    random = own_random(random_state)
+    evidence = gather(X, paper, random, stage(progress, 0.25, 0.4))
+    progress(0.65, "Finding neighbours")
+    terrain = survey(evidence.points) if len(evidence.points) > LINKS else None
+    found = real_partitions(evidence, terrain, stage(progress, 0.65, 0.15))
+
     verdict: Verdict = "clusters"
-    finding = rule.decide(evidence)
-    found_labels = evidence.kmeans_labels[1] if finding is None else finding.labels
-
-    if finding is not None and finding.k > k_max:
-        warning = f"There seem to be about {finding.k} clusters, more than k_max = {k_max} allows."
-        finding = rule.decide(evidence, k_max)
-    elif finding is not None and finding.k == k_max >= evidence.looked_up_to and k_max < len(X) // 4:
-        warning = f"The best k is k_max = {k_max} itself, so a larger one may be better still."
-    elif (depth := evidence.inner_valley(found_labels)) >= _INNER_VALLEY:
-        warning = (
-            f"Even with {max(result.labels)} clusters, the largest holds smaller ones, with dips in density "
-            f"of {depth:.1f} standard errors between them."
+    grade: Grade = "distinct groups"
+    if found:
+        top = max(paper.labels)
+        fallback = Finding("kmeans", evidence.kmeans_labels[top])
+        best = next((each for each in found if each.k <= k_max and each.as_proposed), fallback)
+        if found[0].k <= k_max:
+            best, reason = found[0], _support(found[0], len(evidence.points))
+        else:
+            verdict = "try a larger k_max"
+            reason = f"There seem to be about {found[0].k} groups, more than k_max = {k_max} allows."
+        labels, noise = _every_row(evidence, terrain, best, random, stage(progress, 0.8, 0.1))
+        suggested, ours = labels, labels[evidence.point_rows]
+        overlaps = stability(
+            evidence.points,
+            ours,
+            best.family if best.compact else "density",
+            random,
+            stage(progress, 0.9, 0.1),
         )
+        others = [each.k for each in found if each.as_proposed and each.k <= k_max]
+        if best.compact:  # The bars say nothing of shapes that k-means cannot follow.
+            others += [k for k in _tall_bars(paper) if k < best.k or k == paper.best_k]
     else:
-        warning = ""
+        cut, overlaps = stablest_cut(evidence, random, stage(progress, 0.8, 0.2))
+        labels, suggested, noise = paper.labels[1], paper.labels[cut], np.zeros(len(X), dtype=bool)
+        verdict, grade = "no clear structure", "stable segments" if overlaps.min() >= STABLE else "arbitrary"
+        reason, others = _no_gaps(overlaps), [cut] if grade == "stable segments" else []
 
-    sentences = [_no_structure(evidence)] if finding is None else _support(evidence, finding)
-    k = 1 if finding is None else finding.k
-    if warning:
-        verdict = "try a larger k_max"
-        sentences = [warning, "Try a larger k_max.", *(sentences[:1] if finding else [])]
-        k = finding.k if finding else max(result.labels)
-    elif finding is None:
-        verdict = "no clear structure"
-
-    by_graph = finding is not None and finding.ground == "graph"
-    if finding is not None and (by_graph or k not in result.labels):
-        labels = compact_labels(finding.labels[stand_ins(normalised(X)[0], evidence.rows)])
-    else:
-        labels = result.labels[k]
-    suggested = labels if k > 1 else result.labels[result.best_k]
-    count = int(suggested.max()) + 1
-    stability = cluster_stability(
-        X,
-        lambda rows: KMeans(min(count, len(rows)), random_state=0).fit_predict(rows),
-        suggested,
-        random_state=0,
-    )
+    k = int(labels.max()) + 1
     progress(1.0, "Done")
     return Recommendation(
         k=k,
-        alternatives=tuple(other for other in rule.alternatives(evidence, finding) if other != k),
-        reason=" ".join(sentences),
+        alternatives=tuple(other for other in dict.fromkeys(others) if other != k)[:3],
+        reason=reason,
         verdict=verdict,
         labels=labels,
-        method="graph" if by_graph else "kmeans",
-        persistence=result,
+        method=best.family if found else "kmeans",
+        persistence=paper,
         notes=evidence.notes,
-        evidence=_criteria(evidence),
-        grade="distinct groups" if k > 1 else "stable segments" if stability.min() >= 0.75 else "arbitrary",
-        suggested_k=count,
+        evidence=criteria(evidence),
+        grade=grade,
+        suggested_k=int(suggested.max()) + 1,
         suggested_labels=suggested,
-        stability=stability,
-        noise=np.zeros(len(X), dtype=bool),
+        stability=overlaps,
+        noise=frozen(noise),
     )
 
 
-def _support(evidence: Evidence, finding: rule.Finding) -> list[str]:
-    k, result = finding.k, evidence.persistence
-    if finding.ground == "graph":
-        first = (
-            f"Linked to their nearest neighbours, the points come apart into {k} groups, and one more cut is "
-            f"{_times(float(np.exp(evidence.separation[k])))} harder than it would be in data without gaps."
+def _every_row(
+    evidence: Evidence, terrain: Terrain | None, best: Finding, random: RandomState, progress: Progress
+) -> tuple[Ints, NDArray[np.bool_]]:
+    """The labels and the background of all the rows. One outside the sample follows its nearest in it."""
+    table, sampled = evidence.table, evidence.table[evidence.point_rows]
+    nearest, distances = np.empty(len(table), dtype=np.intp), np.zeros(len(table))
+    nearest[evidence.point_rows] = np.arange(len(sampled))
+    rest = np.flatnonzero(~np.isin(np.arange(len(table)), evidence.point_rows))
+    for start in range(0, len(rest), _BLOCK_ROWS):
+        progress(start / len(rest), "Labelling every row")
+        rows = rest[start : start + _BLOCK_ROWS]
+        nearest[rows] = nearest_row(table[rows], sampled)
+        distances[rows] = np.linalg.norm(table[rows] - sampled[nearest[rows]], axis=1)
+    labels, noise = best.labels[nearest], np.zeros(len(table), dtype=bool)
+    if terrain and best.tested:
+        noise = (
+            np.maximum(terrain.reach[nearest], distances)
+            > terrain.background_reach(best.labels, random)[labels]
         )
-    elif finding.ground == "valleys":
-        first = (
-            f"With {k} clusters the points thin out between every two neighbouring clusters, by at least "
-            f"{evidence.valleys[k]:.1f} standard errors."
-        )
-    elif finding.ground == "bar":
-        first = (
-            f"With {k} clusters the squared error is {1 - np.exp(-rule.mean_gap(evidence)[k]):.0%} lower "
-            "than on evenly spread data of the same shape, the most for any k, though some clusters touch."
-        )
-    else:
-        first = (
-            f"{k} clusters fit best, but {len(evidence.rows)} points are too few to rule out chance, so take "
-            "this as a description of these points only."
-        )
-    best = f"v({result.best_k}) = {result.values[result.best_k]:.2f}"
-    if result.best_k == k:
-        second = f"Persistence agrees, with {best}"
-        if result.runner_up is not None:
-            second += f" against v({result.runner_up}) = {result.values[result.runner_up]:.2f}"
-    elif finding.ground == "graph":
-        second = f"Persistence picks {result.best_k} ({best}), but its k-means clusters must be compact"
-    else:
-        second = f"Persistence alone picks {result.best_k}, with {best}"
-        if k in result.values:
-            second += f" against v({k}) = {result.values[k]:.2f}"
-    return [first, second + "."]
+    own = evidence.persistence.labels.get(best.k)
+    if own is not None and np.array_equal(*map(compact_labels, (own[evidence.point_rows], best.labels))):
+        labels = own  # k-means agrees on the sample, and has seen every row.
+    return compact_labels(labels), noise
 
 
-def _times(factor: float) -> str:
+def _tall_bars(paper: Persistence) -> list[int]:
+    ks = [paper.best_k, paper.runner_up or paper.best_k]
+    return [k for k in ks if paper.values[k] >= 0.6 * paper.values[paper.best_k]]
+
+
+def _support(best: Finding, n_points: int) -> str:
+    if best.tested:
+        return (
+            f"The rows form {best.k} groups, and thin out between every two neighbouring ones by more than "
+            "chance explains."
+        )
     return (
-        f"{factor:.1f} times" if factor < 10 else f"{factor:.0f} times" if factor < 100 else "over 100 times"
+        f"{best.k} clusters fit best, but {n_points} points are too few to rule out chance, so take this "
+        "as a description of these points only."
     )
 
 
-def _no_structure(evidence: Evidence) -> str:
-    result, valleys = evidence.persistence, evidence.curves["valley"][0]
-    winner = f"Persistence picks {result.best_k} (v = {result.values[result.best_k]:.2f})"
-    if len(evidence.rows) < rule.FEW_ROWS:
-        return f"{winner}, but with only {len(evidence.rows)} points a bar of that height is often chance."
-    text = (
-        f"No k up to {max(result.labels)} has clear gaps between its clusters: the best dip in density is "
-        f"{max(0.0, *valleys.values()):.1f} standard errors where {rule.VALLEY} is needed, and the neighbour "
-        f"graph does not come apart. {winner}, but it can never answer 1."
-    )
-    if rule.gap_peak(evidence):
-        text += " The points are not evenly spread either, so they may be skewed or form overlapping groups."
-    return text
-
-
-def _elbow(sse: Mapping[int, float]) -> int | None:
-    """The k furthest below the straight line from the first log SSE to the last."""
-    ks, errors = np.array(list(sse)), np.log(list(sse.values()))
-    below = np.interp(ks, ks[[0, -1]], errors[[0, -1]]) - errors
-    return int(ks[below.argmax()]) if below.max() > 0 else None
-
-
-def _criteria(evidence: Evidence) -> tuple[Criterion, ...]:
-    curves = evidence.curves
-
-    def criterion(
-        key: str, name: str, about: str, best_k: int | None, values: Mapping[int, float] | None = None
-    ) -> Criterion:
-        values = values or curves[key][0]
-        spread = {k: [curve[k] for curve in curves[key] if k in curve] for k in values}
-        low, high = ({k: pick(*each, values[k]) for k, each in spread.items()} for pick in (min, max))
-        return Criterion(name, about, values, low, high, best_k)
-
-    separation = {k: evidence.separation[k] for k in curves["separation"][0]}
-    pieces = rule.peak(separation) if separation else 1
-    return (
-        criterion(
-            "persistence",
-            "Persistence",
-            "How long k clusters last as the resolution rises; the highest value is the paper's answer.",
-            evidence.persistence.best_k,
-        ),
-        criterion(
-            "sse",
-            "Elbow (SSE)",
-            "The squared error always falls with k; look for the bend after which it falls slowly.",
-            _elbow(curves["sse"][0]),
-        ),
-        criterion(
-            "silhouette",
-            "Silhouette",
-            "How much nearer points are to their own cluster than to the next, up to 1; higher is better.",
-            rule.peak(curves["silhouette"][0]),
-        ),
-        criterion(
-            "calinski_harabasz",
-            "Calinski-Harabasz",
-            "The spread between clusters over the spread within them; look for a peak.",
-            rule.peak(curves["calinski_harabasz"][0]),
-        ),
-        criterion(
-            "gap",
-            "Gap",
-            "How much better k-means does here than on evenly spread data of the same shape; 0 is no better.",
-            rule.gap_peak(evidence),
-            rule.mean_gap(evidence),
-        ),
-        criterion(
-            "valley",
-            "Valley depth",
-            "The shallowest dip in density between neighbouring clusters, in standard errors; above "
-            f"{rule.VALLEY} every border is a real gap.",
-            max((k for k in curves["valley"][0] if rule.has_valleys(evidence, k)), default=None),
-        ),
-        criterion(
-            "separation",
-            "Graph separation",
-            "How much more easily the neighbour graph comes apart into k pieces than into one more, whatever "
-            "their shape; above 1 is clear.",
-            pieces if separation.get(pieces, 0.0) >= rule.separation_needed(evidence) else None,
-            separation,
-        ),
-    )
+def _no_gaps(overlaps: Floats) -> str:
+    cut = f"The rows form one cloud without gaps. Cut into {len(overlaps)}, "
+    if overlaps.min() >= STABLE:
+        return (
+            cut + "it gives much the same parts when the rows are drawn again, so they can serve as segments."
+        )
+    return cut + "or in the other likely ways, it gives different parts when the rows are drawn again."
