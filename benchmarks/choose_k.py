@@ -2,45 +2,87 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score
 
 from algorithms import persistence, recommend_k
 
-from .common import battery, in_fresh_process, print_table, timed
+from .common import BatterySet, battery, in_fresh_process, print_table, timed
 from .generated import Points, clustered, structureless
 
 Errors = Mapping[int, float]
 
-UNSEEN_SEED = 2024  # The rule's thresholds were chosen on other seeds.
+UNSEEN_SEED = 2024  # The rule was developed on other seeds.
 LARGE_K_MAX = 20
+KNOWN_HARD = {"sizes5", "impossible", "zelnik2", "zelnik6", "dpb", "dense-disk-3000"}
+"""Sets that were looked at before the others were split."""
 
 
-def hits(title: str, sets: Iterable[tuple[str, Points, int, frozenset[int]]]) -> None:
-    rivals = ("Persistence", "Silhouette", "Calinski-Harabasz")
-    rows, totals, seconds = [], np.zeros(1 + len(rivals), dtype=int), []
-    for name, X, true_k, accepted in sets:
-        result, took = timed(partial(recommend_k, X, max(12, true_k + 10), random_state=0))
-        choices = {criterion.name: criterion.best_k for criterion in result.evidence}
-        answers = [result.k, *(choices[rival] for rival in rivals)]
-        totals += [k in accepted for k in answers]
-        seconds.append(took)
-        marked = [f"**{k}**" if k in accepted else k for k in answers]
-        rows.append([name, ", ".join(map(str, sorted(accepted))), *marked, f"{took:.2f}"])
-    rows.append([f"Hits of {len(rows)}; mean time", "", *totals, f"{np.mean(seconds):.2f}"])
-    print_table([title, "Accepted k", "`recommend_k`", *rivals, "Seconds"], rows)
+def held_out(sets: list[BatterySet]) -> set[str]:
+    """Every third set by name, which the rule was not developed on."""
+    return set(sorted((each.name for each in sets), key=str.lower)[2::3]) - KNOWN_HARD
+
+
+def scores(each: BatterySet, suggested: bool) -> tuple[list[int], list[float], float]:
+    """The k and the ARI of the answer, of persistence and of the silhouette, and the CPU-seconds."""
+    work = partial(recommend_k, each.X, max(12, each.k + 10), random_state=0)
+    result, took = timed(work, time.process_time)
+    rivals = [c.best_k or 1 for c in result.evidence if c.name in ("Persistence", "Silhouette")]
+    ours = result.suggested_labels if suggested else result.labels
+    partitions, scored = [ours, *(result.persistence.labels[k] for k in rivals)], each.labels > 0
+    agreement = [adjusted_rand_score(each.labels[scored], labels[scored]) for labels in partitions]
+    return [int(ours.max()) + 1, *rivals], agreement, took
+
+
+def hits(folder: Path | None) -> None:
+    collections = {name: list(battery(folder, name)) for name in ("shapes", "battery", "real") if folder}
+    collections["generated"] = list(clustered(UNSEEN_SEED))
+    rows, misses = [], []
+    for title, sets in collections.items():
+        found = {each.name: scores(each, suggested=title == "real") for each in sets}
+        unseen = held_out(sets)
+        parts = {
+            "all": sets,
+            "development": [each for each in sets if each.name not in unseen],
+            "held out": [each for each in sets if each.name in unseen],
+        }
+        for part, members in list(parts.items())[: 1 if title == "generated" else 3]:
+            ks, agreements, seconds = zip(*(found[each.name] for each in members), strict=True)
+            right = [[k in each.accepted_k for k in own] for each, own in zip(members, ks, strict=True)]
+            cells = map("{} / {:.3f}".format, np.sum(right, axis=0), np.mean(agreements, axis=0))
+            rows.append([f"{title}, {part}", len(members), *cells, f"{np.mean(seconds):.2f}"])
+        for each in sets:
+            (k, *_), (agreement, *_), _ = found[each.name]
+            if k not in each.accepted_k:
+                misses.append([each.name, each.k, k, f"{agreement:.2f}"])
+    print_table(["Hits / mean ARI", "Sets", "`recommend_k`", "Persistence", "Silhouette", "CPU-s"], rows)
+    print_table(["Miss", "True k", "Answer", "ARI"], misses)
 
 
 def false_alarms() -> None:
-    answers = [(name, recommend_k(X, random_state=0).k) for name, X in structureless(40, UNSEEN_SEED)]
+    answers = [(name, recommend_k(X, random_state=0).k) for name, X in structureless(100, UNSEEN_SEED)]
     others = "; ".join(f"{k} on {name}" for name, k in answers if k != 1) or "none"
     row = [len(answers), sum(k == 1 for _, k in answers), others]
     print_table(["Structureless samples", "Answered 1", "Other answers"], [row])
+
+
+def patience(n: int, m: int) -> list[str]:
+    """The CPU-seconds of one answer, and the most that pass between two calls of `progress`."""
+    X = make_blobs(n, m, centers=5, random_state=0)[0]
+    calls = [time.process_time()]
+    recommend_k(X, random_state=0, progress=lambda *_: calls.append(time.process_time()))
+    return [f"{n:,} × {m}", f"{calls[-1] - calls[0]:.1f}", f"{np.diff(calls).max():.2f}"]
+
+
+def growth() -> None:
+    sizes = (10_000, 2), (100_000, 2), (1_000_000, 2), (100_000, 50), (5000, 1000)
+    print_table(["Rows × columns", "CPU-s", "Longest silence, CPU-s"], (patience(*size) for size in sizes))
 
 
 def large_set(name: str, folder: Path | None) -> Points:
@@ -97,10 +139,9 @@ def hundred_clusters(folder: Path) -> None:
 
 def main(folder: Path | None) -> None:
     speed(folder)
-    if folder:
-        hits("Battery set", ((s.name, s.X, s.k, s.accepted_k) for s in battery(folder)))
+    growth()
+    hits(folder)
     false_alarms()
-    hits("Generated set", ((name, X, k, frozenset([k])) for name, X, k in clustered(UNSEEN_SEED)))
     if folder:
         hundred_clusters(folder)
 
