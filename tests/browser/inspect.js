@@ -4,7 +4,7 @@
   const { widget } = document.querySelector(selector);
   const faults = [];
   const isEmpty = (mark) => mark.type === "rules" ? !mark.x.length && !mark.y.length
-    : !(mark.texts?.join("") ?? mark.pairs ?? mark.xy ?? mark.shapes ?? mark.cells ?? mark.order).length;
+    : !(mark.texts?.join("") ?? mark.pairs ?? mark.xy ?? mark.shapes ?? mark.cells ?? mark.merges ?? mark.text ?? mark.order).length;
 
   function inspectPlot(plot, step) {
     const { spec, canvas, context, moment, layers: marks } = plot;

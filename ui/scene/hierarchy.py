@@ -181,7 +181,7 @@ def _dendrogram(view: View, tree: Tree, leaf_labels: Sequence[Integers]) -> Plot
     model = tree.fitted.value
     size, shown = len(model.history_), model.history_[1:][-MOST_BRANCHES:]
     feet: dict[int, tuple[float, float]] = {}
-    merges, leg_leaves = [], []
+    merges, leg_leaves = [], list[int]()
     for step in shown:
         firsts = step.first_leaf, step.first_leaf + step.sizes[0]
         left, right = (
@@ -193,12 +193,12 @@ def _dendrogram(view: View, tree: Tree, leaf_labels: Sequence[Integers]) -> Plot
         leg_leaves += firsts
     top = 1.14 * (model.history_[-1].height or 1)
     reached = np.array([tree.step(count).height for count in tree.counts])
-    cuts = Track((reached + [tree.step(count - 1).height if count > 1 else top for count in tree.counts]) / 2)
+    cuts = (reached + [tree.step(count - 1).height if count > 1 else top for count in tree.counts]) / 2
     branches = Dendrogram(
         np.array(merges),
         Track([labels[leg_leaves] for labels in leaf_labels]),
         Track([max(0, len(shown) + 1 - count) for count in tree.counts]),
-        Track(cuts.values.tolist()),
+        Track(cuts.tolist()),
     )
     names = list(map(str, view.prepared.rows[model.leaves_])) if size <= MATRIX_ROWS else None
     title = "Dendrogram" + f" of the last {len(shown)} merges" * (len(shown) < size - 1)

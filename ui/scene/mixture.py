@@ -9,7 +9,7 @@ from data.view import Floats, View, sample_rows
 from data.wording import counted
 
 from .fits import Fit, truth_sentence
-from .marks import Centres, Ellipses, Integers, Line, Rings
+from .marks import Centres, Ellipses, Integers, Line, Numbers, Rings
 from .parts import axis, outlines, pairs, plane, points, short, view_note, with_table
 from .stage import Plot, Scene, Sheet
 from .wire import Track
@@ -19,7 +19,7 @@ MOST_SHARES = 2_000_000
 """Responsibilities sent for the whole run, a byte each."""
 
 
-def _caption(view: View, model: SteppedGaussianMixture, index: int, shares: Floats) -> str:
+def _caption(view: View, model: SteppedGaussianMixture, index: int, shares: Numbers) -> str:
     history = model.history_
     step, before = history[index], history[index - 1]
     score = short(step.log_likelihood, 6)
@@ -78,7 +78,7 @@ def play(
     rows, point = view.drawn[among], int(among.searchsorted(chosen))
 
     captions, tables, colours = [], [], list[Integers | None]()
-    shares = np.empty((0, k))
+    shares: Numbers = np.empty((0, k))
     for index, step in enumerate(history):
         if step.kind == "E":
             shares = step.responsibilities(X[rows])[:, by_number]
