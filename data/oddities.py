@@ -21,7 +21,7 @@ _MEAN = r"(?i)^\W*(average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|mé
 _CONVINCING = 4.0
 """Digits of agreement with a sum: chance gives that many about once in 10,000 tries."""
 _JUDGED_COLUMNS = 12
-_LONGEST_GROUP = 2**16
+_LONGEST_GROUP = 2**14
 _CODE = re.compile(r"-(1|[789]|66+|77+|88+|9+[789](\.9+|\.25)?)|(9+[789]|888+)(\.9+)?")
 
 
@@ -36,8 +36,9 @@ def find_totals(frame: pd.DataFrame, labels: list[Any], everywhere: bool = True)
         return totals, totals
     called, averages = _called(labels, _TOTAL, len(frame)), _called(labels, _MEAN, len(frame))
     averages &= averages.sum() <= 2  # More are a rating, between poor and good.
-    values = np.array([each.to_numpy(np.float64, na_value=0.0) for each in numbers]).T
-    values[np.abs(values) > 1e100] = 0
+    values = np.empty((len(frame), len(numbers)), order="F")
+    for column, each in zip(values.T, numbers, strict=True):
+        np.clip(each.to_numpy(np.float64, na_value=0.0), -1e100, 1e100, out=column)
     units = np.array([_unit(column) for column in values.T])
     for row in np.flatnonzero(averages):
         means = [each[~(called | averages)].mean() for each in numbers]
@@ -115,7 +116,7 @@ class _Sums:
                     order, window = order[at + 1 :], 64
                     break
             else:
-                window = 32 * window if window < len(order) else 2 * _LONGEST_GROUP
+                window = 16 * window if window < len(order) else 2 * _LONGEST_GROUP
 
     def grand_totals(self) -> list[int]:
         """One row anywhere, or a few at either end, that sum up all the others: twice, beside subtotals."""

@@ -12,7 +12,7 @@ from algorithms import UserError
 
 from ..limits import check_shape
 from ..oddities import find_totals, missing_codes
-from ..table import Table, is_number_column, unique_names
+from ..table import Table, as_text, is_number_column, unique_names
 from ..wording import counted, listed, named, quoted
 from .grid import Grid, Reading, Row, blanks, filled, is_empty
 from .layout import Layout
@@ -87,7 +87,7 @@ def make_table(
     dropped = np.isin(lines, options.drop_rows)
     repeats = _repeated_headers(source, place.get("margins", ())) & wanted & reading.current
     hidden = dropped | repeats
-    cells = {name: source[at].combine_chunks() for at, name in enumerate(names) if at not in typed}
+    cells = {name: as_text(source[at]) for at, name in enumerate(names) if at not in typed}
     if hidden.any():
         cells = {name: pc.if_else(hidden, "", column) for name, column in cells.items()}
     stored = {name for at, name in enumerate(names, place.get("first_column", 0)) if at in exact}

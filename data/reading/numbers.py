@@ -44,6 +44,8 @@ class _Spelling:
     """Cells such as 1,234, whose value depends on the mark."""
     plain: bool
     exact: bool
+    floats: Any = None
+    """The values with a decimal point, where they are known already."""
 
     @property
     def strays(self) -> Mask:
@@ -66,11 +68,14 @@ def type_columns(
 
     The `exact` columns were stored as numbers, so that 1.234 in them is never a thousand.
     """
-    trimmed = {name: pc.utf8_trim_whitespace(cells) for name, cells in columns.items()}
+    trimmed = dict(columns)
     spellings, remarks = dict[str, _Spelling](), dict[str, list[str]]()
-    for name, cells in trimmed.items():
-        present = _without(cells, pc.is_in(pc.ascii_lower(cells), _MISSING))
-        spelling = _spell(present, name in exact)
+    for name, cells in columns.items():
+        # Most large columns have no padding and no gaps.
+        if not (spelling := _spell_plain(cells, name in exact)) or np.isnan(spelling.floats).any():
+            trimmed[name] = cells = pc.utf8_trim_whitespace(cells)
+            present = _without(cells, pc.is_in(pc.ascii_lower(cells), _MISSING))
+            spelling = _spell(present, name in exact)
         if spelling is None and (unit := _shared_unit(present)):
             spelling = _spell(pc.replace_substring_regex(present, f"([0-9])[{SPACES}]*{unit}$", r"\1"), False)
             remarks.setdefault(f"Units were removed ({unit})", []).append(name)
@@ -182,10 +187,6 @@ def _matches(cells: Any, pattern: str, among: Mask | None = None) -> Mask:
     return found
 
 
-def _three_decimals(cells: Any) -> Mask:
-    return _mask(pc.equal(pc.subtract(pc.binary_length(cells), pc.find_substring(cells, ".")), 4))
-
-
 def _without(cells: Any, unwanted: Any) -> Any:
     return pc.if_else(unwanted, _NULL, cells) if pc.any(pa.array(unwanted)).as_py() else cells
 
@@ -213,20 +214,25 @@ def _narrowed(cells: Any) -> Any:
     return pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells) if pc.any(wide).as_py() else cells
 
 
+def _spell_plain(cells: Any, exact: bool) -> _Spelling | None:
+    """None unless every cell is a number as a program writes it."""
+    if not _matches(_sample(cells), PLAIN).all() or (floats := _cast(cells, pa.float64())) is None:
+        return None
+    present, nowhere = _mask(cells.is_valid()), np.zeros(len(cells), dtype=bool)
+    point = pc.find_substring(cells, ".")
+    three_decimals = _mask(pc.equal(pc.subtract(pc.binary_length(cells), point), 4))
+    either_way = nowhere if exact else _matches(cells, _EITHER_WAY, among=three_decimals)
+    needs = {".": _mask(pc.not_equal(point, -1)) & ~either_way, ",": nowhere}
+    return _Spelling(cells, present, needs, either_way, True, exact, floats)
+
+
 def _spell(cells: Any, exact_points: bool) -> _Spelling | None:
     """None unless at least half of the cells that are not missing are numbers."""
-    present, nowhere = _mask(cells.is_valid()), np.zeros(len(cells), dtype=bool)
-    if not present.any():
+    present = _mask(cells.is_valid())
+    if _number_share(cells) < 0.4:
         return None
-    sample = _sample(cells)
-    if _matches(sample, PLAIN).all() and _casts(cells, pa.float64()):
-        pointed = _mask(pc.match_substring(cells, "."))
-        either_way = nowhere if exact_points else _matches(cells, _EITHER_WAY, among=_three_decimals(cells))
-        return _Spelling(
-            cells, present, {".": pointed & ~either_way, ",": nowhere}, either_way, True, exact_points
-        )
-    if _number_share(sample) < 0.4:
-        return None
+    if spelling := _spell_plain(cells, exact_points):
+        return spelling
     cells = _narrowed(cells)
     point, comma = _matches(cells, WITH_POINT), _matches(cells, WITH_COMMA)
     if 2 * (point | comma).sum() < present.sum():
@@ -240,12 +246,11 @@ def _spell(cells: Any, exact_points: bool) -> _Spelling | None:
     return _Spelling(cells, point | comma, needs, either_way, only_plain, exact_points)
 
 
-def _casts(cells: Any, to: Any) -> bool:
+def _cast(cells: Any, to: Any) -> NDArray[Any] | None:
     try:
-        pc.cast(cells, to)
+        return pc.cast(cells, to).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
-        return False
-    return True
+        return None
 
 
 def _are_codes(spelling: _Spelling) -> bool:
@@ -308,9 +313,12 @@ def _values(spelling: _Spelling, mark: str) -> NDArray[Any]:
         cells = pc.if_else(with_comma, swapped, cells)
     if not spelling.plain and not _matches(cells, "-?[0-9.]+")[spelling.numbers].all():
         cells = _undecorated(cells)
-    whole = not cells.null_count and _casts(cells[:100], pa.int64()) and _casts(cells, pa.int64())
-    values = pc.cast(cells, pa.int64() if whole else pa.float64()).to_numpy(zero_copy_only=False)
-    return values if whole else np.where(np.isfinite(values), values, np.nan)
+    may_be_whole = not cells.null_count and _cast(cells[:100], pa.int64()) is not None
+    if may_be_whole and (whole := _cast(cells, pa.int64())) is not None:
+        return whole
+    is_known = spelling.floats is not None and not with_comma.any()
+    values: Any = spelling.floats if is_known else _cast(cells, pa.float64())
+    return values if np.isfinite(values).all() else np.where(np.isfinite(values), values, np.nan)
 
 
 def _undecorated(cells: Any) -> Any:

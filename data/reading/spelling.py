@@ -60,7 +60,8 @@ _RULE = re.compile(r"[-=:+| ]*(---|===)[-=:+| ]*")
 
 
 def is_number(cell: str) -> bool:
-    return len(cell) < 400 and _NUMBER.fullmatch(cell.strip()) is not None
+    is_plain = cell.isascii() and cell.replace(".", "", 1).isdigit()
+    return len(cell) < 400 and (is_plain or _NUMBER.fullmatch(cell.strip()) is not None)
 
 
 def is_word(cell: str) -> bool:
@@ -70,6 +71,8 @@ def is_word(cell: str) -> bool:
 def as_judged(cell: str) -> str:
     """A cell as it counts in telling data from headers. <18 may be either, so it counts as neither."""
     cell = cell.strip()
+    if cell[:1].isalpha() or is_number(cell):
+        return cell
     return "NA" if re.match(f"{BOUND}|{UNPUBLISHED}", cell) else re.sub(FLAGGED, r"\1", cell)
 
 

@@ -28,10 +28,10 @@ _PARTS = {"workbook.xml": "xlsx", "workbook.bin": "xlsb", "content.xml": "ods"}
 _ASIDE = re.compile(
     r"summ|overview|pivot|code ?book|dictionary|legend|read ?me|notes|metadata|variables", re.I
 )
-_SWOLLEN = (
-    f"Once unpacked, this sheet is past the limit of {MAX_CELLS:,} cells or {MAX_BYTES // 2**20} MB of text. "
+_FAR_CELL = (
     "Empty cells count up to the last row and column in use: delete any stray cell far from the table."
 )
+_SWOLLEN = f"Once unpacked, this sheet is past the limit of {MAX_CELLS:,} cells or 50 MB of text. {_FAR_CELL}"
 
 
 def workbook_kind(content: bytes) -> str | None:
@@ -68,6 +68,8 @@ class Workbook:
                 complaint = child.stderr.read()
                 if child.wait() and re.search(b"(?i)memory ?(allocation|error)|limit|exceed", complaint):
                     raise TooLargeError(_SWOLLEN)
+                if child.returncode and self.kind == "ods":  # Calamine does not say which.
+                    raise UserError(f"This workbook is too large, damaged or has a password. {_FAR_CELL}")
                 if child.returncode:
                     locked = complaint.startswith(b"password")
                     raise UserError("This workbook has a password. Save it without." if locked else DAMAGED)
