@@ -89,23 +89,29 @@ def make_table(
     hidden = dropped | repeats
     cells = {name: as_text(source[at]) for at, name in enumerate(names) if at not in typed}
     if hidden.any():
-        cells = {name: pc.if_else(hidden, "", column) for name, column in cells.items()}
+        # Their words must not spoil a column, but their numbers may be part of a total.
+        for name, column in cells.items():
+            words = hidden.copy()
+            words[hidden] = [not is_number(cell) for cell in column.filter(hidden).to_pylist()]
+            cells[name] = pc.if_else(words | repeats, "", column)
     stored = {name for at, name in enumerate(names, place.get("first_column", 0)) if at in exact}
     values, strays = type_columns(cells, reading, stored)
-    columns = {name: typed[at].mask(hidden) if at in typed else values[name] for at, name in enumerate(names)}
-    frame = pd.DataFrame(columns, copy=False)
+    columns = {name: typed[at] if at in typed else values[name] for at, name in enumerate(names)}
+    frame, uncorrected = pd.DataFrame(columns, copy=False), pd.DataFrame(columns, copy=False)
     for name, code in options.missing_codes:
         if name in frame and (is_number(code) or not is_number_column(frame[name])):
             frame[name] = frame[name].mask(frame[name].isin([code, pd.to_numeric(code, errors="coerce")]))
             reading.add(f"{quoted(code)} in {quoted(name)} is read as missing.")
 
     labels = [cells[name] for name in cells if name in strays or not is_number_column(frame[name])]
-    totals, suspects = find_totals(frame, labels, reading.current)
+    totals, suspects = find_totals(uncorrected, labels, reading.current)
+    if dropped.any() or options.missing_codes:
+        totals = totals | find_totals(frame.mask(pd.Series(dropped), axis=0), labels, reading.current)[0]
     reasons = {"row of totals": totals & wanted, "repeated header": repeats, "left out by you": dropped}
     left_out = {int(row): reason for reason, rows in reasons.items() for row in np.flatnonzero(rows)}
     counts = {name: int(n) for name, rows in strays.items() if (n := (rows & ~(totals & wanted)).sum())}
     table = Table(frame, reading.name, kind, strays=counts, source=source, left_out_rows=left_out, **place)
-    _tell_of_rows(table, reasons, suspects & wanted & ~hidden, reading)
+    _tell_of_rows(table, reasons, suspects & wanted & ~hidden & ~totals, reading)
     _warn_of_strays(table, cells, {name: strays[name] & ~(totals & wanted) for name in counts}, reading)
     for name, code in missing_codes(table.data)[:_MOST_WARNINGS]:
         reading.warn(

@@ -169,6 +169,13 @@ def test_a_total_can_be_kept_and_a_row_that_is_only_called_one_dropped():
     assert clustered(remedied(content, read(content), "Leave it out")) == VALUES.tolist()
 
 
+def test_a_total_stays_out_whichever_row_is_dropped():
+    content = as_csv([NAMES, *ROWS, total("All", ROWS)])
+    assert clustered(read(content, drop_rows=[2])) == VALUES[1:].tolist()
+    content = as_csv([NAMES, *A, ["test", 5e3, 5e4, 5e2], *B, *C, total("All", ROWS)])
+    assert clustered(read(content, drop_rows=[7])) == VALUES.tolist()
+
+
 def test_ordinary_rows_are_never_totals():
     random = np.random.default_rng(0)
     makers = [
