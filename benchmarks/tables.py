@@ -3,10 +3,12 @@
 python -m benchmarks.tables [DATA_FOLDER]
 """
 
+import gzip
 import io
+import os
+import resource
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -22,11 +24,17 @@ from data import MAX_BYTES, MAX_ROWS, labelled_csv, labelled_xlsx, prepare, read
 from .common import in_fresh_process, print_table, timed
 
 SIZES = (100_000, 1_000_000)
+SHARED = "xl/sharedStrings.xml"
 SHEET = "xl/worksheets/sheet1.xml"
 
 
+def cpu_time() -> float:
+    """With that of the process that reads a workbook."""
+    return sum(os.times()[:4])
+
+
 def seconds(work: Callable[[], Any]) -> tuple[Any, float]:
-    return timed(work, time.process_time)
+    return timed(work, cpu_time)
 
 
 def points(n_rows: int, n_columns: int = 2, decimals: int = 5) -> pd.DataFrame:
@@ -66,8 +74,7 @@ def whole_job(path: Path) -> list[float]:
     table, reading = seconds(lambda: read_table(content, path.name))
     prepared, preparing = seconds(lambda: prepare(table))
     arguments = table, prepared, np.arange(len(prepared.X)) % 5
-    exports = [seconds(lambda: labelled_csv(*arguments))[1], seconds(lambda: labelled_xlsx(*arguments))[1]]
-    return [reading, preparing, *exports]
+    return [reading, preparing, seconds(lambda: labelled_csv(*arguments))[1]]
 
 
 def growth(path: Path) -> Iterable[list[object]]:
@@ -98,12 +105,12 @@ def against_pandas() -> Iterable[list[object]]:
         "Read CSV": (lambda: read_table(text, "a"), lambda: pd.read_csv(io.BytesIO(text))),
         "Read xlsx": (
             lambda: read_table(book, "a"),
-            lambda: pd.read_excel(io.BytesIO(book), engine="openpyxl"),
+            lambda: pd.read_excel(io.BytesIO(book), engine="calamine"),
         ),
         "Write CSV": (lambda: labelled_csv(*arguments), lambda: csv(labelled)),
         "Write xlsx": (
             lambda: labelled_xlsx(*arguments),
-            lambda: labelled.to_excel(io.BytesIO(), index=False, engine="openpyxl"),
+            lambda: labelled.to_excel(io.BytesIO(), index=False, engine="xlsxwriter"),
         ),
     }
     for job, pair in jobs.items():
@@ -114,14 +121,13 @@ def against_pandas() -> Iterable[list[object]]:
 def sheet_of(cells: str, n_rows: int, shared: str = "") -> bytes:
     """A workbook whose rows all hold these cells."""
     file = io.BytesIO()
-    link = '<Relationship Id="s" Type="a/sharedStrings" Target="shared.xml"/></Relationships>'
     with (
         ZipFile(io.BytesIO(xlsx(points(1)))) as model,
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as book,
     ):
-        for name in set(model.namelist()) - {SHEET}:
-            book.writestr(name, model.read(name).decode().replace("</Relationships>", link))
-        book.writestr("xl/shared.xml", f"<sst><si><t>{shared}</t></si></sst>")
+        for name in set(model.namelist()) - {SHEET, SHARED}:
+            book.writestr(name, model.read(name))
+        book.writestr(SHARED, f"<sst><si><t>{shared}</t></si></sst>")
         with book.open(SHEET, "w") as sheet:
             sheet.write(b"<worksheet><sheetData>")
             for start in range(0, n_rows, 1000):
@@ -158,26 +164,28 @@ PAST_LIMITS: dict[str, Callable[[], bytes]] = {
     "xlsx, 10,000,100 cells": lambda: sheet_of(ONE * 100, 100_001),
     "xlsx, 1 GB of markup": lambda: sheet_of(ONE + " " * 1000, MAX_ROWS),
     "xlsx, 30 GB of repeated text": lambda: sheet_of('<c t="s"><v>0</v></c>', MAX_ROWS, "a" * 30_000),
+    "xlsx, a cell at XFD1048576": lambda: sheet_of(f'{ONE}<c r="XFD1048576"><v>1</v></c>', 1),
+    "gzip of 2 GB": lambda: gzip.compress(b"1,2\n" * 2**18) * 2000,
     "Parquet, 50,000,000 rows": lambda: parquet({"x": np.zeros(50_000_000, np.int8)}),
     "Parquet, 20,000,000 cells": lambda: parquet({f"v{n}": np.zeros(200_000) for n in range(100)}),
     "Parquet, 3 GB of repeated text": lambda: parquet({"x": repeated("a" * 30_000, 100_000)}),
 }
 
 
-def refusal(path: Path) -> tuple[str, float]:
-    content, start = path.read_bytes(), time.process_time()
+def refusal(path: Path) -> tuple[str, float, float]:
+    content, start, message = path.read_bytes(), cpu_time(), "NOT REFUSED"
     try:
         read_table(content, path.name)
     except ValueError as error:
-        return str(error).partition(", which")[0], time.process_time() - start
-    return "NOT REFUSED", time.process_time() - start
+        message = str(error).partition(", which")[0].partition(". ")[0]
+    return message, cpu_time() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
 
 
 def refusals(path: Path) -> Iterable[list[object]]:
     for case, make in PAST_LIMITS.items():
         megabytes = path.write_bytes(make()) / 1e6
-        (message, took), peak = in_fresh_process(refusal, path)
-        yield [case, f"{megabytes:.2f}", f"{took:.2f}", f"{peak:.0f}", message]
+        (message, took, child_peak), peak = in_fresh_process(refusal, path)
+        yield [case, f"{megabytes:.2f}", f"{took:.2f}", f"{max(peak, child_peak):.0f}", message]
 
 
 def penguins(folder: Path) -> Iterable[list[object]]:
@@ -200,7 +208,7 @@ def main() -> None:
     print_table(["100,000 rows", "Cluster Lab, s", "pandas, s", "Ratio"], against_pandas())
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table"
-        steps = ["Read, s", "Prepare, s", "To CSV, s", "To xlsx, s"]
+        steps = ["Read, s", "Prepare, s", "To CSV, s"]
         print_table(["File", "Rows", "MB", *steps, "Time × for 10× rows", "Peak MB"], growth(path))
         print_table(["File", "MB", "Refused in, s", "Peak MB", "Message"], refusals(path))
 

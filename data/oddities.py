@@ -47,7 +47,7 @@ def find_totals(frame: pd.DataFrame, labels: list[Any], everywhere: bool = True)
     for _ in range(4):
         rest = np.flatnonzero(~totals)
         sums = _Sums(values[rest] if totals.any() else values, units, called[rest])
-        if not (found := sums.subtotals() or sums.grand_totals()):
+        if not (found := sums.subtotals() or sums.grand_totals() or sums.lone_subtotals()):
             break
         totals[rest[found]] = True
     suspects = totals | called | averages
@@ -72,6 +72,7 @@ def _unit(column: Floats) -> float:
 class _Sums:
     def __init__(self, values: Floats, units: Floats, called: Mask) -> None:
         self.values, self.units, self.called = values, units, called
+        self.largest = sorted({int(np.abs(column).argmax()) for column in values.T})
 
     def agree(self, claimed: Floats, actual: Floats, count: Any) -> Mask:
         """Whether sums of `count` rounded values match."""
@@ -85,8 +86,12 @@ class _Sums:
         agree = self.agree(claimed, actual, len(parts))
         telling = agree & (np.count_nonzero(parts, axis=0) >= 2 * copies)
         size, error = np.abs(claimed[telling]), np.abs(claimed - actual)[telling]
-        digits = np.log10(size / np.maximum(self.units[telling], 2 * error)) - 0.7
+        units = [_unit(column) for column in parts[:1000, telling].T]
+        digits = np.log10(size / np.maximum(units, 2 * error)) - 0.7
         towering = np.log10(size / len(rows) / np.abs(parts[:, telling]).max(axis=0, initial=0))
+        digits += 2 * np.log10(
+            copies * size / np.abs(parts[:, telling]).sum(axis=0)
+        )  # Symmetric values cancel.
         against = 0.6 * np.count_nonzero((claimed != 0) & ~agree)
         by_name = 2 * _CONVINCING * (agree.any() and self.called[rows].all())
         return float(np.maximum(digits + 2 * np.minimum(towering, 1), 0).sum() - against + by_name)
@@ -121,7 +126,7 @@ class _Sums:
     def grand_totals(self) -> list[int]:
         """One row anywhere, or a few at either end, that sum up all the others: twice, beside subtotals."""
         n, whole = len(self.values), self.values.sum(axis=0)
-        largest = [[int(row)] for row in {np.abs(column).argmax() for column in self.values.T}]
+        largest = [[row] for row in self.largest]
         ends = [list(rows) for k in range(2, min(n // 4, 30) + 1) for rows in (range(k), range(n - k, n))]
         for rows, copies in [*((rows, 1) for rows in largest + ends), *((rows, 2) for rows in largest)]:
             claimed = self.values[rows].sum(axis=0)
@@ -130,6 +135,18 @@ class _Sums:
                 if self.evidence(rows, parts, copies) >= _CONVINCING + 2 * (len(rows) > 1):
                     return rows
         return []
+
+    def lone_subtotals(self) -> list[int]:
+        """Large or telling rows that sum up some rows right above or below them."""
+        found = []
+        for row in {*self.largest, *np.flatnonzero(self.called)[:100].tolist()}:
+            for parts in (self.values[:row][::-1][:1000], self.values[row + 1 :][:1000]):
+                counts = np.arange(1, len(parts) + 1)[:, None]
+                matches = self.agree(self.values[row], np.cumsum(parts, axis=0), counts).sum(axis=1)
+                if matches[1:].any():
+                    digits = self.evidence([row], parts[: matches[1:].argmax() + 2])
+                    found += [row] * (digits >= _CONVINCING + 2)
+        return found
 
 
 def missing_codes(frame: pd.DataFrame) -> list[tuple[str, str]]:

@@ -23,6 +23,11 @@ def header_rank(row: Row, width: int) -> tuple[bool, bool, int, bool]:
     )
 
 
+def are_units(row: Row) -> bool:
+    words = [cell.strip() for cell in row if is_word(cell)]
+    return 2 * sum(bool(_ANY_UNIT.fullmatch(word)) for word in words) > len(words)
+
+
 def joined_names(rows: list[Row]) -> Row:
     """Units go in brackets, and a group's name before each name under it. Questions are too long to add."""
     if len(rows) == 1:

@@ -13,7 +13,7 @@ from algorithms import UserError
 from ..table import Margin
 from ..wording import counted, quoted
 from .grid import Grid, Line, Reading, Row
-from .headers import are_numbered_names, are_unlike, header_rank, joined_names
+from .headers import are_numbered_names, are_units, are_unlike, header_rank, joined_names
 from .spelling import as_judged, is_comment, is_number, is_word
 
 HEAD_ROWS = 300
@@ -83,61 +83,53 @@ def find_layout(
         raise UserError(f"No table was found{below}. It needs at least one row of numbers.")
     body, free = _Body([rows[at] for at in content], spaced), options.skip_rows is None and not from_top
     start = _find_start(rows, content, body) if free else content[0]
-    below_start = [rows[position] for position in content if position > start]
-    if (
-        reading.current
-        and free
-        and below_start
-        and body.is_header(rows[start])
-        and not body.names_all(rows[start])
-    ):
-        first, *rest = below_start
-        if are_numbered_names(first, rest) or are_unlike(first, rest):  # "Wavelength" above 450, 532, 660.
-            start, below_start = content[content.index(start) + 1], rest
-    numbered = are_numbered_names(rows[start], below_start)
-    unlike = reading.current and not body.is_header(rows[start]) and are_unlike(rows[start], below_start)
-    header = numbered or unlike or body.is_header(rows[start])
+
+    def is_numbered(at: int) -> bool:
+        under = [rows[position] for position in content if position > at]
+        may_be_unlike = reading.current and not body.is_header(rows[at])
+        return are_numbered_names(rows[at], under) or (may_be_unlike and are_unlike(rows[at], under))
+
+    following = next((position for position in content if position > start), start)
+    is_partial = reading.current and free and body.is_header(rows[start]) and not body.names_all(rows[start])
+    start = following if is_partial and is_numbered(following) else start  # "Wavelength" above 450, 532, 660.
+    numbered = is_numbered(start)
+    header = numbered or body.is_header(rows[start])
 
     # NumPy and many instruments write the column names as a comment.
-    remarks = [
-        position for position in range(start + 1 + 2 * free) if is_comment((rows + [[]] * 3)[position])
-    ]
-    is_title = reading.current and not body.spans(rows[start])
-    remarks = [at for at in remarks if at < start or (is_title and len(content) > 1 and at < content[1])]
+    is_title = reading.current and free and not numbered and not body.spans(rows[start])
+    remarks = [at for at in range(following if is_title else start) if is_comment(rows[at])]
     if remarks and options.header is not False and (not header or is_title):
         position = remarks[-1 if free else 0]
         names = _header_cells(rows[position], spaced)
         if len(names) == body.width and _HEADER_MARK.match(rows[position][0]) and body.is_header(names):
-            start, header, numbered, unlike = position, True, False, False
+            start, header = position, True
 
-    end = start + 1
-    if options.header_rows:
-        end = min(start + options.header_rows, len(rows))
-    elif reading.current and options.header is not False and not spaced:
+    end = min(start + (options.header_rows or 1), len(rows))
+    if reading.current and not options.header_rows and options.header is not False:
         start, end = _header_block(rows, typed, start, body, free)
-        header |= end > start + 1 or body.is_header(rows[start])
+    under = [rows[position] for position in content if position >= end]
+    header |= end > start + 1
     if options.header is not None or options.header_rows:
         header = options.header is not False
-    elif (numbered or unlike) and end == start + 1:
+    elif numbered and end == start + 1:
         sentence = "The first row holds numbers that look like column names, so it was read as the header."
         reading.warn(sentence, {"It is data": {"header": False}})
-    elif rows[start] == ["0", "1"] and are_numbered_names(["0", "1", "2"], below_start):
+    elif end > start + 1 and body.names_all(rows[start]) and _may_be_data(rows[end - 1]):
+        sentence = f"Line {head[end - 1][0]:,} has no numbers, so it was read as part of the header."
+        reading.warn(
+            sentence, {"It is data": {"skip_rows": head[start][0] - 1, "header_rows": end - start - 1}}
+        )
+    elif rows[start] == ["0", "1"] and are_numbered_names(["0", "1", "2"], under):
         reading.warn("The first row, 0 and 1, was read as data.", {"It names the columns": {"header": True}})
-    end = end if header else start
+
+    end, skipped = end if header else start, [*above, *head[:start]]
     reading.use(header=header, skip_rows=head[start][0] - 1, header_rows=end - start or None)
-    _note_skipped([*above, *head[:start]], body, reading)
-    reading.add(
-        f"The first {f'{end - start} rows name' if end > start + 1 else 'row names'} the columns."
-        if header
-        else "There is no header: the first row is data."
-    )
-    margins = [(line, "above", row) for line, row in (*above, *head[:start]) if any(map(str.strip, row))]
+    _note_top(skipped, body, reading)
+    margins = [(line, "above", row) for line, row in skipped if any(map(str.strip, row))]
     margins += [(line, "header", row) for line, row in head[start:end]]
     names = joined_names([_header_cells(row, spaced) for row in typed[start:end] if row] or [[]])
     first_line = head[end][0] if end < len(head) else head[-1][0] + 1 + "".join(typed[-1]).count("\n")
-    return Layout(
-        _aligned(names, below_start, body) if header else None, first_line, body.width, margins, body
-    )
+    return Layout(_aligned(names, under, body) if header else None, first_line, body.width, margins, body)
 
 
 def _header_block(
@@ -149,8 +141,9 @@ def _header_block(
         row, (numbers, words) = rows[at], body.tally(rows[at])
         cells = {row[place] for place in body.number_columns if place < len(row)}
         is_unnamed = len(row) > len(body.number_columns) and not row[0]
-        stands_out = len(cells) > 1 or is_unnamed or not header_rank(row, body.width)[1]
-        return bool(words) and not numbers and stands_out and not is_comment(row) and row != rows[start]
+        is_caption = is_unnamed or are_units(row)
+        fits = (len(row) == body.width or not body.spaced) and not is_comment(row) and row != rows[start]
+        return fits and words > numbers and (is_caption or (len(cells) > 1 and not numbers))
 
     # Years above "min, max" can pass for the first row of data.
     is_data = not body.is_header(rows[start]) and not is_comment(rows[start])
@@ -159,13 +152,12 @@ def _header_block(
     top, end = start, start + 1
     while end < min(start + 4, len(rows) - 1) and belongs(end):
         end += 1
-    if not free:
+    if not free or (body.spaced and not are_units(rows[start])):
         return start, end
     while top > max(start - 2, 0) and has_content(rows[top - 1]) and sum(map(bool, rows[top - 1])) > 1:
         top -= 1
-    best = max(
-        range(top, end), key=lambda at: (at == start or belongs(at), header_rank(typed[at], body.width))
-    )
+    named = [at for at in range(top, end) if at == start or belongs(at)]
+    best = max(named, key=lambda at: (not are_units(rows[at]), header_rank(typed[at], body.width)))
     return (best if body.names_all(rows[best]) and body.is_header(rows[best]) else top), end
 
 
@@ -267,6 +259,11 @@ def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
     return start
 
 
+def _may_be_data(row: Row) -> bool:
+    """Short words in every cell, unlike units, questions or an instrument's tags."""
+    return all(re.fullmatch(r"[\w .-]{1,12}", cell) for cell in row) and not are_units(row)
+
+
 def _header_cells(row: Row, spaced: bool) -> Row:
     first = _HEADER_MARK.sub("", row[0])
     return first.split() if spaced and len(row) == 1 and first != row[0] else [first, *row[1:]]
@@ -283,7 +280,10 @@ def _aligned(headers: Row, below: list[Row], body: _Body) -> Row:
     return ["", *headers] if counts_up or row_names else headers
 
 
-def _note_skipped(lines: list[Line], body: _Body, reading: Reading) -> None:
+def _note_top(lines: list[Line], body: _Body, reading: Reading) -> None:
+    span = reading.used.header_rows or 0
+    usual = ("There is no header: the first row is data.", "The first row names the columns.")
+    reading.add(usual[span] if span < 2 else f"The first {span} rows name the columns.")
     if count := reading.used.skip_rows:
         first = next((cell for _, row in lines for cell in row if cell.strip()), None)
         sentence = (

@@ -133,7 +133,7 @@ def _spell_marked(cells: Any, name: str, exact: bool, reading: Reading) -> _Spel
     pattern = f"{written.FLAGGED}|{written.UNPUBLISHED}" + f"|{written.BOUND}" * reading.options.bounds
     if not _matches(_sample(cells, 20_000), pattern).any():
         return None
-    flagged = _matches(cells, written.FLAGGED) & ~_matches(cells, ".*[0-9] *(?:bn|us)")
+    flagged = _matches(cells, written.FLAGGED) & ~_matches(cells, written.NO_FLAG)
     bare = pc.if_else(flagged, pc.replace_substring_regex(cells, written.FLAGGED, r"\1"), cells)
     if reading.options.bounds:
         bare = pc.replace_substring_regex(bare, written.BOUND, r"\1")
@@ -154,7 +154,11 @@ def _multiple_choices(spellings: dict[str, _Spelling], reading: Reading) -> list
     """Columns of ticked boxes, such as 1,3, which would pass for decimals."""
     answers = {}
     for name, each in spellings.items():
-        if each.needs[","].any() and len(each.cells) >= 6 and _matches(_sample(each.cells), _CHOICES).all():
+        if (
+            each.needs[","].sum() > 1
+            and len(each.cells) >= 6
+            and _matches(_sample(each.cells), _CHOICES).all()
+        ):
             cells = pc.unique(_sample(each.cells)).to_pylist()
             answers[name] = [list(map(int, re.split("[,;]", cell))) for cell in cells if not cell.isdigit()]
     others = [each for name, each in spellings.items() if name not in answers]
@@ -163,7 +167,7 @@ def _multiple_choices(spellings: dict[str, _Spelling], reading: Reading) -> list
     for name, ticks in answers.items():
         could_be = all(len(set(tick)) == len(tick) and max(tick) <= 20 for tick in ticks)
         ordered = reading.used.delimiter != ";" and all(tick == sorted(tick) for tick in ticks)
-        likely = others and not commas and (points or ordered) and len({tick[-1] for tick in ticks}) > 1
+        likely = others and not commas and (points or (ordered and len({tick[-1] for tick in ticks}) > 1))
         if could_be and (max(map(len, ticks), default=0) > 2 or (likely and reading.options.decimal != ",")):
             found.append(name)
     if found:

@@ -23,6 +23,7 @@ _NOT_A_TABLE = 'This JSON is not a table. It needs a list of records, such as [{
 _START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?[0-9][0-9.eE+-]*\s*,)')
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},:'))
 _TOP = re.compile(rb"(?:\s*+(?:```|//).*\n){1,50}")
+_DATE = re.compile(r"^(\s*@attribute .* )date( .*)?$", re.IGNORECASE)
 _GAP = re.compile(r"[\s,]*")
 
 
@@ -32,16 +33,12 @@ def looks_like_arff(text: bytes) -> bool:
 
 def read_arff(text: bytes, reading: Reading) -> Table:
     # The library knows no dates and no tabs between keywords.
-    head, *body = re.split(r"(?im)^(?=\s*@data)", text.decode(), maxsplit=1)
-    head = re.sub(
-        r"(?im)^(\s*@attribute .* )date( .*)?$", r"\1string", head.replace("\t", " ").replace("\r", "")
-    )
-    sparse = re.search(r"(?m)^\s*\{", "".join(body)[: 2**16])
+    lines = io.StringIO(text.decode(), newline=None)
+    tidy = (_DATE.sub(r"\1string", line.replace("\t", " ")) if "@" in line[:9] else line for line in lines)
     try:
-        file = io.StringIO(head + "".join(body), newline=None)
-        parsed = arff.load(file, return_type=arff.DENSE_GEN)
+        parsed = arff.load(tidy, return_type=arff.DENSE_GEN)
         names, kinds = zip(*parsed["attributes"], strict=True) if parsed["attributes"] else ((), ())
-        check_shape(text.count(b"{") - len(names) if sparse else 0, len(names))
+        check_shape(columns=len(names))
         rows = ([_as_cell(cell).removesuffix(".0") for cell in row] for row in parsed["data"])
         grid = gather(batches(enumerate(rows, 1)))
     except (arff.ArffException, IndexError) as error:

@@ -45,11 +45,11 @@ _NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
 
 BOUND = r"^\s*[<>≤≥]=?\s*([-+−]?[0-9.,]+)\s*$"
 """A value beyond what an instrument measures, such as <0.1."""
-SYMBOLS = r"[*†‡§]+|[(\[][a-zA-Z0-9]{1,2}[)\]]"
-FLAGGED = (
-    rf"^([-+−]?[0-9](?:[0-9.,{SPACES}]*[0-9])?)(?:{_GAP}(?:{SYMBOLS})| +[a-fp-su-z]{{1,3}}| +[AEPR]|[ep])$"
-)
+SYMBOLS = r"[*†‡§#ᵃᵇᶜᵈᵉ]+|[(\[][a-zA-Z0-9]{1,2}[)\]]"
+_FLAG = f"{_GAP}(?:{SYMBOLS})| +[a-fnp-su-z]{{1,3}}| +[AEPR]|[acepr]"
+FLAGGED = rf"^([-+−]?[0-9](?:[0-9.,{SPACES}]*[0-9])?)(?:{_FLAG})$"
 """A number with a footnote or a statistician's flag. Letters that scale a number, such as k, are no flags."""
+NO_FLAG = "[0-9]+[a-z]|.* (?:bn|ns|us)"
 UNPUBLISHED = r"^:( [a-z]{1,3})?$"
 
 COMMENT_START = r"^\s*(#|//|%|```|:?--|===)"
@@ -71,9 +71,10 @@ def is_word(cell: str) -> bool:
 def as_judged(cell: str) -> str:
     """A cell as it counts in telling data from headers. <18 may be either, so it counts as neither."""
     cell = cell.strip()
-    if cell[:1].isalpha() or is_number(cell):
+    if is_number(cell) or re.fullmatch(NO_FLAG, cell):
         return cell
-    return "NA" if re.match(f"{BOUND}|{UNPUBLISHED}", cell) else re.sub(FLAGGED, r"\1", cell)
+    is_unmeasured = re.fullmatch(f"(?i)[<>≤≥][^>]{{1,12}}|bdl|b?lo[dq]|{UNPUBLISHED}", cell)
+    return "NA" if is_unmeasured else re.sub(FLAGGED, r"\1", cell)
 
 
 def is_comment(row: Sequence[str]) -> bool:

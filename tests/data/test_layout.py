@@ -81,6 +81,7 @@ HEADERS = {
         [["", 2023, "", 2024], ["farm", "min", "max", "min"]],
         ["2023 min", "2023 max", "2024 min"],
     ),
+    "one unit": ([NAMES, ["unit", *["mg/L"] * 3]], ["area (mg/L)", "output (mg/L)", "staff (mg/L)"]),
     "needless groups": ([["", "Land", "Work", ""], NAMES], NAMES[1:]),
     "wavelengths": ([["probe", 2254, 3280, 4405]], ["2254", "3280", "4405"]),
     "wavenumbers": ([["Run 7"], ["", 3999.5, 3500.5, 650.5]], ["3999.5", "3500.5", "650.5"]),
@@ -103,7 +104,10 @@ def test_headers(kind, save):
     assert (len(table.frame), clustered(table)) == (18, VALUES.tolist())
 
 
-@pytest.mark.parametrize("first", [["<0.1", "< 5", "≤1"], ["tbd"] * 3, ["NA", "<1", "n.d."], [7.5, "x", "y"]])
+@pytest.mark.parametrize(
+    "first",
+    [["<0.1", "< 5", "≤1"], ["tbd"] * 3, ["<LOD", "BDL", "<1 mg"], ["NA", "<1", "n.d."], [7.5, "x", "y"]],
+)
 def test_an_odd_first_row_is_data(first, save):
     table = read(save([NAMES, ["Farm Z", *first], *ROWS]))
     assert (list(table.frame), len(table.frame)) == (NAMES, 19)
@@ -112,6 +116,11 @@ def test_an_odd_first_row_is_data(first, save):
 @pytest.mark.parametrize("first", [[40.0, 900.0, 7.0], [5.5, 9000.5, 6.5], [9.5, 500.5, 1400.5]])
 def test_a_first_row_like_the_others_is_no_header(first):
     assert len(read(as_csv([["Farm Z", *first], *ROWS])).frame) == 19
+
+
+def test_a_second_row_of_words_is_flagged():
+    content = as_csv([NAMES, ["Farm Z", "sold", "lost", "gone"], *ROWS])
+    assert len(remedied(content, read(content), "It is data").frame) == 19
 
 
 def test_bounds_can_be_read_as_their_limits():
@@ -136,6 +145,7 @@ TOTALS = {
     "subtotals above": [total("All", ROWS), total("N", A), *A, total("E", B), *B, total("W", C), *C],
     "total above, subtotals below": [total("All", ROWS), *A, total("N", A), *B, *C, total("S", B + C)],
     "a group of one": [*A, total("N", A), B[0], total("E", B[:1]), B[1], *C, total("W", [B[1], *C])],
+    "one subtotal": [*A, *B, total("East", B), *C],
     "subtotals at the end": [*ROWS, total("Odd", ROWS[::2]), total("Even", ROWS[1::2])],
     "average": [*ROWS, ["Average", *VALUES.mean(axis=0).round(2).tolist()], total("Sum", ROWS)],
     "and a source": [*ROWS, total("Gesamt", ROWS), ["Quelle: Amt für Statistik", "", "", ""]],
@@ -195,6 +205,11 @@ def test_ordinary_rows_are_never_totals():
             ).left_out_rows
             == {}
         )
+
+
+def test_points_of_a_lattice_are_not_totals():
+    lattice = [[x + 0.15, y / 4] for x in range(5) for y in range(9)]
+    assert read(as_csv([["x", "y"], *lattice, [0.123457, 1.765431]])).left_out_rows == {}
 
 
 FOOTERS = [

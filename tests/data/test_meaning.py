@@ -71,7 +71,9 @@ def test_a_survey_of_ratings_is_not_doubted():
 
 
 @pytest.mark.parametrize("sep", ",;\t")
-@pytest.mark.parametrize("answers", [["1,3", "2", "2,4"], ["1,2,5", "3", "4,1"], ["3,1", "2,10", "1"]])
+@pytest.mark.parametrize(
+    "answers", [["1,3", "2", "2,4"], ["1,2,5", "3", "4,1"], ["3,1", "2,10", "1"], ["1,3", "2"]]
+)
 def test_ticked_boxes_are_not_decimals(answers, sep):
     table = read("uses", answers, sep)
     assert prepare(table).columns == tuple(MEASURED)
