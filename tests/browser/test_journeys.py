@@ -38,7 +38,7 @@ def test_drawn_rings_defeat_kmeans_but_not_ercan(visitor):
     assert 0.1 < outer.mean() < 0.9
     assert adjusted_rand_score(outer, visitor.layer("points", "labels")) < 0.1
 
-    visitor.go("ERCAN").key("End").says("exactly c")
+    visitor.go("ERCAN").key("End").says("as wanted")
     assert adjusted_rand_score(outer, visitor.layer("points", "labels")) == 1
 
     visitor.page.reload()
