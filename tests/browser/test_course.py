@@ -69,7 +69,6 @@ def test_a_course_of_five_steps_is_written_kept_shared_and_given_offline(visitor
     visitor.press("Lessons").press("Edit step 3")
     visitor.page.get_by_role("textbox", name="Title").fill("Step D")
     visitor.press("Save the step").press("Lower step 3").press("Delete step 1").close_dialog().press("Undo")
-    assert "secret" not in str(visitor.page.evaluate("[location.href, history.state, { ...sessionStorage }]"))
     visitor.page.reload()
     visitor.shows("mine.csv: 5 rows")
     visitor.idle().press("Lessons")

@@ -93,6 +93,8 @@ def test_the_tab_keeps_a_course_without_its_uploads_which_come_back_with_the_fil
     lab.commit()
     tokens = address.tokens(lab.state)
     assert from_token(tokens.link).course == Course()
+    kept = [source for token in vars(tokens).values() for source in from_token(token).sources]
+    assert {source.content for source in kept if isinstance(source, Upload)} == {b""}
     again = address.arrive("softmax", {"s": tokens.link})
     recovery.take_back(again, Event({"type": "recover", "drawing": tokens.drawing}))
     again.commit()

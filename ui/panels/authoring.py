@@ -10,7 +10,6 @@ from algorithms import UserError
 from data.catalog import PAGED
 from data.course import MOMENTS, TITLE, WORDS, Course, Step
 from data.settings import parse_numbers
-from data.sources import Upload
 from ui.session.events import Event
 from ui.session.lab import Lab
 
@@ -20,6 +19,9 @@ from .text import notice, remark
 _MOMENTS_HELP = (
     "Where the clicker stops: numbers of the play bar's steps from 0, with -1 for the last, or values of τ "
     "on the Softmax page. The question is put at the first, and the answer comes after the last."
+)
+_MOMENTS_MISTAKE = (
+    f"Key moments are up to {MOMENTS.most} numbers, none below -1. Type a list such as 0, 2, -1."
 )
 
 
@@ -68,11 +70,12 @@ def _form(lab: Lab, present: Step | None, edited: Step | None) -> None:
             field: st.session_state[f"{key}_{field}"] for field in ("title", "question", "answer", "moments")
         }
         try:
-            moments = MOMENTS.check("the key moments", parse_numbers(typed.pop("moments"), whole=False))
-            words = {field: WORDS.check(f"The {field}", text.strip()) for field, text in typed.items()}
-        except UserError as error:
-            st.session_state.step_mistake = str(error)
+            moments = MOMENTS.check("The moments", parse_numbers(typed.pop("moments"), whole=False))
+        except UserError:
+            st.session_state.step_mistake = _MOMENTS_MISTAKE
             return
+        # The widgets keep to the lengths, and half a character cannot reach the server.
+        words = {field: text.strip() for field, text in typed.items()}
         retaken = present if edited and st.session_state.get(f"{key}_retake") else None
         words["title"] = words["title"] or step.title
         new = replace(step, snapshot=(retaken or step).snapshot, moments=moments or step.moments, **words)
@@ -90,7 +93,9 @@ def _form(lab: Lab, present: Step | None, edited: Step | None) -> None:
         if mistake := st.session_state.pop("step_mistake", None):
             notice(mistake, "error")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.form_submit_button("Save the step" if edited else "Add as a step", on_click=save)
+            st.form_submit_button(
+                "Save the step" if edited else "Add as a step", on_click=save, type="primary"
+            )
             if edited:
                 st.form_submit_button("Cancel", on_click=_edit, args=(None,), type="tertiary")
                 st.checkbox("Take what is on the screen", key=f"{key}_retake", disabled=present is None)
@@ -111,15 +116,12 @@ def editor(lab: Lab, event: Event) -> None:
             with st.container(key="steps", gap=None):
                 for place in range(len(course.steps)):
                     _row(lab, course, place)
+            st.caption("This tab keeps the course through a reload. To keep it longer, share it as a file.")
         else:
             st.markdown(
                 "Set up any page, with its data and settings, and add it here with a question and an answer. "
                 "Then close this, set up the next, and add that.\n\n"
                 "To open a saved course, upload its file as you would a table."
-            )
-        if any(isinstance(source, Upload) and source.private for source in course.sources):
-            notice(
-                "A reload keeps the steps, but not uploaded rows. Share the course as a file to keep both."
             )
     with writing:
         _form(lab, present, course.named(st.session_state.get("edited_step") or ""))

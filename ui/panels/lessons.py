@@ -68,7 +68,7 @@ def lessons(lab: Lab, event: Event) -> None:
     with own:
         editor(lab, event)
         if course.steps:
-            with st.container(horizontal=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
                 _ways_to_give(lab, course, "give_own")
                 sharing = st.toggle("Share it, as a link or a file")
             if sharing:

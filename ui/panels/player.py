@@ -59,8 +59,8 @@ def show(
     """Play `build(view, *arguments)` for the current dataset.
 
     The player keeps its position while `run` stays the same. A new run opens at `start` (-1 is the end), or,
-    with `follow`, at its end if the last one was left there. One that `loops` plays unasked. `on` handles
-    the scene's events.
+    with `follow`, at its end if the last one was left there. One that `loops` plays a few times unasked.
+    `on` handles the scene's events.
     """
     lab = current()
     page, cue, title = lab.state.page, lab.cue, f"Cluster Lab: {lab.dataset.table.name}"

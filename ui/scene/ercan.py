@@ -191,5 +191,11 @@ def stability_map(view: View, fitted: Fit[ERCAN], survey: Fit[Sensitivity]) -> S
         "Trust an answer from the middle of a green area."
     )
     sampled = f"The map uses {grid.sample_size:,} nodes." if grid.sample_size < len(view.prepared.X) else ""
-    note = view_note(view, "Click a cell to use it. ✗5 means that the run ended with 5 components.", sampled)
-    return Scene([caption], [picture, heat], Grid(["main map"], "1fr 1fr"), note=note)
+    note = view_note(view, "✗5 means that the run ended with 5 components.", sampled)
+    return Scene(
+        [caption],
+        [picture, heat],
+        Grid(["main map"], "1fr 1fr"),
+        note=note,
+        invitation="Click a cell to use it.",
+    )

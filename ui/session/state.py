@@ -10,7 +10,7 @@ from data.examples import EXAMPLES
 from data.keys import digest
 from data.lessons import OPENING
 from data.links import Snapshot
-from data.settings import LESSON, SETTINGS, K
+from data.settings import LESSON, PRESENTING, SETTINGS, K
 from data.sources import Drawing, ExampleSource, Source, Upload
 from data.specs import Change, Setting
 
@@ -57,7 +57,7 @@ class State(Snapshot):
     @property
     def is_opening(self) -> bool:
         """Whether it is still, on whatever page, what a fresh visit opens in."""
-        return replace(self.alone(), page=OPENING.page) == OPENING
+        return replace(self.having(LESSON.reset(), PRESENTING.reset()).alone(), page=OPENING.page) == OPENING
 
     def having(self, *changes: Change) -> Self:
         return replace(self, settings={**self.settings, **dict(changes)})

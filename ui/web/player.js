@@ -16,6 +16,7 @@ import { resolve, splitText, unpackScene } from "./wire.js";
 
 const GLIDE_MILLISECONDS = 450;
 const MOST_TRAVEL_MILLISECONDS = 2200;
+const ENCORES = 2;
 const LARGE_SCALE = 1.4;
 const MOST_REMEMBERED = 200;
 /** @type {Map<string, number>} where each run was left, for a return to it by any way */
@@ -100,7 +101,8 @@ export class Player {
     this.element.dataset.scene = cue.scene;
     this.redraw();
     if (move && cue.lesson && document.activeElement?.matches("button")) this.element.focus({ preventScroll: true });
-    if (move?.play || (arrived && cue.loops && !prefersStillness())) this.toggle();
+    if (move?.play) this.toggle();
+    else if (arrived && cue.loops && !prefersStillness()) this.toggle(ENCORES);
   }
 
   /** @param {Scene} scene */
@@ -259,7 +261,7 @@ export class Player {
     this.animation = requestAnimationFrame(tick);
   }
 
-  toggle() {
+  toggle(encores = 0) {
     if (this.playing) return this.seek(this.position);
     const { timeline } = this;
     const atEnd = () => timeline.toNotch(this.position) >= timeline.notches;
@@ -270,7 +272,7 @@ export class Player {
     const onwards = (elapsed) => {
       if (atEnd()) {
         this.seek(this.position);
-        return this.cue.loops ? this.toggle() : undefined;
+        return encores ? this.toggle(encores - 1) : undefined;
       }
       const wait = timeline.pace / Number(this.transport.speed.value);
       const notches = elapsed === null ? 0 : Math.max(1, wait < 40 ? Math.round(elapsed / wait) : 1);
