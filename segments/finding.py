@@ -13,7 +13,17 @@ from data.recipe import Floats
 
 from .found import FoundSegments
 from .named import Rows, Segments, read_rows
-from .partition import K_MAX, SEARCHED_ROWS, Partition, by_kmeans, has_gaps, recommendation, suggested
+from .partition import (
+    K_MAX,
+    SEARCHED_ROWS,
+    WIDER_K_MAX,
+    Partition,
+    by_kmeans,
+    has_gaps,
+    is_cut_short,
+    recommendation,
+    suggested,
+)
 
 
 def segment(
@@ -74,7 +84,10 @@ def _partition(X: Floats, k: int | None, random_state: int | None, clusterer: An
             renumber(clone(clusterer).fit_predict(X)), " ".join(repr(clusterer).split()), clusterer
         )
     if k is None:
-        return suggested(recommend_k(X, K_MAX, random_state=random_state))
+        found = recommend_k(X, K_MAX, random_state=random_state)
+        return suggested(
+            recommend_k(X, WIDER_K_MAX, random_state=random_state) if is_cut_short(found) else found
+        )
     partition = by_kmeans(X, k, random_state)
     answer = recommendation(X, k, random_state) if len(X) <= SEARCHED_ROWS else None
     return suggested(answer) if has_gaps(answer, k) else partition

@@ -15,7 +15,7 @@ from data.view import sample_rows
 from .summary import Ints
 
 Progress = Callable[[float, str], None]
-K_MAX = 12
+K_MAX, WIDER_K_MAX = 12, 30
 SEARCHED_ROWS = 10_000
 """For a given partition, gaps are looked for among this many rows."""
 BEST_OF_TEN = "k-means, best of 10 starts"
@@ -49,6 +49,11 @@ class Partition:
     """What `cluster_stability` refits."""
     judgement: Judgement | None = None
     """If it is known already."""
+
+
+def is_cut_short(answer: Recommendation) -> bool:
+    """Whether there seem to be more groups than its k_max allowed."""
+    return answer.verdict == "try a larger k_max"
 
 
 def suggested(answer: Recommendation) -> Partition:
@@ -99,7 +104,7 @@ def recommendation(
     """The suggestion to hold k clusters against, where there are the rows to make one."""
     if k < 2 or len(np.unique(X[: 100 * k], axis=0)) <= max(k, 3):
         return None
-    return recommend_k(X, max(K_MAX, min(k + 2, 30)), random_state=random_state, progress=progress)
+    return recommend_k(X, max(K_MAX, min(k + 2, WIDER_K_MAX)), random_state=random_state, progress=progress)
 
 
 def has_gaps(answer: Recommendation | None, k: int) -> TypeGuard[Recommendation]:

@@ -22,7 +22,8 @@ DRAWN_ROWS = 3000
 """Each is an SVG element, so that the exported map is a vector drawing."""
 _ARROWS = 6
 _WHERE = "<br>%{x:,.4~r}, %{y:,.4~r}<extra></extra>"
-_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross")
+_SYMBOLS = "circle square triangle-up diamond triangle-down cross x triangle-right triangle-left"
+"""Those of the player (ui/web/raster.js)."""
 
 
 def map_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Figure:
@@ -39,10 +40,11 @@ def map_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Fi
 
     names = np.array([plain(cut(name, 80)) for name in prepared.names_of(rows)], dtype=object)
     traces, size = [], 9 if len(rows) <= 500 else 6 if len(rows) <= 1500 else 5
+    symbols = _SYMBOLS.split()
     titles = [*captions(found), f"Noise ({found.summary.n_noise:,})"]
     for cluster in (*range(found.k), *[-1] * bool(found.summary.n_noise)):
         own = clusters == cluster
-        symbol = _SYMBOLS[max(cluster, 0) // 10 % len(_SYMBOLS)]
+        symbol = symbols[max(cluster, 0) % len(symbols)]
         traces.append(
             {
                 "type": "scatter",

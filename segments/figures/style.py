@@ -72,7 +72,9 @@ def listing_axis(labels: Sequence[str]) -> Spec:
 
 def slide(traces: Sequence[Spec], title: str, subtitle: str, **layout: Any) -> Figure:
     heading = {"text": plain(cut(title, 95)), "subtitle": {"text": plain(subtitle), "font": {"size": 14}}}
-    return Figure({"data": list(traces), "layout": {"template": _TEMPLATE, "title": heading, **layout}})
+    return Figure(
+        {"data": list(traces), "layout": {"template": _TEMPLATE, "title": heading, "height": 640, **layout}}
+    )
 
 
 def legend(segments: Segments) -> Spec:
@@ -87,7 +89,7 @@ def on_page(figure: Figure, dark: bool, legend: bool) -> Spec:
         text = text.replace(rgba(light).removesuffix("1)"), rgba(lighter).removesuffix("1)"))
     shown: Spec = json.loads(text)
     layout = shown["layout"]
-    del layout["title"]
+    del layout["title"], layout["height"]
     layout["template"] = {"layout": {}}
     layout["hoverlabel"] = {"bgcolor": "white", "font": {"color": "#1f2633", "size": 14}, "align": "left"}
     layout.setdefault("legend", {})["font"] = {"size": 13}

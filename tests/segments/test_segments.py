@@ -167,3 +167,10 @@ print(found.names, "streamlit" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=installed)
     assert printed.strip() == b"['Low x', 'High x'] False"
+
+
+def test_more_than_twelve_groups_are_found_and_named_apart():
+    grid = np.indices((5, 3)).reshape(2, -1).T.repeat(20, axis=0)
+    found = clusterlab.segment(np.random.RandomState(0).normal(grid, 0.04))
+    assert found.summary.sizes.tolist() == [20] * 15
+    assert len(set(found.names)) == 15

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.serving import ROOT
 from data.catalog import SEGMENT_NAMES
-from data.links import from_file, from_record, to_file, to_link, to_token
+from data.links import Snapshot, from_file, from_record, to_file, to_link, to_token
 from data.packing import labels_to_text
-from data.sources import ExampleSource
+from data.sources import ExampleSource, Upload
 
 
 def opened(token, page):
@@ -73,3 +74,19 @@ def test_a_large_kept_partition_leaves_other_pages_their_links():
     assert to_link(kept, "") is None
     assert to_link(replace(kept, page="ercan"), "") is not None
     assert from_file(to_file(replace(kept, page="ercan"))).settings["segment_labels"] == labels
+
+
+def test_words_join_as_categories_and_take_an_order():
+    answers, sizes = ["Agree", "Neutral", "Disagree"] * 8, ["pea", "egg", "melon", "pea"] * 6
+    rows = pd.DataFrame({"x": np.arange(24) ** 1.1, "answer": answers, "like": sizes}).to_csv(index=False)
+    app = opened(to_token(Snapshot(source=Upload(rows.encode(), "a.csv"))), "segments")
+    app.multiselect(key="control_columns").set_value(["x", "answer", "like"]).run()
+    lab = app.session_state.lab
+    assert lab.dataset.prepared.columns == ("x", "answer", "like: egg", "like: melon", "like: pea")
+    next(box for box in app.selectbox if box.label == "Column of words").set_value("like").run()
+    for word in ("pea", "egg", "melon"):
+        app.multiselect(key="control_order").select(word).run()
+    assert lab.state.preparation.orders == (
+        ("answer", "Disagree", "Neutral", "Agree"),
+        ("like", "pea", "egg", "melon"),
+    )

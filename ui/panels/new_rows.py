@@ -2,12 +2,13 @@
 
 from pathlib import PurePath
 
+import pandas as pd
 import streamlit as st
 
 from algorithms import UserError
 from data.keys import digest
 from data.sources import Upload
-from data.table import free_name
+from data.table import free_name, is_number_column
 from data.wording import counted
 from segments import FoundSegments, Segments
 from ui.jobs.work import compute
@@ -82,14 +83,15 @@ def _assigned(segments: Segments, key: str, upload: Upload) -> None:
     heading = f"{counted(len(assigned) - n_gaps, 'row')} assigned."
     notice(" ".join(sentences), "warning" if n_unlike or n_gaps else "success", heading)
 
-    first = assigned.sort_values("unlike", ascending=False, kind="stable")[:_LISTED_ROWS]
-    first = first.rename(columns={"name": "segment"}).rename(
-        columns=lambda name: free_name(name, table.frame)
-    )
-    st.dataframe(first.join(table.frame), hide_index=True, alt="The new rows with their segments")
     with st.container(horizontal=True, vertical_alignment="center"):
         name = f"{PurePath(upload.name).stem[:60]}-segments.csv"
         download_button(
             "Assigned rows (CSV)", name, lambda progress: segments.assigned_csv(table), type="primary"
         )
         remark(f"The first {_LISTED_ROWS:,} are shown; the file has all." * (len(assigned) > _LISTED_ROWS))
+    first = assigned.sort_values("unlike", ascending=False, kind="stable")[:_LISTED_ROWS]
+    first.columns = [free_name(name, table.frame) for name in ("cluster", "segment", "unlike")]
+    rows = table.frame.loc[first.index]
+    words = [name for name, values in rows.items() if not is_number_column(values)][:1]
+    shown = pd.concat([rows[words], first, rows.drop(columns=words)], axis=1)
+    st.dataframe(shown, hide_index=True, alt="The new rows with their segments")

@@ -12,7 +12,7 @@ from data.settings import SEED, K
 from data.specs import MAX_K, Change
 from segments import Partition
 from segments.anchors import follows_means
-from segments.partition import BEST_OF_TEN, kmeans, suggested
+from segments.partition import BEST_OF_TEN, WIDER_K_MAX, is_cut_short, kmeans, suggested
 from ui.jobs.work import fit
 from ui.scene.fits import Fit, Result, numbered
 from ui.session.lab import Lab
@@ -21,13 +21,15 @@ from ui.session.loading import distinct_rows
 from .controls import bound
 from .text import notice
 
-_LISTED_K = 30
 _REFITTED_ROWS = 2000
 """The most that `cluster_stability` draws."""
 
 
 def _suggestion(lab: Lab) -> Fit[Recommendation]:
-    return fit(lab.dataset, recommend_k, k_max=lab[K_MAX], random_state=lab[SEED])
+    fitted = fit(lab.dataset, recommend_k, k_max=lab[K_MAX], random_state=lab[SEED])
+    if is_cut_short(fitted.value) and lab[K_MAX] < WIDER_K_MAX:
+        return fit(lab.dataset, recommend_k, k_max=WIDER_K_MAX, random_state=lab[SEED])
+    return fitted
 
 
 def use_k(lab: Lab, k: int | None) -> None:
@@ -115,7 +117,7 @@ def _clusterer(lab: Lab, k: int) -> Any:
 def count_control(lab: Lab) -> None:
     held = [f"From {_origin(lab)}"] * bool(lab[SEGMENT_LABELS])
     chosen = held[0] if held else str(lab.k) if lab[SEGMENTS_BY] == "kmeans" else "Suggested"
-    counts = map(str, range(2, min(_LISTED_K, distinct_rows(lab.dataset)) + 1))
+    counts = map(str, range(2, min(WIDER_K_MAX, distinct_rows(lab.dataset)) + 1))
     st.selectbox(
         "Number of segments",
         list(dict.fromkeys([*held, "Suggested", *counts, chosen])),

@@ -94,9 +94,13 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
         return result.memberships() if result.memberships and not too_many else None
 
     stem = "-".join(filter(None, (PurePath(table.name).stem[:60] or "data", result.method, "clusters")))
+    described = current().state.page == "segments"
     with st.container(horizontal=True):
-        onward = names and current().state.page != "segments"
-        if onward and st.button("Describe as segments", type="primary", on_click=to_segments, args=(result,)):
+        if (
+            names
+            and not described
+            and st.button("Describe as segments", type="primary", on_click=to_segments, args=(result,))
+        ):
             st.rerun()
         download_button(
             "Rows as CSV",
@@ -114,4 +118,4 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
             "Python script", f"{stem}.py", lambda progress: reproducing_script(dataset, result.code, names)
         )
     embedded = "The script contains your rows. " * embeds_rows(dataset.source)
-    st.caption(f"{embedded}For the picture, use Save beside the play bar.")
+    st.caption(embedded + "For the picture, use Save beside the play bar." * (not described))
