@@ -19,7 +19,7 @@ X = make_blobs(60, 3, centers=3, cluster_std=0.4, random_state=0)[0]
 
 
 def scene_of(model, rows=X):
-    return base64.b64decode(re.search(r'"player"\), "([^"]+)"', clusterlab.show(model, rows).html)[1])
+    return base64.b64decode(re.search(r'"run", "([^"]+)"\]', clusterlab.show(model, rows).html)[1])
 
 
 @pytest.mark.parametrize("entry", METHODS.values(), ids=METHODS)
@@ -27,7 +27,7 @@ def scene_of(model, rows=X):
 def test_methods_with_a_page_play_and_the_others_show_their_labels(entry):
     model = entry.estimator(**entry.arguments(3, 0, len(X))).fit(X)
     is_plain = f"{type(model).__name__} found 3 clusters".encode() in scene_of(model)
-    assert is_plain == (entry.page is None)
+    assert is_plain == (not any(each.page and each.estimator is entry.estimator for each in METHODS.values()))
 
 
 def test_frames_pipelines_noise_and_mixtures():

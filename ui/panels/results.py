@@ -96,11 +96,8 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
     stem = "-".join(filter(None, (PurePath(table.name).stem[:60] or "data", result.method, "clusters")))
     described = current().state.page == "segments"
     with st.container(horizontal=True):
-        if (
-            names
-            and not described
-            and st.button("Describe as segments", type="primary", on_click=to_segments, args=(result,))
-        ):
+        if names and not described and st.button("Describe as segments", type="primary"):
+            to_segments(result)
             st.rerun()
         download_button(
             "Rows as CSV",
