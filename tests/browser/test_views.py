@@ -103,3 +103,18 @@ def test_a_tip_gives_the_names_of_its_row_and_cluster_as_text(tab, tmp_path):
     play_offline(tab, tmp_path, dot)
     tab.page.mouse.move(*tab.pixel(0.5, 0.5))
     expect(tab.app.locator(".cl-tip")).to_have_text("<b>Ada</b> at (0.5, 0.5) Regulars")
+
+
+def test_a_widget_outlives_the_cleanup_of_an_overtaken_mount(tab):
+    tab.open_state("kmeans", "six")
+    left = tab.app.evaluate("""async () => {
+        const { mount } = await clusterLab;
+        const parentElement = document.body.appendChild(document.createElement("div"));
+        const [early, kept, late] = ["early", "kept", "late"].map((text) =>
+            mount("copyable", { parentElement, data: { text } }));
+        early(), late();
+        const shown = parentElement.querySelector("code").textContent;
+        parentElement.remove(), kept();
+        return [shown, parentElement.childElementCount];
+    }""")
+    assert left == ["kept", 0]

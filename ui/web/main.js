@@ -13,6 +13,8 @@ import { Slide } from "./slide.js";
 const KINDS = { player: Player, pad: Pad, grid: RawGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide };
 /** @type {WeakMap<HTMLElement, Player | Pad | RawGrid | Shell | Delivery | Copyable | Slide>} */
 const mounted = new WeakMap();
+/** @type {WeakMap<HTMLElement, Component>} the call whose data is on show */
+const latest = new WeakMap();
 
 /** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS} kind @param {Component} component */
 export function mount(kind, component) {
@@ -21,10 +23,18 @@ export function mount(kind, component) {
   const emit = (type, details) => outbox.post(kind, type, details);
   const widget = mounted.get(parent) ?? new KINDS[kind](parent, emit, component);
   mounted.set(parent, widget);
+  const before = latest.get(parent);
+  latest.set(parent, component);
   // The tests and the browser's console reach a widget through its element.
   Object.assign(widget.element, { widget });
   widget.load(component.data);
   return () => {
+    // Streamlit also cleans up after a call that newer data overtook, which may even have arrived last.
+    if (parent.isConnected) {
+      if (!before || latest.get(parent) !== component) return;
+      latest.set(parent, before);
+      return widget.load(before.data);
+    }
     mounted.delete(parent);
     widget.close();
   };
