@@ -18,6 +18,16 @@ from data.links import Snapshot, to_token
 from .serving import DIRECT, Server
 
 
+def _put(server: Server, path: str, name: str, content: bytes) -> None:
+    with DIRECT.open(f"{server.url}/_stcore/health") as answer:
+        cookie = answer.headers["Set-Cookie"].split(";")[0]
+    headers = {"Content-Type": "multipart/form-data; boundary=cut", "Cookie": cookie}
+    headers["X-Xsrftoken"] = cookie.partition("=")[2]
+    head = f'--cut\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+    body = head.encode() + content + b"\r\n--cut--\r\n"
+    DIRECT.open(urllib.request.Request(server.url + path, body, headers, method="PUT"), timeout=120).close()
+
+
 class Visitor:
     def __init__(self, server: Server, socket: ClientConnection) -> None:
         self.server, self.socket, self.request = server, socket, BackMsg()
@@ -85,12 +95,7 @@ class Visitor:
         await self.socket.send(ask.SerializeToString())
         while not (urls := (await self._next()).file_urls_response.file_urls):
             pass
-        head = f'--cut\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
-        body, kind = head.encode() + content + b"\r\n--cut--\r\n", "multipart/form-data; boundary=cut"
-        put = urllib.request.Request(
-            self.server.url + urls[0].upload_url, body, {"Content-Type": kind}, method="PUT"
-        )
-        await asyncio.to_thread(lambda: DIRECT.open(put, timeout=120).close())
+        await asyncio.to_thread(_put, self.server, urls[0].upload_url, name, content)
         file = {"name": name, "size": len(content), "file_id": urls[0].file_id, "file_urls": urls[0]}
         label = next(label for label, widget in self.widgets.items() if "upload_" in widget)
         await self.run(label, file_uploader_state_value={"uploaded_file_info": [file]})

@@ -28,7 +28,7 @@ def state(page: str, name: str, size: int | None = None, data_seed: int = 0, **s
 
 
 LESSON = state("kmeans", "rings", k=2, start="random")
-UPLOAD = state("dataset", "blobs", data_view="upload")
+UPLOAD = state("dataset", "blobs", k=2, data_view="upload")
 
 
 def cpu_seconds(server: Server) -> float:
@@ -112,11 +112,11 @@ async def downloads(server: Server) -> Rows:
 
 
 async def uploads(server: Server) -> Rows:
-    held = []
+    held, content = [], table(140_000, 10, 0)
     for seed in range(30):
         async with visiting(server, UPLOAD) as visitor:
             await visitor.run()
-            await visitor.upload(f"{seed}.csv", table(140_000, 10, seed))
+            await visitor.upload(f"{seed}.csv", content + b"%d,0,0,0,0,0,0,0,0,0\n" % seed)
             visitor.request.rerun_script.page_name = "kmeans"
             await visitor.run()
             if visitor.errors:
