@@ -29,7 +29,7 @@ Value = TypeVar("Value")
 
 QUIET_SECONDS = 0.3
 SCHEDULER = Scheduler(
-    new_cache(min(160_000_000, memory.BUDGET // 6)),
+    new_cache(min(128_000_000, memory.BUDGET // 6)),
     # One core stays free for small work.
     turns=max(1, (os.cpu_count() or 1) - 1),
     most_seconds=float(os.environ.get("CLUSTERLAB_JOB_SECONDS", 300)),
