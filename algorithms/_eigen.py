@@ -40,8 +40,12 @@ def top_eigenpair(matrix: Floats) -> tuple[float, Floats]:
         with suppress(*SOLVER_ERRORS):  # Lanczos gives up on a zero matrix or a crowded spectrum.
             values, vectors = _largest(matrix.dot, np.empty((len(matrix), 0)), 1, spare=18)
             return float(values[0]), vectors[:, 0]
-    values, vectors = linalg.eigh(matrix, subset_by_index=(last, last), check_finite=False)
-    return float(values[0]), vectors[:, 0]
+    # LAPACK's search for one eigenvalue fails, or finds none, when that one is repeated many times.
+    with suppress(linalg.LinAlgError, IndexError):
+        values, vectors = linalg.eigh(matrix, subset_by_index=(last, last), check_finite=False)
+        return float(values[0]), vectors[:, 0]
+    values, vectors = np.linalg.eigh(matrix)
+    return float(values[-1]), vectors[:, -1]
 
 
 def principal_axis(rows: Floats) -> tuple[float, Floats]:

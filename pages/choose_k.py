@@ -1,4 +1,4 @@
-"""How many clusters? Persistence, the other evidence, and a verdict."""
+"""How many clusters? The answer with its grade, above persistence's bars or all the evidence."""
 
 from typing import Any
 
@@ -12,9 +12,11 @@ from ui.panels import controls, frame, player, report, results
 from ui.panels.downloads import download_button
 from ui.panels.text import notice, remark
 from ui.scene import choose_k as scenes
-from ui.scene.fits import Result, numbered
+from ui.scene.fits import Fit
 from ui.scene.parts import short
-from ui.session.events import Event, item_at
+from ui.scene.verdict import GRADES, Choice
+from ui.session.events import Event
+from ui.session.lab import Cue
 
 lab = frame.begin()
 picture, side = frame.layout(controls_width=290)
@@ -34,73 +36,64 @@ with side:
             K_MAX, "Up to k_max", "The largest k to try. Take it well above the k that you expect."
         )
         common = {"k_max": k_max, "random_state": controls.seed()}
-    chosen: dict[str, Any] = {}
+    form, method = "scatter", "kmeans"
     if view == "persistence":
         with st.container(horizontal=True, wrap=False):
             form = controls.choice(FORM, "Form", "The kernel suits rings and spirals.", first=suit_clusterer)
-            chosen["clusterer"] = METHODS[controls.choice(CLUSTERER, "Clusters from")].clusterer
-        if form == "kernel":
-            bandwidth = controls.number(BANDWIDTH, "Bandwidth", "0 takes it from the data.", format="%g")
-            chosen |= {"kernel": True, "bandwidth": bandwidth or None}
-        else:
-            chosen["covariance"] = form
-
-found = fit(lab.dataset, persistence, **common, **chosen)
-ks = list(found.value.log_beta)
-
-
-def use_k(event: Event) -> None:
-    lab.set(K.to(item_at(ks, event.position)))
-    st.toast(f"The other pages now use k = {lab[K]}.", icon=":material/check:")
-
-
-if view == "persistence":
-    with picture:
-        player.show(
-            scenes.persistence_bars,
-            found,
-            start=ks.index(found.value.best_k),
-            follow=False,
-            on={"use_k": use_k},
+            method = controls.choice(CLUSTERER, "Clusters from")
+    options: dict[str, Any] = {"covariance": form}
+    if form == "kernel":
+        bandwidth = controls.number(
+            BANDWIDTH,
+            "Bandwidth",
+            "How far apart two points still count as near. 0 is automatic.",
+            format="%g",
         )
-    if found.value.bandwidth:
-        with side:
-            remark(f"The bandwidth is {short(found.value.bandwidth)}.")
+        options = {"kernel": True, "bandwidth": bandwidth or None}
 
-# The verdict takes longer, so it comes after the bars are on the screen.
 judged = fit(lab.dataset, recommend_k, **common)
 verdict = judged.value
-if view == "evidence":
-    with picture:
-        player.show(
-            scenes.evidence, judged, start=min(verdict.k, ks[-1]) - 1, follow=False, on={"use_k": use_k}
-        )
+if usual := (form, method) == ("scatter", "kmeans"):
+    bars = Fit(judged.key, f"{judged.code}.persistence", verdict.persistence)
+else:
+    bars = fit(lab.dataset, persistence, **common, clusterer=METHODS[method].clusterer, **options)
+choice = Choice(judged, bars, METHODS[method].name, form)
+dataset, answer = lab.dataset, len(choice.ks)
+start = answer if usual else choice.ks.index(bars.value.best_k)
+
+
+def go_on(event: Event) -> None:
+    # One cluster is nothing to go on with.
+    position = event.position if choice.k_at(event.position) > 1 else answer
+    lab.set(K.to(choice.k_at(position)))
+    results.to_segments(choice.result(dataset.view, position))
+
+
+def look_at(position: int) -> None:
+    lab.cue = Cue("choose_k", position)
+
+
+with picture:
+    sound = verdict.grade != "arbitrary" and verdict.verdict != "try a larger k_max"
+    with st.container(key="verdict"):
+        notice(f"{verdict.reason} {choice.disagreement}", "success" if sound else "warning", choice.headline)
+    build = scenes.persistence_bars if view == "persistence" else scenes.evidence
+    player.show(build, choice, start=start, follow=False, on={"go_on": go_on})
+
 with side:
-    notice(
-        verdict.reason,
-        "success" if verdict.verdict == "clusters" else "warning",
-        f"Verdict: {scenes.headline(verdict)}",
-    )
-    remark(scenes.papers_answer(verdict.persistence))
-    if verdict.k not in (found.value.best_k, lab[K]) and verdict.verdict == "clusters":
-        st.button(f"Use the verdict's k = {verdict.k}", on_click=lab.set, args=(K.to(verdict.k),))
-    dataset = lab.dataset
+    if bars.value.bandwidth:
+        remark(f"The bandwidth is {short(bars.value.bandwidth)}.")
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("The answer", on_click=look_at, args=(answer,))
+        for k in choice.alternatives:
+            st.button(f"or {k}", help=f"Look at k = {k}", on_click=look_at, args=(choice.ks.index(k),))
+    remark(GRADES[verdict.grade], choice.steadiness)
     download_button(
-        "Report (HTML)", "how-many-clusters.html", lambda progress: report.report(dataset, judged)
+        "Report (HTML)", "how-many-clusters.html", lambda progress: report.report(dataset, choice, build)
     )
 
+with frame.details(), st.expander("The numbers for every k"):
+    table = report.values(choice)
+    st.dataframe(table, hide_index=True, height="content", alt="Each criterion's value at each k")
 
-def result(position: float | None) -> Result:
-    k = item_at(ks, position)
-    summary, order = (
-        f"The persistence clustering with k = {k}.",
-        scenes.colourings(dataset.view, found.value)[k],
-    )
-    return numbered(summary, found, found.value.labels[k], f"labels[{k}]", order)
-
-
-results.offer(
-    result,
-    lambda _: numbered(f"The verdict's clustering, with k = {verdict.k}.", judged, verdict.labels, "labels"),
-    position=ks.index(found.value.best_k),
-)
+results.offer(lambda position: choice.result(dataset.view, position), position=start, named=False)

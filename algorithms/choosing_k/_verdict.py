@@ -166,10 +166,7 @@ def _tall_bars(paper: Persistence) -> list[int]:
 
 def _support(best: Finding, n_points: int) -> str:
     if best.tested:
-        return (
-            f"The rows form {best.k} groups, and thin out between every two neighbouring ones by more than "
-            "chance explains."
-        )
+        return "Between every two neighbouring groups, the rows thin out by more than chance explains."
     return (
         f"{best.k} clusters fit best, but {n_points} points are too few to rule out chance, so take this "
         "as a description of these points only."

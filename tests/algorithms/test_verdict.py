@@ -5,7 +5,9 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, silhouette_score
 
 from algorithms import persistence, recommend_k
+from algorithms.choosing_k._borders import dip
 from algorithms.choosing_k._criteria import valley
+from benchmarks.generated import Shapes
 from data.examples import EXAMPLES, SIX_POINTS, TWENTY_POINTS
 
 
@@ -20,6 +22,68 @@ def test_examples(name):
     result = recommend_k(X, 6, random_state=0)
     assert (result.k, result.verdict) == (EXAMPLES[name].k, "clusters")
     assert adjusted_rand_score(truth, result.labels) > 0.95
+    assert (result.grade, result.suggested_k) == ("distinct groups", result.k)
+    assert np.array_equal(result.suggested_labels, result.labels)
+    assert result.stability.shape == (result.k,)
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        lambda draw: draw.blobs([(0,), (7,), (14,)], 60),
+        lambda draw: draw.blobs([(0, 0), (10, 0), (0, 10)], [1500, 30, 15]),
+        lambda draw: draw.blobs([(0, 0), (4, 0), (0, 4), (4, 4)], 100),
+        lambda draw: [draw.arc(200, 5, 0.2), *draw.blobs([(-2, 0), (2, 0)], 80, 0.5)],
+        lambda draw: draw.mixture(3, 60, 10, 40),
+        lambda draw: [np.round(part) for part in draw.blobs([(0, 0), (12, 3)], 200, 1.5)],
+        lambda draw: [np.repeat(part, 4, axis=0) for part in draw.blobs([(0, 0), (9, 0)], 50)],
+    ],
+    ids=["one column", "unequal", "touching", "ring round blobs", "wide", "rounded", "repeated rows"],
+)
+def test_plain_cases(groups):
+    draw = Shapes(0)
+    data = draw.labelled("", groups(draw))
+    result = recommend_k(data.X, 5, random_state=0)
+    assert result.k == data.k
+    assert adjusted_rand_score(data.labels, result.labels) > 0.85
+
+
+def test_clutter_is_background_but_still_labelled():
+    draw = Shapes(0)
+    data = draw.labelled("", draw.blobs([(0, 0), (20, 0), (10, 18)], 150), clutter=0.3)
+    result = recommend_k(data.X, 5, random_state=0)
+    assert set(result.labels) == {0, 1, 2}
+    assert result.noise[data.labels == 0].mean() > 0.7
+    assert result.noise[data.labels > 0].mean() < 0.05
+    assert len(repr(result)) < 250
+
+
+def test_rows_outside_the_sample_follow_their_shape():
+    draw = Shapes(0)
+    data = draw.labelled("", [draw.arc(6000, radius, 0.05) for radius in (1, 2)])
+    assert adjusted_rand_score(data.labels, recommend_k(data.X, 3, random_state=0).labels) == 1
+
+
+def test_without_gaps_a_long_cloud_has_stable_segments_and_a_round_one_does_not():
+    X = np.random.RandomState(0).standard_normal((300, 8))
+    long, round_ = (recommend_k(X * ([width] + [1] * 7), 4, random_state=0) for width in (6, 1))
+    assert (long.k, long.grade, long.suggested_k) == (1, "stable segments", 2)
+    assert adjusted_rand_score(X[:, 0] > 0, long.suggested_labels) > 0.7
+    assert (round_.k, round_.grade) == (1, "arbitrary")
+    assert len(set(round_.suggested_labels)) == round_.suggested_k == len(round_.stability) > 1
+    assert round_.stability.min() < 0.75 <= long.stability.min()
+
+
+def test_an_empty_strip_has_the_chance_of_one_long_spacing():
+    # Spacings of 1 and a gap of 20. The best window has 90 spacings, and the strip has 200/80 places.
+    positions = np.append(np.arange(100.0), 119 + np.arange(100.0))
+    assert dip(positions, 100, 200, 1.0) == pytest.approx(90 * np.log(110 / 90) - np.log(2.5))
+    assert dip(np.arange(200.0), 100, 200, 0.85) < 0.7
+
+
+def test_a_bandwidth_that_joins_no_points_gives_flat_bars():
+    result = persistence(example("rings")[0], 12, kernel=True, bandwidth=0.001, random_state=0)
+    assert max(np.abs(list(result.values.values()))) < 1e-9
 
 
 def test_nested_example_offers_both_levels_and_notices_a_small_k_max():
@@ -107,6 +171,7 @@ def test_progress_rises_and_can_cancel():
 def test_tiny_data_gets_an_answer(X):
     result = recommend_k(X, random_state=0)
     assert len(set(result.labels)) == result.k
+    assert len(set(result.suggested_labels)) == result.suggested_k > 1
     assert all(np.isfinite(list(criterion.values.values())).all() for criterion in result.evidence)
 
 

@@ -52,10 +52,10 @@ def test_an_upload_plays_in_all_four_views_and_comes_back_labelled(visitor):
     visitor.open().upload("sales.csv", table.to_csv(index=False).encode())
     visitor.shows("sales.csv: 149 rows, 2 columns")
 
-    visitor.go("Choose k").says("k = 3 persists")
-    visitor.shows("Verdict: k = 3")
+    visitor.go("Choose k").says("The answer has 3 parts")
+    visitor.shows("3 distinct groups.")
     visitor.click_at(5, 0.05, "bars").says("k = 5 persists")
-    visitor.click_at(3, 0.05, "bars").press("Use k = 3 everywhere")
+    visitor.click_at(3, 0.05, "bars").press("Go on with these 3")
     for title in ("k-means", "ERCAN"):
         visitor.go(title).page.get_by_label("Speed").select_option("4")
         visitor.press("Play").says("ARI 1.000 against label")

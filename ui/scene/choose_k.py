@@ -1,86 +1,84 @@
-"""Choosing k: one frame for each k, with the persistence or with all the evidence."""
+"""Choosing k: a frame for each k and one for the answer, with the persistence or with all the evidence."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms import Criterion, Persistence, Recommendation, matching_order, renumber
+from algorithms import Criterion, renumber
 from data.view import View, sample_rows
 
-from .fits import Fit
-from .marks import Bars, Ellipses, Labels, Line, Rings, Rules
+from .marks import Bars, Ellipses, Labels, Line, Mark, Rings, Rules
 from .parts import axis, beside, ellipses, legend, pairs, plane, points, short, view_note
 from .stage import Action, Grid, Plot, Scene
+from .verdict import Choice
 from .wire import Track
 
-
-def headline(verdict: Recommendation) -> str:
-    if verdict.verdict == "clusters":
-        others = " or ".join(map(str, verdict.alternatives))
-        return f"k = {verdict.k}" + (f" (or else {others})." if others else ".")
-    return f"{verdict.verdict.capitalize()}."
-
-
-def papers_answer(result: Persistence) -> str:
-    runner_up = f", with {result.runner_up} as runner-up" if result.runner_up else ""
-    return f"The paper's own rule (scatter, k-means) says {result.best_k}{runner_up}."
+_SYMBOLS = (
+    "β is how closely you look: as it rises, the widest cluster splits. "
+    "v(k) is how long k clusters last before the next split."
+)
 
 
 def _curve(values: Mapping[int, float]) -> NDArray[Any]:
     return pairs(list(values), list(values.values()))
 
 
-def colourings(view: View, result: Persistence) -> dict[int, NDArray[Any]]:
-    """For each k, the number shown for each cluster. From the best k outwards, clusters keep their colour."""
-    labels, anchor = result.labels, result.best_k
-    orders = {anchor: np.arange(int(labels[anchor].max()) + 1)}
-    for k in sorted(labels, key=lambda k: abs(k - anchor))[1:]:
-        near = min(orders, key=lambda done: abs(done - k))
-        order = matching_order(
-            labels[k][view.drawn], renumber(labels[near][view.drawn], orders[near]), int(labels[k].max()) + 1
-        )
-        orders[k] = np.argsort(np.argsort(order))
-    return orders
+def _frames(choice: Choice) -> NDArray[Any]:
+    """The k of each frame."""
+    return np.array([*choice.ks, choice.judged.value.suggested_k])
 
 
-def _picture(view: View, result: Persistence) -> tuple[Plot, list[int]]:
-    orders = colourings(view, result)
-    labels, critical, shapes, tags = [], [], [], []
-    for k in result.log_beta:
-        labels.append(renumber(result.labels[k][view.drawn], orders[k]).astype(np.int16))
-        critical.append(int(orders[k][result.critical_cluster[k]]))
-        members = np.flatnonzero(result.labels[k] == result.critical_cluster[k])
+def _picture(view: View, choice: Choice, *marks: Mark) -> Plot:
+    verdict, bars, orders = choice.judged.value, choice.bars.value, choice.orders(view)
+    labels = [renumber(bars.labels[k][view.drawn], orders[k]) for k in choice.ks]
+    labels.append(verdict.suggested_labels[view.drawn])
+    noise = verdict.noise[view.drawn].astype(np.int8)
+    dots = points(view, Track([each.astype(np.int16) for each in labels]))
+    if noise.any():
+        dots = replace(dots, hollow=Track([*(0 * noise for _ in choice.ks), noise]))
+    titles = [*(f"{choice.method} with k = {k}" for k in choice.ks), f"The answer: k = {verdict.suggested_k}"]
+    legends = [legend(int(each.max()) + 1) for each in labels]
+    return plane(view, Track(titles), dots, *marks, legend=Track(legends))
+
+
+def _widest(view: View, choice: Choice) -> list[Mark]:
+    """Outlines the cluster that splits next."""
+    bars, shapes, tags = choice.bars.value, [], []
+    for k in choice.ks:
+        members = np.flatnonzero(bars.labels[k] == bars.critical_cluster[k])
         xy = view.project(view.prepared.X[members[sample_rows(len(members), 10_000)]])
         shapes.append(ellipses(xy, xy.mean(axis=0)[None], np.ones((len(xy), 1)), deviations=2))
         tags.append(xy[xy[:, 1].argmax()])
-    texts = [[f"{cluster} sets β"] for cluster in critical]
-    marks = [
-        Ellipses(Track(shapes), ink="accent", hidden=result.bandwidth is not None),
-        Labels(Track(tags), Track(texts), inks=["accent"], rise=9),
+    on_answer = Track([*(False for _ in shapes), True])
+    return [
+        Ellipses(Track([*shapes, shapes[-1]]), ink="accent", hidden=bool(bars.bandwidth) or on_answer),
+        Labels(Track([*tags, tags[-1]]), ["splits next"], inks=["accent"], rise=9, hidden=on_answer),
     ]
-    return plane(
-        view,
-        Track([f"k = {k}" for k in result.log_beta]),
-        points(view, Track(labels)),
-        *marks,
-        legend=Track([legend(k) for k in result.log_beta]),
-    ), critical
 
 
-def _by_k(ks: list[int], captions: list[str], panels: list[Plot], grid: Grid, note: str) -> Scene:
-    """A scene whose frames stand for values of k."""
-    use = Action("use_k", Track([f"Use k = {k} everywhere" for k in ks]))
-    return Scene(captions, panels, grid, note=note, actions=[use], counter=[f"k = {k}" for k in ks])
+def _by_k(choice: Choice, captions: list[str], panels: list[Plot], grid: Grid, note: str) -> Scene:
+    use = Action(
+        "go_on", Track([f"Go on with {f'these {k}' if k > 1 else 'the answer'}" for k in _frames(choice)])
+    )
+    counter = [*(f"k = {k}" for k in choice.ks), "answer"]
+    return Scene(captions, panels, grid, note=note, actions=[use], counter=counter)
 
 
-def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
-    result = fitted.value
-    ks, places = list(result.log_beta), {result.best_k: "winner", result.runner_up: "runner-up"}
-    picture, critical = _picture(view, result)
+def _answer_caption(choice: Choice) -> str:
+    sizes = np.bincount(choice.judged.value.suggested_labels)
+    listed = f"{', '.join(f'{size:,}' for size in sizes[:-1])} and {sizes[-1]:,}"
+    rows = listed if len(sizes) <= 10 else f"{sizes.min():,} to {sizes.max():,}"
+    return f"The answer has {len(sizes)} parts, of {rows} rows."
+
+
+def persistence_bars(view: View, choice: Choice) -> Scene:
+    result, ks, frames = choice.bars.value, choice.ks, _frames(choice)
+    places, orders = {result.best_k: "winner", result.runner_up: "runner-up"}, choice.orders(view)
     captions = []
-    for k, cluster in zip(ks, critical, strict=True):
+    for k in ks:
         place = f", the {places[k]}" if k in places else ""
         lasts = (
             f"persists for v = {short(result.values[k])}{place}"
@@ -88,30 +86,31 @@ def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
             else "is where it begins"
         )
         captions.append(
-            f"k = {k} {lasts}. Its widest cluster, number {cluster}, "
+            f"k = {k} {lasts}. Its widest cluster, number {orders[k][result.critical_cluster[k]]}, "
             f"would split at log β = {short(result.log_beta[k])}."
         )
     k_axis = axis([ks[0] - 0.5, ks[-1] + 0.5], "k", 0, whole=True)
-    tops = _curve(result.values)
+    tops, drawn = _curve(result.values), Track([*range(1, len(ks) + 1), len(ks)])
     staircase = Plot(
         "stairs",
         "log β at which k clusters split",
         k_axis,
         axis(list(result.log_beta.values())),
-        [Line(_curve(result.log_beta), stairs=True, dots=True, upto=Track(range(1, len(ks) + 1)))],
-        seek=np.array(ks),
+        [Line(_curve(result.log_beta), stairs=True, dots=True, upto=drawn)],
+        seek=frames,
     )
+    bar_of = {k: place for place, k in enumerate(result.values)}
     bars = Plot(
         "bars",
-        f"Persistence v(k): {result.best_k} wins"
+        f"Persistence v(k): tallest at {result.best_k}"
         + (f", then {result.runner_up}" if result.runner_up else ""),
         k_axis,
-        axis([0, *tops[:, 1], 1.12 * tops[:, 1].max()], margin=0.02),
+        axis([0, *tops[:, 1], max(0.1, 1.12 * tops[:, 1].max())], margin=0.02),
         [
             Bars(
                 tops,
                 inks=[{result.best_k: 0, result.runner_up: 4}.get(k, -1) for k in result.values],
-                current=Track(range(-1, len(tops))),
+                current=Track([bar_of.get(k, -1) for k in frames]),
                 tips=[f"v({k}) = {short(value, 7)}" for k, value in result.values.items()],
             ),
             Labels(
@@ -120,13 +119,16 @@ def persistence_bars(view: View, fitted: Fit[Persistence]) -> Scene:
                 rise=9,
             ),
         ],
-        seek=np.array(ks),
+        seek=frames,
     )
-    note = view_note(view, "Click a bar to see its clustering.", *result.notes)
-    return _by_k(ks, captions, [picture, staircase, bars], beside("stairs", "bars"), note)
+    note = view_note(view, _SYMBOLS, "Click a bar to see its clusters.", *result.notes)
+    panels = [_picture(view, choice, *_widest(view, choice)), bars, staircase]
+    grid = beside("bars", "stairs", rows="minmax(0, 1.4fr) minmax(0, 1fr)", width=1.35)
+    return _by_k(choice, [*captions, _answer_caption(choice)], panels, grid, note)
 
 
-def _criterion(area: str, criterion: Criterion, ks: list[int]) -> Plot:
+def _criterion(area: str, criterion: Criterion, choice: Choice) -> Plot:
+    ks = choice.ks
     curve, highs, lows = _curve(criterion.values), _curve(criterion.high), _curve(criterion.low)[:, 1]
     best = [] if criterion.best_k is None else [criterion.best_k]
     return Plot(
@@ -138,42 +140,29 @@ def _criterion(area: str, criterion: Criterion, ks: list[int]) -> Plot:
             Rules(x=best, ink="accent"),
             Bars(highs, base=lows, width=0.3, tips=[criterion.about] * len(lows)),
             Line(curve, dots=True),
-            Rings(Track([curve[curve[:, 0] == k] for k in ks]), radius=5),
+            Rings(Track([curve[curve[:, 0] == k] for k in _frames(choice)]), radius=5),
         ],
-        seek=np.array(ks),
+        seek=_frames(choice),
     )
 
 
-def evidence(view: View, fitted: Fit[Recommendation]) -> Scene:
-    verdict = fitted.value
-    ks = list(verdict.persistence.log_beta)
+def evidence(view: View, choice: Choice) -> Scene:
+    verdict = choice.judged.value
     areas = [f"chart{i}" for i in range(len(verdict.evidence))]
     captions = [
         f"At k = {k}: "
-        + (
-            "; ".join(
-                f"{each.name} {short(each.values[k], 3)}" for each in verdict.evidence if k in each.values
-            )
+        + "; ".join(
+            f"{each.name} {short(each.values[k], 3)}" for each in verdict.evidence if k in each.values
         )
         + "."
-        for k in ks
+        for k in choice.ks
     ]
-    charts = [_criterion(area, each, ks) for area, each in zip(areas, verdict.evidence, strict=True)]
-    labels, titles = [], []
-    for k, order in sorted(colourings(view, verdict.persistence).items()):
-        chosen = k == verdict.k  # Numbered as in the report and the downloads.
-        labels.append(
-            (renumber(verdict.labels) if chosen else renumber(verdict.persistence.labels[k], order))[
-                view.drawn
-            ]
-        )
-        titles.append(
-            f"{'The neighbour graph' if chosen and verdict.method == 'graph' else 'k-means'} with k = {k}"
-        )
-    picture = plane(view, Track(titles), points(view, Track(labels)))
+    charts = [_criterion(area, each, choice) for area, each in zip(areas, verdict.evidence, strict=True)]
     cells = [*areas, "."]
     rows = [f"main {cells[i]} {cells[i + 1]}" for i in range(0, len(areas), 2)]
     grid = Grid(rows, "1.35fr 1fr 1fr", f"repeat({len(rows)}, minmax(0, 1fr))")
-    key = "Dashed: each criterion's choice. Grey: its spread over seeds or references."
-    note = view_note(view, f"Verdict: {headline(verdict)}", key, *verdict.notes)
-    return _by_k(ks, captions, [picture, *charts], grid, note)
+    key = "Dashed: each criterion's own choice of k. Grey: its spread over seeds or references."
+    panels = [_picture(view, choice), *charts]
+    return _by_k(
+        choice, [*captions, _answer_caption(choice)], panels, grid, view_note(view, key, *verdict.notes)
+    )
