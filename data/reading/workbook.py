@@ -91,7 +91,7 @@ class Workbook:
             fractions: set[int] = set()
             rows = formatting.applied(_rows(answers, fractions), reading.current)
             skip = reading.options.skip_rows or 0
-            above, head = [], dict[int, list[str]]()
+            above, head = list[Line](), dict[int, list[str]]()
             for line, row in rows:
                 if line > skip:
                     head = dict([(line, row), *islice(rows, HEAD_ROWS - 1)])

@@ -159,7 +159,7 @@ def _rows(table: Table) -> list[Json]:
     assert table.source is not None
     texts = [as_text(column.take(sent)).to_pylist() for column in table.source.columns[:width]]
     gaps = table.frame.iloc[sent, :width].isna().to_numpy()
-    rows = []
+    rows: list[Json] = []
     for row, cells, missing in zip(sent, zip(*texts, strict=True), gaps, strict=True):
         reason = table.left_out_rows.get(row)
         odd = [] if reason else [int(at) for at in np.flatnonzero(missing) if cells[at].strip()]
