@@ -10,7 +10,7 @@ MARKUP = "</script><img src=x onerror=alert(1)> **bold** $x$"
 SEEN = """() => {
     const player = document.querySelector('.cl-player');
     const text = (selector) => player.querySelector(selector).textContent;
-    return [...['.cl-lesson strong', '.cl-lesson span', '.cl-answer'].map(text), player.widget.destination];
+    return [...['.cl-lesson strong', '.cl-lesson span', '.cl-revealed'].map(text), player.widget.destination];
 }"""
 
 
@@ -43,6 +43,7 @@ def told(seen):
 
 def add_step(visitor, title, question, answer):
     visitor.press("Lessons").page.get_by_role("tab", name="My course").click()
+    visitor.shows("Add what is on the screen")
     for label, text in (("Title", title), ("Question", question), ("Answer", answer)):
         visitor.page.get_by_role("textbox", name=label, exact=True).fill(text)
     visitor.press("Add as a step").shows(f". {title}")
@@ -54,6 +55,13 @@ def test_the_built_in_course_is_given_offline_by_clicker(visitor, arrive, tmp_pa
     seen = give_offline(arrive, tmp_path / "course.html", page)
     assert told(seen) == [(step.title, step.question, step.answer) for step in BUILT_IN.steps]
     assert len(seen) <= 6 * len(BUILT_IN.steps)
+
+
+def test_homework_sheets_come_one_after_the_other(visitor):
+    visitor.open("?lesson=homework").press("Lessons").page.get_by_role("tab", name="Homework").click()
+    assert b"Homework 1: $k$-means by hand" in visitor.download("Question sheet")
+    visitor.page.get_by_text("Use starts A and B").click()
+    assert b"A ends at SSE 4.307619 and B at 12.7468" in visitor.idle().download("Answer sheet")
 
 
 def test_a_course_of_five_steps_is_written_kept_shared_and_given_offline(visitor, arrive, tmp_path):

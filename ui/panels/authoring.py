@@ -112,8 +112,9 @@ def editor(lab: Lab, event: Event) -> None:
     listing, writing = st.columns(2, gap="medium")
     with listing:
         if course.steps:
+            many = len(course.steps) > 7
             st.text_input("Name", max_chars=TITLE.longest, **bound("course_title", course.title, rename))
-            with st.container(key="steps", gap=None):
+            with st.container(key="steps", gap=None, height=290 if many else "content", border=False):
                 for place in range(len(course.steps)):
                     _row(lab, course, place)
             st.caption("This tab keeps the course through a reload. To keep it longer, share it as a file.")

@@ -16,7 +16,6 @@ from .downloads import download_button
 from .homework import sheets
 from .rehearsal import course_page
 from .share import share
-from .visit import explained
 
 
 def _file_name(course: Course) -> str:
@@ -56,20 +55,22 @@ def _built_in(lab: Lab) -> None:
         )
 
 
+def _own(lab: Lab, event: Event) -> None:
+    editor(lab, event)
+    if (course := lab.state.course).steps:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _ways_to_give(lab, course, "give_own")
+            sharing = st.toggle("Share it, as a link or a file")
+        if sharing:
+            share(course.opening(), str(event.details.get("address")), _file_name(course))
+
+
 def lessons(lab: Lab, event: Event) -> None:
     if lab.has_draft:  # A click in a dialog reruns only the dialog.
         st.rerun()
-    course, names = lab.state.course, ["Built-in course", "My course", "Homework sheets"]
-    built_in, own, homework = st.tabs(names, default=names[bool(course.steps)])
-    with built_in:
-        _built_in(lab)
-    with homework, explained():
-        sheets(lab)
-    with own:
-        editor(lab, event)
-        if course.steps:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                _ways_to_give(lab, course, "give_own")
-                sharing = st.toggle("Share it, as a link or a file")
-            if sharing:
-                share(course.opening(), str(event.details.get("address")), _file_name(course))
+    has_own, names = bool(lab.state.course.steps), ["Built-in course", "My course", "Homework sheets"]
+    built_in, own, homework = st.tabs(names, default=names[has_own], key="lessons_tab", on_change="rerun")
+    for tab, show in ((built_in, _built_in), (own, partial(_own, event=event)), (homework, sheets)):
+        if tab.open:
+            with tab:
+                show(lab)

@@ -17,7 +17,7 @@ export class Banner {
     this.presenter = undefined;
     this.title = make("strong");
     this.question = make("span");
-    this.answer = make("p", { class: "cl-answer" });
+    this.answer = make("p", { class: "cl-revealed" });
     this.place = make("span", { "aria-hidden": "true" });
     this.contents = make("select", { "aria-label": "Go to a lesson" });
     this.contents.onchange = () => player.openLesson(this.contents.value);

@@ -95,7 +95,7 @@ export function dendrogram({ context, view, theme }, { merges, labels: clusters,
   }
   const width = (count > 60 ? 1 : 2) * theme.scale;
   Object.assign(context, { lineWidth: width, strokeStyle: inkColour(theme, -1, 0.45) });
-  context.stroke(faint);
+  if (theme.foresees) context.stroke(faint);
   for (const [colour, path] of paths) {
     context.strokeStyle = inkColour(theme, colour);
     context.stroke(path);
