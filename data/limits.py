@@ -30,7 +30,3 @@ def check_bytes(size: int, what: str, limit: int = MAX_BYTES) -> None:
         raise TooLargeError(
             f"{what} is larger than {limit // 2**20} MB, which is the limit. Keep fewer rows or columns."
         )
-
-
-def check_unpacked_text(size: int) -> None:
-    check_bytes(size, "Once unpacked, the text in this file")

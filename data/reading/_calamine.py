@@ -19,8 +19,6 @@ def send(value: Any) -> None:
 
 
 def text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
@@ -35,15 +33,20 @@ def main(cap: int, most: int, names: list[str]) -> None:
     send({sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets})
     for name in names:
         sheet = book.get_sheet_by_name(name)
-        margin, fractions = [""] * (sheet.start or (0, 0))[1], set[int]()
+        margin, fractions = (sheet.start or (0, 0))[1], set[int]()
         send({"height": sheet.height, "merged": sheet.merged_cell_ranges or []})
         every = enumerate(sheet.iter_rows() if sheet.start else (), 1)
         rows = islice(((line, row) for line, row in every if row.count("") < len(row)), most)
         while batch := list(islice(rows, 1 + 20_000 // (sheet.width + 1))):
-            for at, cells in enumerate(zip(*(row for _, row in batch), strict=True), len(margin)):
-                if any(isinstance(cell, float) and cell % 1 for cell in cells):
+            lines, cells = zip(*batch, strict=True)
+            columns = [[""] * len(lines)] * margin
+            for at, column in enumerate(zip(*cells, strict=True), margin):
+                if at not in fractions and any(type(cell) is float and cell % 1 for cell in column):
                     fractions.add(at)
-            send([(line, margin + list(map(text, row))) for line, row in batch])
+                columns.append(
+                    [repr(cell).removesuffix(".0") if type(cell) is float else text(cell) for cell in column]
+                )
+            send([lines, *columns])
         send({"fractions": sorted(fractions)})
 
 

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from algorithms import UserError
 
-from ..limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape, check_unpacked_text
+from ..limits import MAX_BYTES, MAX_CELLS, check_bytes, check_shape
 from ..table import Table, as_text, text_series, unique_names
 from .assembly import NO_ROWS, make_table
 from .grid import Reading
@@ -82,7 +82,7 @@ def _read_within_limits(content: bytes) -> pa.Table:
     parts, size = [], 0
     for batch in file.iter_batches(128 if texts & deltas else MAX_CELLS, use_threads=False):
         size += sum(map(_text_size, batch.columns))
-        check_unpacked_text(size)
+        check_bytes(size, "Once unpacked, the text in this file")
         parts.append(pa.table(list(map(_expanded, batch.columns)), names=batch.schema.names))
     table = pa.concat_tables(parts)
     unnamed_index = "__index_level_0__"

@@ -15,12 +15,12 @@ from zipfile import BadZipFile, ZipFile
 from algorithms import UserError
 
 from .. import format_1
-from ..limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TooLargeError, check_bytes, check_unpacked_text
+from ..limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TooLargeError, check_bytes, check_shape
 from ..table import Table
 from ..wording import counted, named, quoted
 from .assembly import leaving_out, table_of_grid
 from .formatting import DAMAGED, Formatting, read_formatting
-from .grid import Line, Reading, batches, gather, within_columns
+from .grid import Line, Reading, batches, gather
 from .layout import HEAD_ROWS, find_layout
 from .spelling import is_number
 
@@ -31,7 +31,9 @@ _ASIDE = re.compile(
 _FAR_CELL = (
     "Empty cells count up to the last row and column in use: delete any stray cell far from the table."
 )
-_SWOLLEN = f"Once unpacked, this sheet is past the limit of {MAX_CELLS:,} cells or 50 MB of text. {_FAR_CELL}"
+_SWOLLEN = (
+    f"Once unpacked, this sheet is past the limit of {MAX_CELLS:,} cells, or has too much text. {_FAR_CELL}"
+)
 
 
 def workbook_kind(content: bytes) -> str | None:
@@ -64,7 +66,11 @@ class Workbook:
             try:
                 with suppress(BrokenPipeError), child.stdin:
                     child.stdin.write(self.content)
-                yield from (json.loads(line) for line in child.stdout if line.endswith(b"\n"))
+                size = 0
+                for line in child.stdout:
+                    check_bytes(size := size + len(line), "Once unpacked, this sheet", 5 * MAX_BYTES)
+                    if line.endswith(b"\n"):
+                        yield json.loads(line)
                 complaint = child.stderr.read()
                 if child.wait() and re.search(b"(?i)memory ?(allocation|error)|limit|exceed", complaint):
                     raise TooLargeError(_SWOLLEN)
@@ -97,11 +103,12 @@ class Workbook:
                     head = dict([(line, row), *islice(rows, HEAD_ROWS - 1)])
                     break
                 above += [(line, row)] * (len(above) < HEAD_ROWS)
-            top, width = min(head, default=0), max(map(len, head.values()), default=0)
+            top, width = min(head, default=0), max(map(_width, head.values()), default=0)
             lines = range(top, min(top + HEAD_ROWS, max(head, default=-1) + 1))
             layout = find_layout(
                 [(n, (head.get(n, []) + [""] * width)[:width]) for n in lines], reading, above
             )
+            check_shape(rows=formatting.n_rows - layout.first_line + 1)
             body = chain((each for each in head.items() if each[0] >= layout.first_line), rows)
             grid = gather(batches(body), reading)
         table = table_of_grid(grid, layout, reading, self.kind, exact=fractions, sheets=self.sheets)
@@ -137,17 +144,19 @@ class Workbook:
 
 
 def _rows(answers: Iterable[Any], fractions: set[int]) -> Iterator[Line]:
-    size = 0
     for batch in answers:
         if isinstance(batch, dict):
             fractions.update(batch["fractions"])
             return
-        for line, row in batch:
-            while row and not row[-1]:
-                row.pop()
-            size += sum(len(cell) for cell in row if len(cell) > 24)
-            yield line, within_columns(row)
-        check_unpacked_text(size)
+        lines, *columns = batch
+        while columns and not any(columns[-1]):
+            columns.pop()
+        check_shape(columns=len(columns))
+        yield from zip(lines, map(list, zip(*columns, strict=True)), strict=False)
+
+
+def _width(row: list[str]) -> int:
+    return max((at for at, cell in enumerate(row, 1) if cell), default=0)
 
 
 def _score(top: list[Line], height: int) -> float:
