@@ -31,6 +31,8 @@ def other_rules(found: "FoundSegments") -> list[Rule]:
         values = data[name]
         if name in (*prepared.chosen, naming) or info.left_out in (ID, DATE) or values.nunique() < 2:
             continue
+        if values.count() < len(values) / 2:  # Such as remarks, whose few words would seem very telling.
+            continue
         is_coded = info.can_be_truth and (info.left_out is not None or values.nunique() <= _FEW_CODES)
         if (is_coded or not is_number_column(values)) and can_be_category(values):
             if len(words := words_of(values)[1]) <= MAX_LEVELS:

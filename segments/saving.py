@@ -9,7 +9,7 @@ import numpy as np
 from algorithms import UserError
 from data.limits import MAX_COLUMNS, check_bytes
 from data.recipe import Floats, Recipe, Rule
-from data.specs import Choice, Many, Number, Text
+from data.specs import Many, Number, Text
 from data.words import MAX_LEVELS
 
 from .anchors import MOST_ANCHORS, Anchors
@@ -95,14 +95,15 @@ def _numbers(value: Any, *shape: int, least: float = _ANY.low, most: float = _AN
 def _rule(record: dict[str, Any]) -> Rule:
     rule = Rule(
         _TEXT.check("column", record["column"]),
-        Choice(dict.fromkeys(("number", "ordered", "category"), "")).check("kind", record["kind"]),
+        record["kind"],
         Many(_TEXT, MAX_LEVELS).check("levels", record["levels"]),
         None if record["fill"] is None else _ANY.check("fill", record["fill"]),
-        Choice(dict.fromkeys(("line", "log", "fence"), "")).check("curve", record["curve"]),
+        record["curve"],
         _POSITIVE.check("knee", record["knee"]),
         Many(_ANY, MAX_LEVELS).check("offsets", record["offsets"]),
         _POSITIVE.check("scale", record["scale"]),
     )
+    _require(rule.kind in ("number", "ordered", "category") and rule.curve in ("line", "log", "fence"))
     _require(len(rule.offsets) == len(rule.coordinates) and (rule.kind == "number") == (not rule.levels))
     return rule
 
