@@ -13,9 +13,9 @@ from ui.panels.text import remark
 lab = frame.begin()
 picture, side = frame.layout(controls_width=230)
 
-partition.take_over(lab)
-
 with side:
+    with st.container():
+        partition.take_over(lab)
     partition.count_control(lab)
     with st.popover("Columns and scaling", icon=":material/tune:", width="stretch"):
         preparing.preparation(lab, with_advice=False)

@@ -53,7 +53,11 @@ def map_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Fi
                 "x": xy[own, 0],
                 "y": xy[own, 1],
                 "text": names[own].tolist(),
-                "marker": {"color": colour(cluster, 0.8), "size": size, "symbol": symbol},
+                "marker": {
+                    "color": colour(cluster, 0.8),
+                    "size": size * (1.3 if "triangle" in symbol else 1),
+                    "symbol": symbol,
+                },
                 "hovertemplate": "<b>%{text}</b><br>" + titles[cluster] + _WHERE,
             }
         )

@@ -90,3 +90,12 @@ def test_words_join_as_categories_and_take_an_order():
         ("answer", "Disagree", "Neutral", "Agree"),
         ("like", "pea", "egg", "melon"),
     )
+
+
+def test_a_look_at_another_page_leaves_named_segments_in_place():
+    app = example("blobs", "segments", k=2)
+    app.text_input[0].set_value("Mine").run()
+    before = names(app)
+    assert names(go(go(app, "kmeans"), "segments")) == before
+    next(button for button in app.button if button.label == "Use the clusters of k-means").click().run()
+    assert len(names(app)) == 2 < len(before)

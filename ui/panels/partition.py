@@ -39,13 +39,21 @@ def use_k(lab: Lab, k: int | None) -> None:
 
 
 def take_over(lab: Lab) -> None:
-    """Put the partition of the page before into the state, so that links, files and Undo keep it."""
-    offered = lab.offered
+    """Put the partition of the page before into the state, so that links, files and Undo keep it.
+
+    A mere look at another page does not replace named segments: its partition is offered instead.
+    """
+    offered, last_step = lab.offered, st.session_state.get("segments_step")
+    st.session_state.segments_step = lab.history.now
     if offered is None or offered.page == lab.state.page or (result := lab.partition()) is None:
         return
     state = lab.state.having(*_pinning(lab, result, offered.page))
     lab.offered = None
-    if state != lab.state:
+    if state == lab.state:
+        return
+    if lab[SEGMENT_NAMES] and last_step == lab.history.now:
+        st.button(f"Use the clusters of {PAGED[offered.page][0].name}", on_click=lab.change, args=(state,))
+    else:
         lab.change(state)
         st.rerun()
 

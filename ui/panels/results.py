@@ -59,6 +59,7 @@ def to_segments(result: Result) -> None:
     lab = current()
     lab.offered = Offered(lab.state.page, lab.dataset.key, [lambda position: result], None)
     lab.set(SEGMENTS_VIEW.reset())
+    st.session_state.pop("segments_step", None)  # This is a choice, and no mere look.
     lab.go("segments")
 
 
