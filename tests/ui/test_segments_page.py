@@ -99,3 +99,10 @@ def test_a_look_at_another_page_leaves_named_segments_in_place():
     assert names(go(go(app, "kmeans"), "segments")) == before
     next(button for button in app.button if button.label == "Use the clusters of k-means").click().run()
     assert len(names(app)) == 2 < len(before)
+
+
+def test_the_answer_of_choose_k_arrives_as_the_suggestion():
+    app = example("moons", "choose_k", segments_by="kmeans")
+    answer = shown(app)
+    assert count(go(app, "segments")).value == "Suggested"
+    assert np.array_equal(shown(app), answer)

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from algorithms import Recommendation, SteppedKMeans, recommend_k, renumber
-from data.catalog import K_MAX, METHODS, PAGED, SEGMENT_LABELS, SEGMENTS_BY
+from data.catalog import K_MAX, METHODS, PAGED, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY
 from data.packing import labels_from_text, labels_to_text
 from data.settings import SEED, K
 from data.specs import MAX_K, Change
