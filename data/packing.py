@@ -11,7 +11,8 @@ from algorithms import UserError
 
 def labels_to_text(labels: ArrayLike) -> str:
     """A byte a row, deflated. Labels run from -1, for noise, to 254."""
-    return base64.b64encode(zlib.compress((np.asarray(labels, dtype=np.intp) + 1).astype(np.uint8))).decode()
+    content = (np.asarray(labels, dtype=np.intp) + 1).astype(np.uint8).tobytes()
+    return base64.b64encode(zlib.compress(content)).decode()
 
 
 def labels_from_text(text: str, n_rows: int) -> NDArray[np.intp]:
