@@ -115,6 +115,16 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
+def firefox(path: str) -> Iterator[Browser]:
+    """An ordinary Firefox, driven over WebDriver BiDi."""
+    with (
+        sync_playwright() as playwright,
+        playwright.firefox.launch(channel="moz-firefox", executable_path=path) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
 def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(

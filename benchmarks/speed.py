@@ -25,7 +25,7 @@ SCENE_STATE = "document.querySelector('.cl-player')?.dataset.scene"
 PLAIN_STATE = "document.querySelector('.js-plotly-plot .gtitle')?.textContent"
 
 # A message posted from an animation frame arrives once that frame has been painted.
-_HELPERS = """
+HELPERS = """
 window.painted = () => new Promise((done) => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => done(performance.now());
@@ -117,7 +117,7 @@ def frame_cost(page: Page, address: str) -> float:
 def first_paint(browser: Browser, address: str, state: str) -> float:
     """Median milliseconds from navigation to the picture, in new tabs of a browser that has been there."""
     context, times = browser.new_context(viewport={"width": 1366, "height": 768}), []
-    context.add_init_script(f"{_HELPERS} window.lap = changed(() => {state});")
+    context.add_init_script(f"{HELPERS} window.lap = changed(() => {state});")
     for _ in range(REPEATS):
         page = context.new_page()
         page.goto(address)
@@ -167,7 +167,7 @@ def main() -> None:
     with chromium("--enable-unsafe-swiftshader") as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(300_000)
-        page.add_init_script(_HELPERS)
+        page.add_init_script(HELPERS)
         with serve() as app, serve(baseline) as plain:
             steps = {
                 size: player_step(page, link(app, "kmeans", size, k=5, start="random"))

@@ -1,13 +1,16 @@
+import os
+
 import pytest
 
-from benchmarks.serving import chromium, find_chromium, serve
+from benchmarks.serving import chromium, find_chromium, firefox, serve
 from tests.browser.driver import Visitor
 
 
 @pytest.fixture(scope="session")
 def browser(require):
-    require(find_chromium(), "Chromium (put it on PATH, or name it in CHROMIUM)")
-    with chromium() as launched:
+    other = os.environ.get("FIREFOX")
+    require(other or find_chromium(), "Chromium (put it on PATH, or name it in CHROMIUM)")
+    with firefox(other) if other else chromium() as launched:
         yield launched
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from data.links import from_record, to_link
 
 expect.set_options(timeout=20_000)
 
+# Firefox does not show the socket's messages, so there only a longer quiet says that the app is at rest.
+PAUSE = 700 if "FIREFOX" in os.environ else 60
 PLOT = (
     "(area) => document.querySelector('.cl-player').widget.panels.find((panel) => panel.spec.area === area)"
 )
@@ -64,7 +67,10 @@ class Visitor:
             assert not self.app.get_by_test_id("stException").count(), (
                 "The app raised; see the server's output."
             )
-            self.app.evaluate("new Promise((done) => setTimeout(() => requestAnimationFrame(done), 60))")
+            self.app.evaluate(
+                "(pause) => new Promise((done) => setTimeout(() => requestAnimationFrame(done), pause))",
+                PAUSE,
+            )
             if not self.running and sent == len(self.sent) and self.app.locator(ready).count():
                 return self
         raise TimeoutError("The app never came to rest.")
