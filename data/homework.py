@@ -54,7 +54,7 @@ def steps_table(rows: Array, model: SteppedKMeans, order: Array) -> pd.DataFrame
     """A line for each step, with cluster j shown as number `order[j]`."""
     records = []
     for index, step in enumerate(model.history_):
-        record = {"step": index, "action": step.kind, "SSE": step.sse, "changed": step.n_changed}
+        record = dict[str, Any](step=index, action=step.kind, SSE=step.sse, changed=step.n_changed)
         record |= {f"centre {j}": _point(centre) for j, centre in enumerate(step.centers[order.argsort()])}
         if len(rows) <= MOST_LISTED:
             labels = renumber(step.labels, order)

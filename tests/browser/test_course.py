@@ -85,7 +85,7 @@ def test_a_course_of_five_steps_is_written_kept_shared_and_given_offline(visitor
     assert [position for title, *_, position in seen if title == MARKUP] == [3, 3]
 
     dialog = visitor.page.get_by_role("dialog")
-    dialog.get_by_text("Share it").click()
+    dialog.get_by_text("Share it, as a link").click()
     saved = visitor.idle().download("Save as a file")
     assert dialog.locator("code").count() == 0
     dialog.get_by_text("Put my rows in the link").click()
@@ -140,4 +140,4 @@ def test_menus_close_after_use_and_leave_the_keys_to_the_player(visitor, arrive)
     phone.page.get_by_test_id("stExpandSidebarButton").click()
     phone.page.get_by_role("link", name="Softmax").click()
     phone.says("At τ")
-    expect(phone.page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(phone.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

@@ -31,6 +31,7 @@ def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
         pairs(steps, [step.n_components for step in history]),
     )
     marks = ["", *np.where(np.diff(lams[:, 1]) > 0, "×2", "÷2").tolist()]
+    so_far = Track([[mark * (step < frame) for step, mark in enumerate(marks)] for frame in range(frames)])
     upto, step_axis = (
         Track(np.minimum(range(frames), len(history)).tolist()),
         axis([0, len(history) + 0.3], "step", whole=True),
@@ -43,7 +44,7 @@ def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
             axis([lams[:, 1].min() / 1.5, 2 * lams[:, 1].max()], log=True),
             [
                 Line(lams, dots=True, upto=upto),
-                Labels(lams, marks, rise=13, size=11.5 if len(history) < 18 else 8),
+                Labels(lams, so_far, rise=13, size=11.5 if len(history) < 18 else 8),
             ],
             seek=np.arange(frames),
         ),

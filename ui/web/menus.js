@@ -25,6 +25,6 @@ export function tendMenus(player, saveMenu, signal) {
 export function closeDrawer({ target }) {
   if (!(/** @type {HTMLElement} */ (target).closest("[data-testid=stSidebar] a"))) return;
   setTimeout(() => /** @type {HTMLElement | null} */ (
-    document.querySelector("[data-testid=stSidebar][aria-expanded=true] [data-testid=stSidebarCollapseButton] button")
+    document.querySelector("[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button")
   )?.click());
 }
