@@ -13,15 +13,18 @@ from cachetools import TTLCache
 
 Cache = TTLCache[str, tuple[Any, int]]
 """Each value with its size."""
+_SMALL = (int, float, type(None))
 
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:
     """Roughly the bytes that a result holds."""
+    if isinstance(value, _SMALL):
+        return 32
     seen = set() if seen is None else seen
     if id(value) in seen or callable(value):
         return 0
     seen.add(id(value))
-    if isinstance(value, np.ndarray | pa.Table):
+    if isinstance(value, (np.ndarray, pa.Table)):
         return int(value.nbytes)
     if isinstance(value, pd.DataFrame):
         return int(value.memory_usage().sum())

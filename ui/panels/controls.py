@@ -22,25 +22,25 @@ def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
     if understudy.get():  # Without a session, Streamlit's state is one that all visitors share.
         return {}
-    state, key = st.session_state, f"control_{name}"
+    lab, state, key = current(), st.session_state, f"control_{name}"
     # Until the browser hears of a value set from our side, it repeats an older one with each event that it
     # sends. That must not pass for the user's change.
-    shown: list[Any] = state.setdefault(f"shown_{name}", [])
+    shown = lab.shown.setdefault(name, [])
     if shown[-1:] != [value]:
         shown[:] = *shown[-30:], value
 
     def on_change() -> None:
-        if state[key] in shown and has_news(current()):
+        if state[key] in shown and has_news(lab):
             return
         shown.clear()
-        state.just_changed = key
+        lab.just_changed = name
         with explained():
             store(state[key])
 
     # Streamlit resets a widget whose page, options or range change, so the value is always set. The one
     # exception is the echo of the user's own change, which would fight their next click.
-    if state.get("just_changed") == key and state.get(key) == value:
-        del state.just_changed
+    if lab.just_changed == name and state.get(key) == value:
+        lab.just_changed = ""
     else:
         state[key] = value
     return {"key": key, "on_change": on_change}

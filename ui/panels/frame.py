@@ -28,7 +28,7 @@ from .share import share
 from .shell import hear, show_shell
 from .status import status_for
 from .text import notice
-from .visit import current, understudy
+from .visit import current, understudy, visitor
 
 _ICON = (Path(__file__).parents[1] / "web" / "icon.svg").read_text("utf-8")
 _framed = ContextVar("framed", default=False)
@@ -101,7 +101,8 @@ def run() -> None:
 def _visit(page: str) -> Lab:
     if "lab" not in st.session_state:
         st.session_state.lab = arrive(page, st.query_params.to_dict())
-    lab = current()
+    lab: Lab = st.session_state.lab
+    visitor.set(lab)
     if page != lab.page_run:
         if page != lab.state.page:  # The visitor chose it, from the menu or with Back.
             lab.change(replace(lab.state, page=page))

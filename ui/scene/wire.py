@@ -10,6 +10,9 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import numpy as np
 
 Value = TypeVar("Value", covariant=True)
+_INTEGERS = [np.iinfo(kind) for kind in (np.uint8, np.int8, np.int16, np.uint16, np.int32)]
+_NAMES = {np.dtype(name): name for name in ("float64", "float32", *(each.dtype.name for each in _INTEGERS))}
+"""NumPy works a type's name out anew each time."""
 
 
 @dataclass(frozen=True)
@@ -37,17 +40,14 @@ def _narrow(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     if array.dtype.kind == "f":
         return array
     low, high = (int(array.min()), int(array.max())) if array.size else (0, 0)
-    types = (np.uint8, np.int8, np.int16, np.uint16, np.int32)
-    return array.astype(
-        next(kind for kind in types if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max)
-    )
+    return array.astype(next(each.dtype for each in _INTEGERS if each.min <= low and high <= each.max))
 
 
 def _change(before: Any, after: Any) -> Any:
     """`after`, or its difference from `before` where that is shorter."""
     if not isinstance(before, np.ndarray) or not isinstance(after, np.ndarray) or before.shape != after.shape:
         return after
-    changed = np.flatnonzero(before != after)
+    changed = (before != after).ravel().nonzero()[0]
     if not len(changed):
         return {"$same": True}
     # The browser patches a copy of `before`, whose type must therefore hold the new values.
@@ -78,7 +78,7 @@ def pack(scene: object) -> bytes:
             array = _narrow(value)
             block.extend(bytes(-len(block) % 8))
             # Holding the array keeps its id from being reused.
-            places[id(value)] = value, {"$array": array.dtype.name, "at": len(block), "length": array.size}
+            places[id(value)] = value, {"$array": _NAMES[array.dtype], "at": len(block), "length": array.size}
             block.extend(array.tobytes())
         return places[id(value)][1]
 
