@@ -1,5 +1,7 @@
 """Working with the rows of a table: rescaling, matching and summing them."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import RandomState
 from scipy.sparse import csc_array
@@ -13,6 +15,7 @@ from ._tables import check_magnitude
 from .labels import renumber
 
 TREE_COLUMNS = 8  # With more, a k-d tree is slower than comparing every pair.
+_BLOCK_PRODUCTS = 400_000_000  # About a tenth of a second.
 _FEW_CELLS = 2**16  # Up to here, setting up a sparse product costs more than a pass over each column.
 
 
@@ -57,9 +60,13 @@ def nearest_rows(points: Floats, candidates: Floats, count: int) -> Ints:
     return search.kneighbors(points, return_distance=False)
 
 
-def nearest_row(points: Floats, candidates: Floats) -> Ints:
-    """For each point, the number of the nearest candidate."""
-    return nearest_rows(points, candidates, 1)[:, 0]
+def nearest_row(points: Floats, candidates: Floats, report: Callable[[], None] = lambda: None) -> Ints:
+    """For each point, the number of the nearest candidate. `report` is called between blocks of points."""
+    nearest, size = np.empty(len(points), dtype=np.intp), max(200, _BLOCK_PRODUCTS // candidates.size)
+    for start in range(0, len(points), size):
+        report()
+        nearest[start : start + size] = nearest_rows(points[start : start + size], candidates, 1)[:, 0]
+    return nearest
 
 
 def stand_ins(Z: Floats, rows: Ints) -> Ints:

@@ -15,8 +15,6 @@ from ._terrain import LINKS, Terrain
 
 SEARCHED = 8.0
 """The evidence that a border needs, p = 1/3000, if it is the best of many that were tried."""
-NAMED = 1.4
-"""And p = 1/4 if its partition was singled out beforehand. Every one of its borders must then pass."""
 
 _FEWEST = 6  # Points in a group.
 _SHALLOWEST = 0.85  # A border this crowded, against its sides, is none, however many points confirm the dip.
@@ -41,18 +39,19 @@ class _Border:
 
 
 def joined_until_real(
-    terrain: Terrain, labels: Ints, named: bool, tick: Callable[[], None]
+    terrain: Terrain, labels: Ints, named: float | None, tick: Callable[[], None]
 ) -> tuple[Ints, float]:
     """The labels once every border that fails is gone, and the weight of the links that they still cut.
 
     The pair that is most closely linked for its size is tried first, so fragments join their own group
-    before that is judged against another.
+    before that is judged against another. A partition that was singled out beforehand is no search, so it
+    stands whole if every border has the lesser evidence `named`.
     """
     labels = np.unique(labels, return_inverse=True)[1]
     borders, dispersion = _borders(terrain, labels), terrain.dispersion()
     groups = {j: np.flatnonzero(labels == j) for j in range(labels.max() + 1)}
 
-    def is_real(pair: tuple[int, int], named: bool = False) -> bool:
+    def is_real(pair: tuple[int, int], named: float | None = None) -> bool:
         tick()
         return _is_real(terrain, groups[pair[0]], groups[pair[1]], borders[pair], named, dispersion)
 
@@ -90,11 +89,13 @@ def _borders(terrain: Terrain, labels: Ints) -> dict[tuple[int, int], _Border]:
     return {divmod(key, int(count)): _Border(*border) for key, *border in found}
 
 
-def _is_real(terrain: Terrain, a: Ints, b: Ints, border: _Border, named: bool, dispersion: float) -> bool:
+def _is_real(
+    terrain: Terrain, a: Ints, b: Ints, border: _Border, named: float | None, dispersion: float
+) -> bool:
     if min(len(a), len(b)) < _FEWEST:
         return False
-    needed = NAMED
-    if not named:
+    needed = named
+    if needed is None:
         # Counts along a line also fall where a shape only narrows, so the density itself must fall too.
         core = max(np.partition(terrain.radius[side], len(side) // 10)[len(side) // 10] for side in (a, b))
         dimension = min(terrain.dimension(a), terrain.dimension(b))

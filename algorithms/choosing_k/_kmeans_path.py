@@ -6,6 +6,7 @@ k-means++ starts.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import RandomState
@@ -106,7 +107,9 @@ def summary_size(n_rows: int, k_max: int) -> int:
     return n_rows if n_rows <= 1.5 * cells else cells
 
 
-def summarise(Z: Floats, cells: int, random: RandomState, distinct: int) -> tuple[Floats, Floats]:
+def summarise(
+    Z: Floats, cells: int, random: RandomState, distinct: int, progress: Progress = no_progress
+) -> tuple[Floats, Floats]:
     """About `cells` weighted points that stand for Z: the means of small cells, with their row counts.
 
     Far rows are drawn more often and weighted down to match, so that a small remote group is not missed.
@@ -119,7 +122,8 @@ def summarise(Z: Floats, cells: int, random: RandomState, distinct: int) -> tupl
     luck = random.uniform(size=len(Z)) / share
     pool = np.flatnonzero(luck < cells * _ROWS_PER_CELL)
     weights = 1 / np.minimum(1, cells * _ROWS_PER_CELL * share[pool])
-    cell = np.unique(nearest_row(Z[pool], Z[luck < cells]), return_inverse=True)[1]
+    nearest = nearest_row(Z[pool], Z[luck < cells], lambda: progress(0.0, "Summarising the rows"))
+    cell = np.unique(nearest, return_inverse=True)[1]
     masses = np.bincount(cell, weights).astype(float)
     if len(masses) <= distinct:  # Nearly all the rows are copies of a few.
         _, first, counts = np.unique(Z + 0.0, axis=0, return_index=True, return_counts=True)
@@ -131,14 +135,18 @@ def kmeans_path(
     Z: Floats, k_max: int, random: RandomState, progress: Progress = no_progress
 ) -> Iterator[tuple[int, Ints]]:
     """(k, labels of all rows) for k = 2 … k_max. Z must have at least k_max distinct rows."""
-    points, weights = summarise(Z, summary_size(len(Z), k_max), random, k_max)
+    points, weights = summarise(Z, summary_size(len(Z), k_max), random, k_max, progress)
     # Small data has many local optima for its size, and starts cost little there.
     effort = 8 if len(points) * k_max <= 2000 else 3
     found = search(points, k_max, random, weights, effort, lambda done, text: progress(done / 2, text))
     inputs = with_ones(Z)
     for k in range(2, k_max + 1):
-        progress(0.5 + 0.5 * (k - 1) / k_max, f"Labelling every row for k = {k}")
+        report = partial(progress, 0.5 + 0.5 * (k - 1) / k_max, f"Labelling every row for k = {k}")
+        report()
         centers = lloyd(points, found[k].centers[None], weights).centers
         # A pass over many rows is costly and gains little once the cells have settled.
         steps = int(np.clip(200_000 // len(Z), 1, MAX_STEPS))
-        yield k, settle(inputs, centers[None], steps=steps)[1][0]
+        report()
+        labels = settle(inputs, centers[None], steps=steps)[1][0]
+        report()
+        yield k, labels

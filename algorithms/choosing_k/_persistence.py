@@ -107,6 +107,12 @@ def persistence(
         bandwidth = check_positive("bandwidth", bandwidth)
         if not kernel:
             raise UserError("A bandwidth belongs to the kernel form. Set kernel=True, or leave it out.")
+    latest = 0.0, "Measuring the spread"
+
+    def note_progress(done: float, text: str) -> None:
+        nonlocal latest
+        progress(*(latest := (done, text)))
+
     Z, _, unit = normalised(X)
     distinct = count_distinct(Z, k_max + 1)
     if distinct < 3:
@@ -120,7 +126,7 @@ def persistence(
         if clusterer is None:
             clusterer = "spectral" if kernel else "kmeans"
         random = own_random(random_state)
-        partitions, notes = clustered(X, Z, clusterer, distinct - 1, random, progress)
+        partitions, notes = clustered(X, Z, clusterer, distinct - 1, random, note_progress)
         if distinct <= k_max:
             notes.append(
                 f"k_max was lowered from {k_max} to {distinct - 1}: the data has {distinct} distinct points, "
@@ -147,7 +153,7 @@ def persistence(
         if count == 0:
             continue
         kept = groups >= 0 if groups.min() < 0 else slice(None)
-        tops, error = scatter(Z[kept], groups[kept])
+        tops, error = scatter(Z[kept], groups[kept], lambda: progress(*latest))
         measured = groups
         if kernel:
             measured = groups[rows]

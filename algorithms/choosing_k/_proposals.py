@@ -26,8 +26,8 @@ class Proposal:
     family: Family
     labels: Ints
     """Of the terrain's points."""
-    named: bool = False
-    """Whether its family singles it out, clearly and without looking at its borders."""
+    named: float | None = None
+    """If its family singles it out without looking at its borders, the evidence that each of them needs."""
 
 
 def proposals(evidence: Evidence, terrain: Terrain) -> Iterator[Proposal]:
@@ -35,16 +35,19 @@ def proposals(evidence: Evidence, terrain: Terrain) -> Iterator[Proposal]:
     narrow = (points - points.mean(axis=0)) @ leading_axes(points, MIXTURE_COLUMNS)
     for rank, (k, sharpness) in enumerate(_elbows(evidence.sse)[:2]):
         # Small clusters give sharp elbows by chance, and so do the pieces of a ring or a bar.
-        clear = rank == 0 and sharpness >= 0.4 + 2.5 * np.sqrt(k / len(points))
+        doubt = max(0, 0.6 + 2.5 * np.sqrt(k / len(points)) - sharpness)
+        named = 1 + 5 * doubt if rank == 0 else None
         labels = evidence.kmeans_labels[k]
-        if rank == 0:
-            yield Proposal("kmeans", labels, clear and _are_mounds(terrain, labels))
+        if named:
+            yield Proposal("kmeans", labels, named if _are_mounds(terrain, labels) else None)
         labels = mixture(narrow, labels)
-        yield Proposal("mixture", labels, clear and _are_mounds(terrain, labels))
+        yield Proposal("mixture", labels, named if named and _are_mounds(terrain, labels) else None)
     yield Proposal("density", _peaks(terrain))
     if jumps := separation(evidence.graphs):
         k, graph = max(jumps, key=lambda k: round(jumps[k], 3)), clearest(evidence.graphs)
-        yield Proposal("graph", graph.partition(k)[evidence.linked], jumps[k] >= CLEAR_SEPARATION)
+        named = 1.5 if jumps[k] >= CLEAR_SEPARATION else None
+        yield Proposal("graph", graph.partition(k)[evidence.linked], named)
+        # Far too many pieces, of a sparse graph: none straddles a gap, and the test joins them again.
         graph = evidence.graphs[:2][-1]
         yield Proposal("graph", graph.partition(max(jumps))[evidence.linked])
 

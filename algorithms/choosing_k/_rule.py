@@ -26,6 +26,7 @@ _PROPOSALS = 6
 _SEGMENT_TRIES = 4
 # Between partitions with the same k, fewer cut links win. A straight border cannot dodge between points.
 _LINK_COST = {"mixture": 0.45, "kmeans": 0.5, "density": 1.0, "graph": 1.0}
+_FEW_LINKS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ def real_partitions(evidence: Evidence, terrain: Terrain | None, progress: Progr
             tick()
             labels, cut = joined_until_real(terrain, proposal.labels, proposal.named, tick)
             finding = Finding(proposal.family, labels, labels.max() + 1 == len(np.unique(proposal.labels)))
-            found.append((round(cut * _LINK_COST[proposal.family], 3), finding))
+            found.append((round((cut + _FEW_LINKS) * _LINK_COST[proposal.family], 3), finding))
     if len(evidence.points) < FEW_ROWS:
         # Cutting one even line into k parts gives a bar of 3·log(k/(k − 1)).
         bars = {k: v - 3 * np.log(k / (k - 1)) for k, v in evidence.persistence.values.items()}

@@ -1,5 +1,7 @@
 """Scatter matrices of groups of points, and their top eigenvalues."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .._common import Floats, Ints
@@ -9,7 +11,7 @@ from .._points import group_sums
 _FEW_COLUMNS = 4  # Up to here, one pass for each pair of columns beats gathering each group.
 
 
-def scatter(Z: Floats, labels: Ints) -> tuple[Floats, float]:
+def scatter(Z: Floats, labels: Ints, report: Callable[[], None] = lambda: None) -> tuple[Floats, float]:
     """λ_max of each group's scatter matrix, and the SSE of all groups. Labels run from 0 without gaps."""
     labels = labels.astype(np.intp)
     sizes = np.bincount(labels)
@@ -25,4 +27,8 @@ def scatter(Z: Floats, labels: Ints) -> tuple[Floats, float]:
         for a, b in zip(*np.tril_indices(m), strict=True):
             lower[:, a, b] = np.bincount(labels, offsets[:, a] * offsets[:, b])
         return np.linalg.eigvalsh(lower)[:, -1], sse
-    return np.array([principal_axis(offsets[labels == j])[0] for j in range(count)]), sse
+    tops = np.empty(count)
+    for j in range(count):
+        report()
+        tops[j] = principal_axis(offsets[labels == j])[0]
+    return tops, sse

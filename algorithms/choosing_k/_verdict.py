@@ -20,8 +20,6 @@ from ._terrain import LINKS, Terrain, survey
 Verdict = Literal["clusters", "no clear structure", "try a larger k_max"]
 Grade = Literal["distinct groups", "stable segments", "arbitrary"]
 
-_BLOCK_ROWS = 10_000
-
 
 @dataclass(frozen=True, eq=False)
 class Recommendation:
@@ -88,24 +86,17 @@ def recommend_k(
     verdict: Verdict = "clusters"
     grade: Grade = "distinct groups"
     if found:
-        top = max(paper.labels)
-        fallback = Finding("kmeans", evidence.kmeans_labels[top])
-        best = next((each for each in found if each.k <= k_max and each.as_proposed), fallback)
-        if found[0].k <= k_max:
-            best, reason = found[0], _support(found[0], len(evidence.points))
-        else:
+        best, reason = found[0], _support(found[0], len(evidence.points))
+        coarser = [each for each in found if each.as_proposed and each.k <= k_max]
+        if best.k > k_max:
             verdict = "try a larger k_max"
-            reason = f"There seem to be about {found[0].k} groups, more than k_max = {k_max} allows."
+            reason = f"There seem to be about {best.k} groups, more than k_max = {k_max} allows."
+            best = coarser[0] if coarser else Finding("kmeans", evidence.kmeans_labels[max(paper.labels)])
         labels, noise = _every_row(evidence, terrain, best, random, stage(progress, 0.8, 0.1))
-        suggested, ours = labels, labels[evidence.point_rows]
-        overlaps = stability(
-            evidence.points,
-            ours,
-            best.family if best.compact else "density",
-            random,
-            stage(progress, 0.9, 0.1),
-        )
-        others = [each.k for each in found if each.as_proposed and each.k <= k_max]
+        suggested, family = labels, best.family if best.compact else "density"
+        report = stage(progress, 0.9, 0.1)
+        overlaps = stability(evidence.points, labels[evidence.point_rows], family, random, report)
+        others = [each.k for each in coarser]
         if best.compact:  # The bars say nothing of shapes that k-means cannot follow.
             others += [k for k in _tall_bars(paper) if k < best.k or k == paper.best_k]
     else:
@@ -139,20 +130,13 @@ def _every_row(
 ) -> tuple[Ints, NDArray[np.bool_]]:
     """The labels and the background of all the rows. One outside the sample follows its nearest in it."""
     table, sampled = evidence.table, evidence.table[evidence.point_rows]
-    nearest, distances = np.empty(len(table), dtype=np.intp), np.zeros(len(table))
+    nearest = nearest_row(table, sampled, lambda: progress(0.0, "Labelling every row"))
     nearest[evidence.point_rows] = np.arange(len(sampled))
-    rest = np.flatnonzero(~np.isin(np.arange(len(table)), evidence.point_rows))
-    for start in range(0, len(rest), _BLOCK_ROWS):
-        progress(start / len(rest), "Labelling every row")
-        rows = rest[start : start + _BLOCK_ROWS]
-        nearest[rows] = nearest_row(table[rows], sampled)
-        distances[rows] = np.linalg.norm(table[rows] - sampled[nearest[rows]], axis=1)
+    distances = np.linalg.norm(table - sampled[nearest], axis=1)
     labels, noise = best.labels[nearest], np.zeros(len(table), dtype=bool)
     if terrain and best.tested:
-        noise = (
-            np.maximum(terrain.reach[nearest], distances)
-            > terrain.background_reach(best.labels, random)[labels]
-        )
+        reach = np.maximum(terrain.reach[nearest], distances)
+        noise = reach > terrain.background_reach(best.labels, random)[labels]
     own = evidence.persistence.labels.get(best.k)
     if own is not None and np.array_equal(*map(compact_labels, (own[evidence.point_rows], best.labels))):
         labels = own  # k-means agrees on the sample, and has seen every row.
@@ -176,7 +160,5 @@ def _support(best: Finding, n_points: int) -> str:
 def _no_gaps(overlaps: Floats) -> str:
     cut = f"The rows form one cloud without gaps. Cut into {len(overlaps)}, "
     if overlaps.min() >= STABLE:
-        return (
-            cut + "it gives much the same parts when the rows are drawn again, so they can serve as segments."
-        )
+        return cut + "it gives much the same parts when the rows are drawn again, so they are usable."
     return cut + "or in the other likely ways, it gives different parts when the rows are drawn again."
