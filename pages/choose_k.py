@@ -83,7 +83,7 @@ with picture:
 with side:
     if bars.value.bandwidth:
         remark(f"The bandwidth is {short(bars.value.bandwidth)}.")
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", key="alternatives"):
         st.button("The answer", on_click=look_at, args=(answer,))
         for k in choice.alternatives:
             st.button(f"or {k}", help=f"Look at k = {k}", on_click=look_at, args=(choice.ks.index(k),))

@@ -36,10 +36,10 @@ def proposals(evidence: Evidence, terrain: Terrain) -> Iterator[Proposal]:
     for rank, (k, sharpness) in enumerate(_elbows(evidence.sse)[:2]):
         # Small clusters give sharp elbows by chance, and so do the pieces of a ring or a bar.
         doubt = max(0, 0.6 + 2.5 * np.sqrt(k / len(points)) - sharpness)
-        named = 1 + 5 * doubt if rank == 0 else None
         labels = evidence.kmeans_labels[k]
-        if named:
-            yield Proposal("kmeans", labels, named if _are_mounds(terrain, labels) else None)
+        named = 1 + 5 * doubt if rank == 0 and _are_mounds(terrain, labels) else None
+        if rank == 0:
+            yield Proposal("kmeans", labels, named)
         labels = mixture(narrow, labels)
         yield Proposal("mixture", labels, named if named and _are_mounds(terrain, labels) else None)
     yield Proposal("density", _peaks(terrain))
