@@ -35,7 +35,8 @@ class Formatting:
     """The digits of each column that shows 7 as 007."""
     has_unsaved_formulas: bool = False
     n_rows: int = 0
-    """At least how many hold values."""
+    n_cells: int = 0
+    """At least how many rows and cells hold values."""
 
     def applied(self, rows: Iterable[Line], fill: bool) -> Iterator[Line]:
         """The rows as they show. A merged number fills its range, and merged text its first column."""
@@ -101,15 +102,15 @@ def _scan_xlsx(book: ZipFile, sheet: str, found: Formatting) -> None:
     codes = {tag.get("numFmtId"): tag.get("formatCode", "") for tag in tags("styles.xml", "{*}numFmts/*")}
     styles = (codes.get(tag.get("numFmtId"), "") for tag in tags("styles.xml", "{*}cellXfs/*"))
     digits = {b"%d" % at: len(code) for at, code in enumerate(styles) if re.fullmatch("0{2,99}", code)}
-    counts, n_rows, n_cells = np.zeros(3, int), 0, 0
+    counts, n_rows = np.zeros(3, int), 0
     with book.open(part(target.lstrip("/."))[0]) as file:
         # Blocks overlap, so that no tag is missed for straddling two.
         block = b""
         while more := file.read(2**22):
             block = (tail := block[-500:]) + more
             counts += [block.count(end) - tail.count(end) for end in (b"</row>", b"</c></row>", b"</c>")]
-            n_rows, found.n_rows, n_cells = counts.tolist()
-            check_shape(rows=found.n_rows - 1000, cells=n_cells - 10_000)  # Titles are not rows of the table.
+            n_rows, found.n_rows, found.n_cells = counts.tolist()
+            check_shape(rows=found.n_rows - 1000, cells=found.n_cells - 10_000)  # Titles do not count.
             for tag, *around in (
                 _HIDDEN.findall(block) if b'hidden="1' in block or b'hidden="t' in block else ()
             ):
@@ -123,7 +124,7 @@ def _scan_xlsx(book: ZipFile, sheet: str, found: Formatting) -> None:
                 found.padded[xl_cell_to_rowcol(f"{letters.decode()}1")[1]] = digits[style]
             if b"f>" in block and (unsaved := _UNSAVED.search(block)):
                 found.has_unsaved_formulas |= b't="str"' not in block[: unsaved.start()].rpartition(b"<c ")[2]
-    check_shape(columns=n_cells // n_rows if n_rows else 0)
+    check_shape(columns=found.n_cells // n_rows if n_rows else 0)
 
 
 def _scan_ods(book: ZipFile, sheet: str, found: Formatting) -> None:

@@ -108,7 +108,8 @@ class Workbook:
             layout = find_layout(
                 [(n, (head.get(n, []) + [""] * width)[:width]) for n in lines], reading, above
             )
-            check_shape(rows=formatting.n_rows - layout.first_line + 1)
+            titles = layout.first_line - 1
+            check_shape(rows=formatting.n_rows - titles, cells=formatting.n_cells - titles * width)
             body = chain((each for each in head.items() if each[0] >= layout.first_line), rows)
             grid = gather(batches(body), reading)
         table = table_of_grid(grid, layout, reading, self.kind, exact=fractions, sheets=self.sheets)
