@@ -7,7 +7,6 @@ in for it on small matrices, and wherever it fails.
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from inspect import signature
 
 import numpy as np
 from scipy import linalg, sparse
@@ -28,9 +27,8 @@ _SHIFT = 1e-9
 _SHALLOW_HOPS = 9
 _RESTARTS = 20
 
-# From SciPy 1.17 on, ARPACK draws a fresh random vector after a breakdown unless it is given a seed.
-_SEED = {"rng": 0} if "rng" in signature(sparse_linalg.eigsh).parameters else {}
-eigsh = partial(sparse_linalg.eigsh, **_SEED)
+# Without a seed, ARPACK draws a fresh random vector after a breakdown. SciPy takes one from 1.17 on.
+eigsh = partial(sparse_linalg.eigsh, rng=0)
 
 
 def top_eigenpair(matrix: Floats) -> tuple[float, Floats]:
