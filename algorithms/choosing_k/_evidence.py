@@ -110,7 +110,7 @@ def gather(X: Floats, paper: Persistence, random: RandomState, progress: Progres
             f"Values come in equal steps, like counts or ratings, in {rounded} of the {X.shape[1]} columns. "
             "The space between steps was not taken as a gap between clusters."
         )
-    curves = {
+    curves: dict[str, Sequence[Curve]] = {
         "persistence": values,
         "sse": errors,
         "silhouette": silhouettes,

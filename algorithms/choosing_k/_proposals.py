@@ -37,7 +37,7 @@ def proposals(evidence: Evidence, terrain: Terrain) -> Iterator[Proposal]:
         # Small clusters give sharp elbows by chance, and so do the pieces of a ring or a bar.
         doubt = max(0, 0.6 + 2.5 * np.sqrt(k / len(points)) - sharpness)
         labels = evidence.kmeans_labels[k]
-        named = 1 + 5 * doubt if rank == 0 and _are_mounds(terrain, labels) else None
+        named = 1.0 + 5 * doubt if rank == 0 and _are_mounds(terrain, labels) else None
         if rank == 0:
             yield Proposal("kmeans", labels, named)
         labels = mixture(narrow, labels)

@@ -24,6 +24,7 @@ FEW_ROWS = 30
 _TALL_BAR = 0.4
 _PROPOSALS = 6
 _SEGMENT_TRIES = 4
+_SMALLEST_SEGMENT = 5
 # Between partitions with the same k, fewer cut links win. A straight border cannot dodge between points.
 _LINK_COST = {"mixture": 0.45, "kmeans": 0.5, "density": 1.0, "graph": 1.0}
 _FEW_LINKS = 2
@@ -69,9 +70,13 @@ def real_partitions(evidence: Evidence, terrain: Terrain | None, progress: Progr
 
 def stablest_cut(evidence: Evidence, random: RandomState, progress: Progress) -> tuple[int, Floats]:
     """The k-means partition with the tallest bar among the stable ones, or else of all, and its stability."""
-    bars, tried = evidence.persistence.values, {}
-    for done, k in enumerate(sorted(bars, key=lambda k: -round(bars[k], 5))[:_SEGMENT_TRIES]):
-        labels = evidence.persistence.labels[k][evidence.rows]
+    paper, tried = evidence.persistence, {}
+    ks = sorted(paper.values, key=lambda k: -round(paper.values[k], 5))
+    # An outlier alone comes back every time, but is no segment.
+    fewest = min(_SMALLEST_SEGMENT, len(evidence.rows) // 10)
+    ks = [k for k in ks if np.bincount(paper.labels[k]).min() >= fewest] or ks
+    for done, k in enumerate(ks[:_SEGMENT_TRIES]):
+        labels = paper.labels[k][evidence.rows]
         report = stage(progress, done / _SEGMENT_TRIES, 1 / _SEGMENT_TRIES)
         tried[k] = stability(evidence.sample, labels, None, random, report)
         if tried[k].min() >= STABLE:

@@ -63,7 +63,8 @@ class Terrain:
         That is three times the reach in its core, and nearly that of a random spot among the points. So the
         fringe of a group that stands alone is not background.
         """
-        spots = random.uniform(*np.quantile(self.points, [0.005, 0.995], axis=0), (200, self.points.shape[1]))
+        low, high = np.quantile(self.points, [0.005, 0.995], axis=0)
+        spots = random.uniform(low, high, (200, len(low)))
         last = nearest_rows(spots, self.points, LINKS)[:, -1]
         empty = np.median(np.linalg.norm(spots - self.points[last], axis=1))
         cores = np.array([np.quantile(self.reach[labels == j], 0.25) for j in range(labels.max() + 1)])

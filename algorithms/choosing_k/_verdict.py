@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._common import Floats, Ints, Progress, Seed, frozen, no_progress, own_random, stage
 from .._points import compact_labels, nearest_row
 from .._tables import check_points
+from ..labels import renumber
 from ._evidence import Evidence, gather
 from ._persistence import Persistence, persistence
 from ._proposals import Family
@@ -138,7 +139,7 @@ def _every_row(
         reach = np.maximum(terrain.reach[nearest], distances)
         noise = reach > terrain.background_reach(best.labels, random)[labels]
     own = evidence.persistence.labels.get(best.k)
-    if own is not None and np.array_equal(*map(compact_labels, (own[evidence.point_rows], best.labels))):
+    if own is not None and np.array_equal(renumber(own[evidence.point_rows]), renumber(best.labels)):
         labels = own  # k-means agrees on the sample, and has seen every row.
     return compact_labels(labels), noise
 

@@ -74,6 +74,13 @@ def test_without_gaps_a_long_cloud_has_stable_segments_and_a_round_one_does_not(
     assert round_.stability.min() < 0.75 <= long.stability.min()
 
 
+def test_an_outlier_is_not_suggested_as_a_segment():
+    X = np.vstack([np.random.RandomState(0).standard_normal((100, 2)) * (6, 1), [(0, 30)]])
+    result = recommend_k(X, 5, random_state=0)
+    assert np.bincount(result.persistence.labels[4]).min() == 1
+    assert np.bincount(result.suggested_labels).min() >= 5
+
+
 def test_an_empty_strip_has_the_chance_of_one_long_spacing():
     # Spacings of 1 and a gap of 20. The best window has 90 spacings, and the strip has 200/80 places.
     positions = np.append(np.arange(100.0), 119 + np.arange(100.0))

@@ -85,7 +85,7 @@ class Choice:
         elif bars.values != verdict.persistence.values:
             why = "the answer does not depend on the Form or the clusterer chosen here"
         elif verdict.grade != "distinct groups":
-            why = "that cut changes when the rows are drawn again"
+            why = "that cut is less steady, or leaves a few rows on their own"
         elif verdict.method in ("density", "graph"):
             why = "k-means, behind the bars, cannot follow these groups' shapes"
         elif bars.best_k < verdict.k:
