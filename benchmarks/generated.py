@@ -62,7 +62,7 @@ class Shapes:
     def arc(self, n: int, radius: ArrayLike, noise: float = 0, at: ArrayLike = 0, turn: float = 1) -> Points:
         angle = self.random.uniform(0, 2 * np.pi * turn, n)
         circle = np.multiply(radius, [np.cos(angle), np.sin(angle)]).T
-        return circle + noise * self.random.randn(n, 2) + at
+        return circle + noise * self.random.randn(n, 2) + np.asarray(at, dtype=float)
 
     def disc(self, n: int, radius: float, at: ArrayLike = 0, hole: float = 0, turn: float = 1) -> Points:
         return self.arc(n, np.sqrt(self.random.uniform(hole**2, radius**2, n)), 0, at, turn)
