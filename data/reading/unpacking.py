@@ -24,6 +24,10 @@ from .workbook import workbook_kind
 
 _ASIDE = re.compile(r"(^|/)(__MACOSX/|\.|read ?me|licen[cs]e|index$)|(/|\.(md|pdf|names|html?|png))$", re.I)
 _CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_NOT_TEXT = (
+    "This file is not text in a known encoding, or a table that can be read. "
+    "Choose its encoding, or save it as CSV (UTF-8) or xlsx."
+)
 _CODECS = {name: name for name in ENCODINGS if name not in ("gbk", "cp949", "mac-roman", "cp1253", "cp1254")}
 _CODECS |= {"gb18030": "gbk", "euc_kr": "cp949", "utf-16": "utf-16-le"}
 """What may be guessed. The encodings left out fit almost any bytes, and would win too often."""
@@ -60,19 +64,8 @@ def unpacked(content: bytes) -> bytes:
 
 def to_utf8(content: bytes, reading: Reading) -> bytes:
     """The text as UTF-8, without a byte-order mark or NUL padding."""
-    not_text = UserError(
-        "This file is not text in a known encoding, or a table that can be read. "
-        "Choose its encoding, or save it as CSV (UTF-8) or xlsx."
-    )
-    encoding = given = reading.options.encoding or (None if reading.current else format_1.encoding(content))
-    if not encoding:
-        fits = from_bytes(content, threshold=2, cp_isolation=list(_CODECS), preemptive_behaviour=False)
-        # Best first, but a few symbols such as € count against UTF-8 although nothing else fits it by chance.
-        match = min(fits, key=lambda fit: fit.encoding != "utf_8", default=None)
-        if match is None:
-            raise not_text
-        big_endian = content.startswith(codecs.BOM_UTF16_BE)
-        encoding = "utf-16-be" if big_endian else _CODECS[codecs.lookup(match.encoding).name]
+    given = reading.options.encoding or (None if reading.current else format_1.encoding(content))
+    encoding = given or _guess(content)
     codec = "gb18030" if encoding == "gbk" else encoding  # GBK plus the characters that it lacks.
     text = content.decode(codec, errors="replace")
     reading.use(encoding=encoding)
@@ -90,8 +83,20 @@ def to_utf8(content: bytes, reading: Reading) -> bytes:
     utf8 = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
     sample_size = min(len(utf8), 2**16)
     if len(_CONTROLS.findall(utf8, 0, sample_size)) > sample_size / 50 or content.startswith(bytes(16)):
-        raise not_text
+        raise UserError(_NOT_TEXT)
     return utf8.replace(b"\0", b"")
+
+
+def _guess(content: bytes) -> str:
+    """The best fit by charset-normalizer. It breaks ties by name, so the commonest encodings go first."""
+    fits = from_bytes(content, threshold=2, cp_isolation=list(_CODECS), preemptive_behaviour=False)
+    if not fits:
+        raise UserError(_NOT_TEXT)
+    # A few symbols such as € count against UTF-8, although nothing else fits it by chance.
+    tied = (fit for fit in fits if fit.chaos <= fits[0].chaos or fit.encoding == "utf_8")
+    names = [codecs.lookup(name).name for fit in tied for name in fit.could_be_from_charset]
+    best = min(names, key=lambda name: (name != "utf-8", name != "cp1252"))
+    return "utf-16-be" if content.startswith(codecs.BOM_UTF16_BE) else _CODECS[best]
 
 
 def _spellings(content: bytes, guess: str) -> dict[str, str]:

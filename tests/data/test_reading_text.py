@@ -144,6 +144,8 @@ def test_a_guessed_encoding_is_flagged_and_is_right_or_one_click_away(encoding, 
     ("encoding", "words"),
     [
         ("cp1252", "Stadt Größe München Köln Düsseldorf Nürnberg"),
+        ("cp1252", "año tamaño Málaga Córdoba León Logroño"),
+        ("cp1252", "élève coût Hélène François Zoë Benoît"),
         ("cp1250", "město průtok Příbram Třebíč Děčín Plzeň"),
         ("cp1251", "город площадь Москва Казань Самара Омск"),
         ("gbk", "城市 面积 北京 上海 广州 深圳"),
@@ -156,6 +158,12 @@ def test_a_table_of_words_gives_its_encoding_away(encoding, words):
     text = f"{name},{size}\n" + "".join(f"{town},{n}.5\n" for n, town in enumerate(towns * 4))
     frame = read(text.encode(encoding)).frame
     assert (list(frame), frame[name][:4].tolist()) == ([name, size], towns)
+
+
+@pytest.mark.parametrize("word", ["tamaño", "crème", "ação", "età", "størrelse", "Größe", "£"])
+def test_one_western_word_is_read_as_windows_1252(word):
+    table = read(CLEAN.replace("name", word).encode("cp1252"))
+    assert (list(table.frame), table.options.encoding) == ([word, "x", "y"], "cp1252")
 
 
 def test_the_wrong_encoding_is_flagged():
