@@ -6,6 +6,7 @@ and not in `ui` because a link must be checked without the app.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from string import ascii_letters, digits
 from typing import Any
 
 from sklearn.cluster import HDBSCAN, SpectralClustering
@@ -285,7 +286,7 @@ SEGMENTS_VIEW = Setting(
 )
 SEGMENTS_BY = Setting("segments_by", Text(40))
 """The key of the method that made them. With no labels kept, any but k-means stands for the suggestion."""
-SEGMENT_LABELS = Setting("segment_labels", Text(1_500_000), about_data=True)
+SEGMENT_LABELS = Setting("segment_labels", Text(1_500_000, f"{ascii_letters}{digits}+/="), about_data=True)
 """A partition taken from another page, as `labels_to_text` gives it."""
 SEGMENT_NAMES = Setting("segment_names", Many(Text(100), MAX_K))
 """Each is a checksum of a segment's rows, a space and its name."""
