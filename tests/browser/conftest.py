@@ -3,7 +3,7 @@ import os
 import pytest
 
 from benchmarks.serving import chromium, find_chromium, firefox, serve
-from tests.browser.driver import Visitor
+from tests.browser.driver import DESKTOP, Visitor
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +26,7 @@ def arrive(browser, server):
     visitors = []
 
     def new(url=server.url, **options):
-        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        context = browser.new_context(**{**DESKTOP, **options})
         visitors.append(Visitor(context, url))
         return visitors[-1]
 

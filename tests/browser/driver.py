@@ -18,6 +18,8 @@ expect.set_options(timeout=20_000)
 
 # Firefox does not show the socket's messages, so there only a longer quiet says that the app is at rest.
 PAUSE = 700 if "FIREFOX" in os.environ else 60
+# Without motion, since animations drawn in software would be much of the tests' time.
+DESKTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
 PLOT = (
     "(area) => document.querySelector('.cl-player').widget.panels.find((panel) => panel.spec.area === area)"
 )
@@ -90,6 +92,15 @@ class Visitor:
             self.app.get_by_test_id("stTopNavSection").filter(has_text=page.group).last.click()
         self.app.get_by_role("menuitem" if page.group else "link", name=title, exact=True).click()
         expect(self.app.locator("h1")).to_have_text(page.title)
+        return self.idle()
+
+    def jump(self, name):
+        """To a page, without the menus."""
+        script = (
+            "(path) => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')); }"
+        )
+        self.page.evaluate(script, f"/{name}".removesuffix("dataset"))
+        expect(self.app.locator("h1")).to_have_text(PAGED[name][1].title)
         return self.idle()
 
     def press(self, name):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from data.catalog import PAGED
-from tests.browser.driver import Visitor
+from tests.browser.driver import DESKTOP, Visitor
 from ui.scene import assets, offline, wire
 from ui.scene.marks import Line, Points, Rings
 from ui.scene.stage import Axis, Plot, Scene
@@ -22,7 +22,7 @@ INSPECT = Path(__file__).with_name("inspect.js").read_text("utf-8")
 @pytest.fixture(scope="module")
 def profile(browser):
     """Shared, so that Streamlit's own code is fetched and compiled once."""
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+    with browser.new_context(**DESKTOP) as context:
         yield context
 
 
