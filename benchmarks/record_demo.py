@@ -4,7 +4,6 @@ import io
 
 from PIL import Image
 
-from data.lessons import LESSONS
 from data.links import from_record, to_link
 from ui.scene.offline import gif
 
@@ -15,8 +14,15 @@ _BLOBS = {"kind": "example", "name": "blobs"}
 # Each shot: a state, the key presses to film, and milliseconds a frame.
 _SHOTS = (
     (from_record({"page": "kmeans", "source": _BLOBS, "settings": {"start": "random"}}), 7, 650),
-    (from_record({"page": "softmax", "source": _BLOBS, "position": 0.5}), 14, 220),
-    (LESSONS["halving"].snapshot, 9, 450),
+    (from_record({"page": "hierarchy", "source": _BLOBS, "settings": {"k": 12}}), 8, 350),
+    (from_record({"page": "choose_k", "source": {"kind": "example", "name": "rings"}}), 0, 0),
+    (
+        from_record(
+            {"page": "segments", "source": {"kind": "example", "name": "wine"}, "settings": {"k": 3}}
+        ),
+        0,
+        0,
+    ),
 )
 
 
@@ -26,13 +32,13 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 700}, reduced_motion="reduce")
         for snapshot, presses, milliseconds in _SHOTS:
             page.goto(str(to_link(snapshot, server.url)))
-            page.wait_for_selector("[data-test-script-state=notRunning] .cl-player")
-            page.wait_for_timeout(1500)
+            page.wait_for_selector("[data-test-script-state=notRunning] .cl-shell")
+            page.wait_for_timeout(3000)
             for press in range(presses + 1):
                 picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
                 picture.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
                 frames.append(picture)
-                times.append(1500 if press == presses else milliseconds)
+                times.append(2200 if press == presses else milliseconds)
                 page.keyboard.press("ArrowRight")
     (ROOT / "docs" / "demo.gif").write_bytes(gif(frames, times))
 

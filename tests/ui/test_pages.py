@@ -17,6 +17,8 @@ from data.links import Snapshot, to_token
 from data.script import reproducing_script
 from data.settings import LESSON, complete
 from data.sources import Drawing, ExampleSource, Upload
+from ui.panels import results
+from ui.scene.parts import labels_at
 from ui.session.events import Event
 
 # Every view of the catalog, and some settings that lead down other paths.
@@ -123,6 +125,22 @@ def test_k_above_the_distinct_points_is_capped_with_the_reason():
     app = run("kmeans", ExampleSource("twenty"), Preparation(), k=25)
     assert any("only 19 distinct points" in html.proto.body for html in app.get("html"))
     assert offered(app, 0)[0].labels.max() == 18
+
+
+@pytest.mark.parametrize(
+    ("page", "settings"),
+    [("kmeans", {"start": "random"}), ("mixture", {"mixture_start": "random"}), ("dbscan", {})],
+)
+def test_the_clusters_on_screen_in_the_middle_of_a_run_come_first(page, settings):
+    lab = run(
+        page, ExampleSource("uniform" if page != "dbscan" else "blobs"), Preparation(), **settings
+    ).session_state.lab
+    scene = lab.scene()
+    middle, last = len(scene.captions) // 2 if page == "dbscan" else 2, len(scene.captions) - 1
+    shown, ending = results.results_at(lab, lab.offered, middle)
+    assert np.array_equal(shown.labels, labels_at(scene, middle))
+    assert not np.array_equal(shown.labels, ending.labels)
+    assert [each.summary for each in results.results_at(lab, lab.offered, last)] == [ending.summary]
 
 
 def test_only_a_user_error_is_shown_as_advice(monkeypatch, caplog):

@@ -23,7 +23,7 @@ from .dialogs import show_dialog
 from .keeping import receive_awaited
 from .lessons import lessons
 from .navigation import navigate
-from .results import show_results
+from .results import results_at, show_results
 from .share import share
 from .shell import hear, show_shell
 from .status import status_for
@@ -156,7 +156,7 @@ def _dialog(lab: Lab, messages: DeltaGenerator, has_results: bool) -> None:
         show_dialog(
             "Results",
             "large",
-            lambda: show_results(lab.dataset, [make(event.position) for make in offered.makers]),
+            lambda: show_results(lab.dataset, results_at(lab, offered, event.position)),
         )
     else:
         lab.dialog = None

@@ -1,6 +1,7 @@
 """Showing a scene on the player, and saving it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -85,6 +86,7 @@ def show(
         "lesson": lambda event: lab.open_lesson(str(event.details.get("name"))),
         "leave_lesson": lambda event: lab.set(LESSON.reset()),
     }
+    lab.scene = partial(build, lab.dataset.view, *arguments)
     lab.handlers = page, {**own, **(on or {})}
     visit: dict[str, Any] = {
         "run": f"{page} {run or scene[0]}",

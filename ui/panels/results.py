@@ -8,14 +8,20 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from algorithms import renumber
 from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
 from data.catalog import SEGMENT_NAMES, SEGMENTS_VIEW
 from data.dataset import Dataset
+from data.keys import digest
+from data.packing import labels_to_text
 from data.script import embeds_rows, reproducing_script
+from data.specs import MAX_K
 from data.table import free_name
 from data.wording import counted
+from ui.jobs.work import compute
 from ui.scene.fits import Result, truth_sentence
-from ui.session.lab import Offered
+from ui.scene.parts import labels_at
+from ui.session.lab import Lab, Offered
 
 from .downloads import download_button
 from .naming import names_for
@@ -33,7 +39,8 @@ def offer(
 
     Each is made only when asked for, from the player's position. `position` stands in until that is known,
     and again whenever `run` changes.
-    With `named`, names that the visitor gave to the first one's clusters go into the player's legend.
+    `named` says that the frames lead to that one partition, rather than each showing another. The names that
+    the visitor gave to its clusters then go into the player's legend.
     """
     lab = current()
     page, key, before = lab.state.page, lab.dataset.key, lab.offered
@@ -42,7 +49,7 @@ def offer(
         if before and (before.page, before.dataset_key, before.run) == (page, key, run)
         else None
     )
-    lab.offered = Offered(page, key, makers, position if known is None else known, run)
+    lab.offered = Offered(page, key, makers, position if known is None else known, run, ending=named)
     names = (
         names_for(lab, makers[0](lab.offered.position).labels, only_if_given=True)
         if named and lab[SEGMENT_NAMES]
@@ -61,6 +68,25 @@ def to_segments(result: Result) -> None:
     lab.set(SEGMENTS_VIEW.reset())
     st.session_state.pop("segments_step", None)  # This is a choice, and no mere look.
     lab.go("segments")
+
+
+def results_at(lab: Lab, offered: Offered, position: float | None) -> list[Result]:
+    """The page's results. In the middle of a run, the clusters on the screen come before them."""
+    results, build = [make(position) for make in offered.makers], lab.scene
+    if not (offered.ending and position and build):
+        return results
+    key = digest("on screen", offered.page, lab.dataset.key, lab.state.settings, position)
+    labels = compute(key, "Drawing", lambda progress: labels_at(build(), int(position)))
+    ending = results[0].labels
+    if labels is None or len(labels) != len(ending) or not 0 < labels.max() <= MAX_K:
+        return results
+    if np.array_equal(renumber(labels), renumber(ending)):
+        return results
+    summary = f"The clusters on the screen, at step {position:g}, before the run has ended."
+    return [
+        Result(summary, labels, f"labels = data.labels_from_text({labels_to_text(labels)!r}, len(X))"),
+        *results,
+    ]
 
 
 def show_results(dataset: Dataset, results: Sequence[Result]) -> None:

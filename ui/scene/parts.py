@@ -166,6 +166,15 @@ def with_names(scene: Scene, names: Sequence[str]) -> Scene:
     return replace(scene, panels=panels)
 
 
+def labels_at(scene: Scene, frame: int) -> Integers | None:
+    """The clusters of the main plot's points at a frame, where they change as the scene plays."""
+    marks = (mark for it in scene.panels if isinstance(it, Plot) and it.area == "main" for mark in it.layers)
+    for mark in marks:
+        if isinstance(mark, Points) and isinstance(mark.labels, Track):
+            return mark.labels.values[min(frame, len(mark.labels.values) - 1)]
+    return None
+
+
 def view_note(view: View, *more: str, regions: bool = False, drawn: int | None = None) -> str:
     """What the reader must know to trust the picture."""
     total, drawn = len(view.prepared.X), drawn or len(view.drawn)

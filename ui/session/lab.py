@@ -18,6 +18,7 @@ from data.specs import Change, Setting
 from ui.jobs.scheduler import Task, log
 from ui.jobs.work import Watcher
 from ui.scene.fits import Result
+from ui.scene.stage import Scene
 
 from .events import Event, Handler
 from .history import History
@@ -76,6 +77,8 @@ class Offered:
     makers: Sequence[Callable[[float | None], Result]]
     position: float | None
     run: str = ""
+    ending: bool = False
+    """Whether the first is the end of a run, whatever the position."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,8 @@ class Lab:
         """The number of the last event from each widget."""
         self.handlers: tuple[str, Mapping[str, Handler]] = (page, {})
         """For the events of the player last shown, with its page."""
+        self.scene: Callable[[], Scene] | None = None
+        """Builds that player's scene anew."""
         self.offered: Offered | None = None
         self.dialog: Event | None = None
         self.order: tuple[str, Task[bytes | str]] | None = None
