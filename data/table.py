@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from algorithms import UserError
 
 from . import format_1
 from .limits import MAX_COLUMNS, MAX_ROWS, check_shape
-from .wording import Notes, Remedies, listed, quoted
+from .wording import Remedies, listed, quoted
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -162,10 +162,6 @@ class Table:
             f"row {row:,}" + (f" (line {self.lines[row]:,})" if self.has_lines else "") for row in rows[:3]
         ]
         return listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
-
-    def told(self, notes: Notes, options: ReadOptions) -> Self:
-        every, warnings = tuple(notes.all), tuple(notes.warnings)
-        return replace(self, notes=every, warnings=warnings, remedies=notes.remedies, options=options)
 
     @cached_property
     def text(self) -> pa.Table:

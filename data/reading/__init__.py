@@ -1,6 +1,7 @@
 """From the bytes of a file to a `Table`: each format yields cells, which become a table in one place."""
 
 import re
+from dataclasses import replace
 
 import pyarrow as pa
 
@@ -31,11 +32,14 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     not a table, or is past the limits, raises ValueError with a message meant for the user.
     """
     check_bytes(len(content), "The file")
+    reading = Reading(name, options or ReadOptions())
     try:
-        return _read(unpacked(content), Reading(name, options or ReadOptions()))
+        table = _read(unpacked(content), reading)
     finally:
         # Arrow would keep its working memory, which the clustering that follows cannot use.
         pa.default_memory_pool().release_unused()
+    notes, warnings = tuple(reading.all), tuple(reading.warnings)
+    return replace(table, notes=notes, warnings=warnings, remedies=reading.remedies, options=reading.used)
 
 
 def sheet_names(content: bytes) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from ..limits import check_shape
 from ..oddities import find_totals, missing_codes
 from ..table import Table, as_text, is_number_column, unique_names
 from ..wording import counted, listed, named, quoted
-from .grid import Grid, Reading, Row, blanks, filled, is_empty
+from .grid import Grid, Reading, Row, filled, filled_width, is_empty
 from .layout import Layout
 from .numbers import Mask, type_columns
 from .spelling import BOUND, is_number
@@ -29,13 +29,11 @@ def table_of_grid(grid: Grid, layout: Layout, reading: Reading, kind: str, **hin
     if not grid.columns:
         raise UserError(NO_ROWS)
     headers = layout.headers or []
-    named_width = max((position for position, header in enumerate(headers, 1) if header.strip()), default=0)
     if kind == "text":
-        _warn_of_ragged_rows(grid, len(headers) or layout.width, named_width, reading)
-    width = max(len(grid.columns), named_width)
+        _warn_of_ragged_rows(grid, len(headers) or layout.width, filled_width(headers), reading)
+    width = max(len(grid.columns), filled_width(headers))
     check_shape(len(grid.lines), width)
-    headers = (headers + [""] * width)[:width]
-    cells = grid.columns + [blanks(len(grid.lines))] * (width - len(grid.columns))
+    headers, cells = (headers + [""] * width)[:width], grid.padded(width)
     first = next((at for at in range(width) if headers[at].strip() or not is_empty(cells[at])), 0)
     names = headers[first:] if layout.headers is not None else unique_names(headers[first:])
     margins = tuple((line, role, row[first:]) for line, role, row in (*layout.margins, *footer))
@@ -61,8 +59,7 @@ def _warn_of_ragged_rows(grid: Grid, expected: int, named_width: int, reading: R
 
 def leaving_out(lines: list[int], reading: Reading) -> dict[str, dict[str, Any]]:
     """The remedy that drops some rows."""
-    label = "Leave it out" if len(lines) == 1 else "Leave them out"
-    return {label: {"drop_rows": (*reading.options.drop_rows, *lines)}}
+    return {"Leave it out" if len(lines) == 1 else "Leave them out": reading.adding("drop_rows", *lines)}
 
 
 def make_table(
@@ -107,18 +104,20 @@ def make_table(
     totals, suspects = find_totals(uncorrected, labels, reading.current)
     if dropped.any() or options.missing_codes:
         totals = totals | find_totals(frame.mask(pd.Series(dropped), axis=0), labels, reading.current)[0]
-    reasons = {"row of totals": totals & wanted, "repeated header": repeats, "left out by you": dropped}
+    totals = totals & wanted
+    reasons = {"row of totals": totals, "repeated header": repeats, "left out by you": dropped}
     left_out = {int(row): reason for reason, rows in reasons.items() for row in np.flatnonzero(rows)}
-    counts = {name: int(n) for name, rows in strays.items() if (n := (rows & ~(totals & wanted)).sum())}
+    strays = {name: rest for name, rows in strays.items() if (rest := rows & ~totals).any()}
+    counts = {name: int(rows.sum()) for name, rows in strays.items()}
     table = Table(frame, reading.name, kind, strays=counts, source=source, left_out_rows=left_out, **place)
     _tell_of_rows(table, reasons, suspects & wanted & ~hidden & ~totals, reading)
-    _warn_of_strays(table, cells, {name: strays[name] & ~(totals & wanted) for name in counts}, reading)
+    _warn_of_strays(table, cells, strays, reading)
     for name, code in missing_codes(table.data)[:_MOST_WARNINGS]:
         reading.warn(
             f"{code} in {quoted(name)} lies far from the other values and may be a code for “missing”.",
-            {"Treat it as missing": {"missing_codes": (*options.missing_codes, (name, code))}},
+            {"Treat it as missing": reading.adding("missing_codes", (name, code))},
         )
-    return table.told(reading, reading.used)
+    return table
 
 
 def _repeated_headers(source: pa.Table, margins: tuple[tuple[int, str, Row], ...]) -> Mask:
@@ -137,7 +136,7 @@ def _tell_of_rows(table: Table, reasons: dict[str, Mask], suspects: Mask, readin
         ("repeated header", "the header again"),
     ):
         if len(rows := np.flatnonzero(reasons[reason] & ~reasons["left out by you"])):
-            keep = {"keep_rows": (*reading.options.keep_rows, *table.lines[rows].tolist())}
+            keep = reading.adding("keep_rows", *table.lines[rows].tolist())
             sentence = f"Left out for holding {what}: {table.places(rows)}."
             reading.warn(sentence, {"Keep it" if len(rows) == 1 else "Keep them": keep})
     if count := int(reasons["left out by you"].sum()):

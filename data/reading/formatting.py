@@ -1,6 +1,7 @@
 """What a sheet shows that python-calamine does not report: hidden and merged cells, and padded codes."""
 
 import io
+import lzma
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,7 @@ from .grid import Line
 from .spelling import is_number
 
 DAMAGED = "This workbook is damaged or cut short, or is another kind of document. Save it as xlsx or CSV."
+UNPACKING_ERRORS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 _HIDDEN = re.compile(rb'<(?:\w+:)?(row|col)( [^<>]*)hidden="(?:1|true)"([^<>]*)')
 _UNSAVED = re.compile(rb"</(?:\w+:)?f>(?:<v ?/>|<v></v>)?</")
 
@@ -62,9 +64,8 @@ def read_formatting(content: bytes, kind: str, sheet: str) -> Formatting:
     if kind == "xls":
         with suppress(Exception):  # xlrd raises anything at a file that calamine may still read.
             options = {"formatting_info": True, "on_demand": True, "ragged_rows": True}
-            cells = xlrd.open_workbook(None, io.StringIO(), file_contents=content, **options).sheet_by_name(
-                sheet
-            )
+            book = xlrd.open_workbook(None, io.StringIO(), file_contents=content, **options)
+            cells = book.sheet_by_name(sheet)
             found.hidden_rows = {at + 1 for at, row in cells.rowinfo_map.items() if row.hidden}
             found.hidden_columns = {at for at, column in cells.colinfo_map.items() if column.hidden}
     elif kind != "xlsb":
@@ -72,16 +73,7 @@ def read_formatting(content: bytes, kind: str, sheet: str) -> Formatting:
             (_scan_xlsx if kind == "xlsx" else _scan_ods)(ZipFile(io.BytesIO(content)), sheet, found)
         except UserError:
             raise
-        except (
-            BadZipFile,
-            zlib.error,
-            EOFError,
-            OSError,
-            RuntimeError,
-            LookupError,
-            SyntaxError,
-            ValueError,
-        ):
+        except (*UNPACKING_ERRORS, LookupError, SyntaxError, ValueError):
             raise UserError(DAMAGED) from None
     return found
 
@@ -111,9 +103,8 @@ def _scan_xlsx(book: ZipFile, sheet: str, found: Formatting) -> None:
             counts += [block.count(end) - tail.count(end) for end in (b"</row>", b"</c></row>", b"</c>")]
             n_rows, found.n_rows, found.n_cells = counts.tolist()
             check_shape(rows=found.n_rows - 1000, cells=found.n_cells - 10_000)  # Titles do not count.
-            for tag, *around in (
-                _HIDDEN.findall(block) if b'hidden="1' in block or b'hidden="t' in block else ()
-            ):
+            may_hide = b'hidden="1' in block or b'hidden="t' in block
+            for tag, *around in _HIDDEN.findall(block) if may_hide else ():
                 places = [int(n) for n in re.findall(rb' (?:r|min|max)="(\d+)"', b"".join(around))]
                 if tag == b"row":
                     found.hidden_rows.update(places)
@@ -129,9 +120,8 @@ def _scan_xlsx(book: ZipFile, sheet: str, found: Formatting) -> None:
 
 def _scan_ods(book: ZipFile, sheet: str, found: Formatting) -> None:
     with book.open("content.xml") as file:
-        if not any(
-            re.search(b"visibility=|spanned=", block) for block in iter(lambda: file.read(2**22), b"")
-        ):
+        blocks = iter(lambda: file.read(2**22), b"")
+        if not any(re.search(b"visibility=|spanned=", block) for block in blocks):
             return
     is_chosen, row, column = False, 0, 0
     for event, element in ElementTree.iterparse(book.open("content.xml"), ("start", "end")):

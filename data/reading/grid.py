@@ -33,6 +33,10 @@ class Reading(Notes):
     def use(self, **found: Any) -> None:
         self.used = replace(self.used, **found)
 
+    def adding(self, option: str, *more: Any) -> dict[str, Any]:
+        """The change that adds to an option that lists rows or codes, for a remedy."""
+        return {option: (*getattr(self.options, option), *more)}
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -47,6 +51,10 @@ class Grid:
         while columns and is_empty(columns[-1]):
             columns.pop()
         return Grid(columns, self.lines[rows], self.lengths[rows])
+
+    def padded(self, width: int) -> list[Any]:
+        """The columns, with blank ones added up to `width`."""
+        return self.columns + [pa.repeat(pa.scalar(""), len(self.lines))] * (width - len(self.columns))
 
     def rows(self) -> list[Line]:
         cells = zip(*(column.to_pylist() for column in self.columns), strict=True)
@@ -72,7 +80,7 @@ def batches(rows: Iterable[Line]) -> Iterator[Grid]:
 
 def within_columns(row: Row) -> Row:
     """The row without any bare separators past the column limit; one with values there is refused."""
-    if len(row) > MAX_COLUMNS and any(row[MAX_COLUMNS:]):
+    if any(row[MAX_COLUMNS:]):
         check_shape(columns=len(row))
     return row[:MAX_COLUMNS]
 
@@ -96,13 +104,14 @@ def gather(parts: Iterable[Grid], notes: Notes | None = None) -> Grid:
         check_shape(n_rows, width)
     if notes and n_comments:
         notes.add(f"Ignored {counted(n_comments, 'comment row')}.")
-    padded = (part.columns + [blanks(len(part.lines))] * (width - len(part.columns)) for part in kept)
+    columns = zip(*(part.padded(width) for part in kept), strict=True)
     lines, lengths = (np.concatenate([getattr(part, name) for part in kept]) for name in ("lines", "lengths"))
-    return Grid([pa.concat_arrays(pieces) for pieces in zip(*padded, strict=True)], lines, lengths)
+    return Grid(list(map(pa.concat_arrays, columns)), lines, lengths)
 
 
-def blanks(count: int) -> Any:
-    return pa.repeat(pa.scalar(""), count)
+def filled_width(row: Row) -> int:
+    """The length of a row without the empty cells at its end."""
+    return max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
 def filled(column: Any) -> NDArray[np.bool_]:

@@ -139,11 +139,14 @@ def _header_block(
 
     def belongs(at: int) -> bool:
         row, (numbers, words) = rows[at], body.tally(rows[at])
-        cells = {row[place] for place in body.number_columns if place < len(row)}
         is_unnamed = len(row) > len(body.number_columns) and not row[0]
         is_caption = is_unnamed or are_units(row)
         fits = (len(row) == body.width or not body.spaced) and not is_comment(row) and row != rows[start]
-        return fits and words > numbers and (is_caption or (len(cells) > 1 and not numbers))
+        return (
+            fits
+            and words > numbers
+            and (is_caption or (len(set(body.number_cells(row))) > 1 and not numbers))
+        )
 
     # Years above "min, max" can pass for the first row of data.
     is_data = not body.is_header(rows[start]) and not is_comment(rows[start])
@@ -177,9 +180,13 @@ class _Body:
             if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
         ]
 
+    def number_cells(self, row: Row) -> Row:
+        """What a row has in the number columns."""
+        return [row[at] for at in self.number_columns if at < len(row)]
+
     def tally(self, row: Row) -> tuple[int, int]:
         """How many numbers and how many words a row has in the number columns."""
-        cells = [row[position] for position in self.number_columns if position < len(row)]
+        cells = self.number_cells(row)
         return sum(map(is_number, cells)), sum(map(is_word, cells))
 
     def spans(self, row: Row) -> bool:
@@ -203,21 +210,17 @@ class _Body:
 
     def names_all(self, row: Row) -> bool:
         """Whether each number column has a cell of its own."""
-        return len({row[at] for at in self.number_columns if at < len(row)} - {""}) == len(
-            self.number_columns
-        )
+        return len(set(self.number_cells(row)) - {""}) == len(self.number_columns)
 
     def last_line(self, tail: list[Line]) -> int | None:
         """Where the data ends, if remarks follow it: they are set apart, or written as remarks are."""
+        if not self.number_columns:
+            return None
         step, last = min((after[0] - before[0] for before, after in pairwise(tail)), default=1), None
         for (before, _), (line, row) in reversed(list(pairwise(tail))):
             cells = [as_judged(cell) for cell in row if cell.strip()]
             numbers, words = self.tally(list(map(as_judged, row)))
-            if (
-                2 * numbers > len(self.number_columns)
-                or not any(map(is_word, cells))
-                or not self.number_columns
-            ):
+            if 2 * numbers > len(self.number_columns) or not any(map(is_word, cells)):
                 break
             is_short = len(cells) < self.filled and (words or len(row) == 1 or _REMARK.search(cells[0]))
             if line > before + step or (not numbers and (is_short or re.search("[:：] ", cells[0]))):
@@ -286,15 +289,9 @@ def _note_top(lines: list[Line], body: _Body, reading: Reading) -> None:
     reading.add(usual[span] if span < 2 else f"The first {span} rows name the columns.")
     if count := reading.used.skip_rows:
         first = next((cell for _, row in lines for cell in row if cell.strip()), None)
-        sentence = (
-            f"Skipped {counted(count, 'row')} above the table{f', from {quoted(first)}' * bool(first)}."
-        )
-        data = [
-            line for line, row in lines if has_content(row) and len(row) == body.width and body.is_data(row)
-        ]
-        if data and reading.options.skip_rows is None:
-            reading.warn(
-                f"{sentence[:-1]}, though some hold numbers.", {"Read from the top": {"skip_rows": 0}}
-            )
+        sentence = f"Skipped {counted(count, 'row')} above the table{f', from {quoted(first)}' * bool(first)}"
+        has_data = any(has_content(row) and len(row) == body.width and body.is_data(row) for _, row in lines)
+        if has_data and reading.options.skip_rows is None:
+            reading.warn(f"{sentence}, though some hold numbers.", {"Read from the top": {"skip_rows": 0}})
         else:
-            reading.add(sentence)
+            reading.add(f"{sentence}.")

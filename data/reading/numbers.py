@@ -122,9 +122,8 @@ def _words(name: str, cells: Any, number_columns: Any, reading: Reading) -> Any:
             among_groups and not any(pc.index(each, "NA").as_py() >= 0 for each in number_columns)
         ):
             missing = pc.and_not(missing, is_na)
-            codes = (*reading.options.missing_codes, (name, "NA"))
             sentence = f"“NA” in {quoted(name)} was read as a name, not as a missing value."
-            reading.warn(sentence, {"Treat it as missing": {"missing_codes": codes}})
+            reading.warn(sentence, {"Treat it as missing": reading.adding("missing_codes", (name, "NA"))})
     return text_series(_without(cells, missing))
 
 
@@ -140,10 +139,8 @@ def _spell_marked(cells: Any, name: str, exact: bool, reading: Reading) -> _Spel
     spelling = _spell(_without(bare, _matches(bare, written.UNPUBLISHED)), exact)
     if spelling and flagged.any():
         # Where every cell is like 12 A, they are seats or houses.
-        if (
-            not (spelling.numbers & ~flagged).any()
-            and not _matches(cells, f".*(?:[.,]|{written.SYMBOLS}).*").any()
-        ):
+        all_flagged = not (spelling.numbers & ~flagged).any()
+        if all_flagged and not _matches(cells, f".*(?:[.,]|{written.SYMBOLS}).*").any():
             return None
         example = quoted(cells[int(flagged.argmax())].as_py())
         reading.warn(f"The marks after numbers such as {example} in {quoted(name)} were ignored.")
@@ -154,11 +151,8 @@ def _multiple_choices(spellings: dict[str, _Spelling], reading: Reading) -> list
     """Columns of ticked boxes, such as 1,3, which would pass for decimals."""
     answers = {}
     for name, each in spellings.items():
-        if (
-            each.needs[","].sum() > 1
-            and len(each.cells) >= 6
-            and _matches(_sample(each.cells), _CHOICES).all()
-        ):
+        has_commas = each.needs[","].sum() > 1 and len(each.cells) >= 6
+        if has_commas and _matches(_sample(each.cells), _CHOICES).all():
             cells = pc.unique(_sample(each.cells)).to_pylist()
             answers[name] = [list(map(int, re.split("[,;]", cell))) for cell in cells if not cell.isdigit()]
     others = [each for name, each in spellings.items() if name not in answers]
@@ -182,13 +176,8 @@ def _mask(flags: Any) -> Mask:
     return flags.fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def _matches(cells: Any, pattern: str, among: Mask | None = None) -> Mask:
-    if among is None:
-        return _mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
-    found = among.copy()
-    if among.any():
-        found[among] = _matches(cells.filter(among), pattern)
-    return found
+def _matches(cells: Any, pattern: str) -> Mask:
+    return _mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
 
 
 def _without(cells: Any, unwanted: Any) -> Any:
@@ -224,8 +213,9 @@ def _spell_plain(cells: Any, exact: bool) -> _Spelling | None:
         return None
     present, nowhere = _mask(cells.is_valid()), np.zeros(len(cells), dtype=bool)
     point = pc.find_substring(cells, ".")
-    three_decimals = _mask(pc.equal(pc.subtract(pc.binary_length(cells), point), 4))
-    either_way = nowhere if exact else _matches(cells, _EITHER_WAY, among=three_decimals)
+    # Only cells with three decimals are worth the slower pattern.
+    either_way = _mask(pc.equal(pc.subtract(pc.binary_length(cells), point), 4)) & (not exact)
+    either_way[either_way] = _matches(cells.filter(either_way), _EITHER_WAY)
     needs = {".": _mask(pc.not_equal(point, -1)) & ~either_way, ",": nowhere}
     return _Spelling(cells, present, needs, either_way, True, exact, floats)
 
@@ -263,9 +253,8 @@ def _are_codes(spelling: _Spelling) -> bool:
         return False
     cells = spelling.cells.filter(spelling.numbers)
     padded = _matches(cells, "0[0-9]+")
-    if not padded.any():
-        return False
-    return bool(padded.mean() > 0.05 or pc.count_distinct(pc.binary_length(cells)).as_py() == 1)
+    one_length = padded.any() and pc.count_distinct(pc.binary_length(cells)).as_py() == 1
+    return bool(one_length or padded.sum() > 0.05 * len(cells))
 
 
 def _detect_decimal(spellings: dict[str, _Spelling], reading: Reading) -> str:

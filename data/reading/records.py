@@ -16,7 +16,7 @@ from algorithms import UserError
 from ..limits import MAX_COLUMNS, check_shape
 from ..table import Table, text_series
 from .assembly import NO_ROWS, make_table, table_of_grid
-from .grid import Reading, Row, batches, blanks, gather
+from .grid import Reading, Row, batches, gather
 from .layout import HEAD_ROWS, Layout, find_layout
 
 _NOT_A_TABLE = 'This JSON is not a table. It needs a list of records, such as [{"x": 1, "y": 2}, …].'
@@ -24,7 +24,7 @@ _START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?[0-9][0-9.eE+-]*\s*,)'
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},:'))
 _TOP = re.compile(rb"(?:\s*+(?:```|//).*\n){1,50}")
 _DATE = re.compile(r"^(\s*@attribute .* )date( .*)?$", re.IGNORECASE)
-_GAP = re.compile(r"[\s,]*")
+_NEXT_VALUE = re.compile(r"[^\s,]")
 
 
 def looks_like_arff(text: bytes) -> bool:
@@ -45,7 +45,7 @@ def read_arff(text: bytes, reading: Reading) -> Table:
         raise UserError(f"This is not valid ARFF ({type(error).__name__}). Save it as CSV.") from None
     if not grid.columns:
         raise UserError(NO_ROWS)
-    columns = grid.columns + [blanks(len(grid.lines))] * (len(names) - len(grid.columns))
+    columns = grid.padded(len(names))
     # A nominal attribute is a category, even if its values are 1, 2 and 3.
     nominal = (at for at, kind in enumerate(kinds) if isinstance(kind, list))
     typed = {at: text_series(pc.if_else(pc.equal(columns[at], ""), None, columns[at])) for at in nominal}
@@ -95,10 +95,10 @@ def read_json(text: bytes, reading: Reading) -> Table:
 def _parse(text: str) -> Any:
     # Decimals stay as typed, and repeats of one share a string.
     decoder = json.JSONDecoder(parse_float=lru_cache(2**16)(str), parse_constant=str, strict=False)
-    values, position = [], len(text) - len(text.lstrip())
-    while position < len(text):
+    values, position = [], 0
+    while start := _NEXT_VALUE.search(text, position):
         try:
-            value, position = decoder.raw_decode(text, position)
+            value, position = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             raise UserError(
                 f"This is not valid JSON at line {error.lineno:,}, column {error.colno:,}: {error.msg}."
@@ -107,7 +107,6 @@ def _parse(text: str) -> Any:
             raise UserError("This JSON holds a number with thousands of digits.") from None
         values.append(value)
         check_shape(rows=len(values))
-        position = gap.end() if (gap := _GAP.match(text, position)) else position
     return values[0] if len(values) == 1 else values
 
 

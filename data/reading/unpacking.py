@@ -6,10 +6,9 @@ import gzip
 import io
 import lzma
 import re
-import zlib
 from collections.abc import Callable
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from charset_normalizer import from_bytes
 
@@ -19,6 +18,7 @@ from .. import format_1
 from ..limits import MAX_BYTES, check_bytes
 from ..table import ENCODINGS
 from ..wording import named, quoted
+from .formatting import UNPACKING_ERRORS
 from .grid import Reading
 from .workbook import workbook_kind
 
@@ -56,7 +56,7 @@ def unpacked(content: bytes) -> bytes:
     try:
         if opener and not workbook_kind(content):
             content = opener(io.BytesIO(content)).read(MAX_BYTES + 1)
-    except (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError):
+    except UNPACKING_ERRORS:
         raise UserError("This compressed file is damaged or has a password. Use the table inside.") from None
     check_bytes(len(content), "Once unpacked, this file")
     return content

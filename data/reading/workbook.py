@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -20,8 +20,8 @@ from ..table import Table
 from ..wording import counted, named, quoted
 from .assembly import leaving_out, table_of_grid
 from .formatting import DAMAGED, Formatting, read_formatting
-from .grid import Line, Reading, batches, gather
-from .layout import HEAD_ROWS, find_layout
+from .grid import Line, Reading, batches, filled_width, gather
+from .layout import HEAD_ROWS, Layout, find_layout
 from .spelling import is_number
 
 _PARTS = {"workbook.xml": "xlsx", "workbook.bin": "xlsb", "content.xml": "ods"}
@@ -86,9 +86,8 @@ class Workbook:
         sheet = self._choose_sheet(reading) if reading.options.sheet is None else reading.options.sheet
         if sheet not in self.sheets:
             raise UserError(f"The workbook has no sheet {quoted(sheet)}. It has {named(self.sheets)}.")
-        reading.add(
-            f"Read the sheet {quoted(sheet)}{f', one of {len(self.sheets)}' * (len(self.sheets) > 1)}."
-        )
+        among = f", one of {len(self.sheets)}" if len(self.sheets) > 1 else ""
+        reading.add(f"Read the sheet {quoted(sheet)}{among}.")
         reading.use(sheet=sheet, encoding=None, delimiter=None)
         formatting = read_formatting(self.content, self.kind, sheet)
         with closing(self._ask([sheet])) as answers:
@@ -96,25 +95,13 @@ class Workbook:
             formatting.merged += outline["merged"]
             fractions: set[int] = set()
             rows = formatting.applied(_rows(answers, fractions), reading.current)
-            skip = reading.options.skip_rows or 0
-            above, head = list[Line](), dict[int, list[str]]()
-            for line, row in rows:
-                if line > skip:
-                    head = dict([(line, row), *islice(rows, HEAD_ROWS - 1)])
-                    break
-                above += [(line, row)] * (len(above) < HEAD_ROWS)
-            top, width = min(head, default=0), max(map(_width, head.values()), default=0)
-            lines = range(top, min(top + HEAD_ROWS, max(head, default=-1) + 1))
-            layout = find_layout(
-                [(n, (head.get(n, []) + [""] * width)[:width]) for n in lines], reading, above
-            )
+            layout, body = _lay_out(rows, reading)
             titles = layout.first_line - 1
-            check_shape(rows=formatting.n_rows - titles, cells=formatting.n_cells - titles * width)
-            body = chain((each for each in head.items() if each[0] >= layout.first_line), rows)
+            check_shape(rows=formatting.n_rows - titles, cells=formatting.n_cells - titles * layout.width)
             grid = gather(batches(body), reading)
         table = table_of_grid(grid, layout, reading, self.kind, exact=fractions, sheets=self.sheets)
         _tell_of_formatting(table, formatting, reading)
-        return table.told(reading, reading.used)
+        return table
 
     def _choose_sheet(self, reading: Reading) -> str:
         """The visible sheet with the most numbers, weighted towards those that hold little else."""
@@ -126,9 +113,8 @@ class Workbook:
                 next(answers)
                 for name in waiting:
                     height, top = next(answers)["height"], list(_rows(answers, set()))
-                    counts[name] = sum(
-                        is_number(cell) for line, row in top if line <= 100 for cell in row[:100]
-                    )
+                    corner = (cell for line, row in top if line <= 100 for cell in row[:100])
+                    counts[name] = sum(map(is_number, corner))
                     scores[name] = _score(top, height) / (10 if _ASIDE.search(name) else 1)
             except UserError:
                 scores[broken := next(name for name in waiting if name not in scores)] = 0.1
@@ -156,8 +142,17 @@ def _rows(answers: Iterable[Any], fractions: set[int]) -> Iterator[Line]:
         yield from zip(lines, map(list, zip(*columns, strict=True)), strict=False)
 
 
-def _width(row: list[str]) -> int:
-    return max((at for at, cell in enumerate(row, 1) if cell), default=0)
+def _lay_out(rows: Iterator[Line], reading: Reading) -> tuple[Layout, Iterator[Line]]:
+    """The layout, judged on the top of the sheet with its blank rows put back, and the rows of data."""
+    skip = reading.options.skip_rows or 0
+    top = list(islice(rows, min(skip, HEAD_ROWS)))
+    rows = dropwhile(lambda each: each[0] <= skip, chain(top, rows))
+    head = dict(islice(rows, HEAD_ROWS))
+    first, width = min(head, default=0), max(map(filled_width, head.values()), default=0)
+    lines = range(first, min(first + HEAD_ROWS, max(head, default=-1) + 1))
+    even = [(line, (head.get(line, []) + [""] * width)[:width]) for line in lines]
+    layout = find_layout(even, reading, [each for each in top if each[0] <= skip])
+    return layout, dropwhile(lambda each: each[0] < layout.first_line, chain(head.items(), rows))
 
 
 def _score(top: list[Line], height: int) -> float:
@@ -171,14 +166,12 @@ def _score(top: list[Line], height: int) -> float:
 def _tell_of_formatting(table: Table, formatting: Formatting, reading: Reading) -> None:
     used = set(table.lines.tolist()) - set(reading.options.drop_rows) if formatting.hidden_rows else set()
     if lines := sorted(used & formatting.hidden_rows):
-        sentence = (
-            f"The data includes {counted(len(lines), 'hidden row')} of the sheet, from line {lines[0]:,}."
-        )
+        hidden = counted(len(lines), "hidden row")
+        sentence = f"The data includes {hidden} of the sheet, from line {lines[0]:,}."
         reading.warn(sentence, leaving_out(lines, reading))
     places = enumerate(table.frame, table.first_column)
     if names := [name for at, name in places if at in formatting.hidden_columns]:
-        reading.warn(
-            f"The table includes {counted(len(names), 'hidden column')} of the sheet: {named(names)}."
-        )
+        hidden = counted(len(names), "hidden column")
+        reading.warn(f"The table includes {hidden} of the sheet: {named(names)}.")
     if formatting.has_unsaved_formulas:
         reading.warn("Formulas with no saved result are missing: open the workbook and save it again.")
