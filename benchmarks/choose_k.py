@@ -25,7 +25,7 @@ KNOWN_HARD = {"sizes5", "impossible", "zelnik2", "zelnik6", "dpb", "dense-disk-3
 
 
 def held_out(sets: list[BatterySet]) -> set[str]:
-    """Every third set by name, which the rule was not developed on."""
+    """Every third set by name, which the rule was not developed on. It has seen all of the battery."""
     return set(sorted((each.name for each in sets), key=str.lower)[2::3]) - KNOWN_HARD
 
 
@@ -52,7 +52,7 @@ def hits(folder: Path | None) -> None:
             "development": [each for each in sets if each.name not in unseen],
             "held out": [each for each in sets if each.name in unseen],
         }
-        for part, members in list(parts.items())[: 1 if title == "generated" else 3]:
+        for part, members in list(parts.items())[: 1 if title in ("battery", "generated") else 3]:
             ks, agreements, seconds = zip(*(found[each.name] for each in members), strict=True)
             right = [[k in each.accepted_k for k in own] for each, own in zip(members, ks, strict=True)]
             cells = map("{} / {:.3f}".format, np.sum(right, axis=0), np.mean(agreements, axis=0))

@@ -14,6 +14,7 @@ from .._eigen import smallest_eigenpairs
 from .._points import nearest_row
 from .._sampling import distinct_rows, sample_rows
 from ._batch_lloyd import lloyd
+from ._grain import grain_lengths, has_grain
 
 NEIGHBOUR_COUNTS = (7, 11, 16, 25)
 _ONE_SIDED = 0.05
@@ -99,6 +100,21 @@ def spectra(Z: Floats, count: int, progress: Progress = no_progress) -> list[Spe
         progress(done / len(sizes), f"Linking each point to {size} neighbours")
         found.append(_spectrum(Z, _graph(distances[:, :size], neighbours[:, :size]), count))
     return found
+
+
+def finest(graphs: list[Spectrum]) -> Spectrum:
+    """A sparse graph, to cut into many pieces. Where the points have a grain, its links follow that."""
+    plain = graphs[:2][-1]
+    Z = plain.points
+    if not has_grain(Z):
+        return plain
+    search = NearestNeighbors(n_neighbors=min(NEIGHBOUR_COUNTS[-1], len(Z) - 1))
+    near = search.fit(Z).kneighbors(return_distance=False)
+    links = np.array([np.arange(len(Z)).repeat(near.shape[1]), near.ravel()])
+    lengths = grain_lengths(Z, near, links).reshape(near.shape)
+    kept = np.argsort(lengths, axis=1, kind="stable")[:, : min(NEIGHBOUR_COUNTS[1], len(Z) // 4)]
+    graph = _graph(np.take_along_axis(lengths, kept, axis=1), np.take_along_axis(near, kept, axis=1))
+    return _spectrum(Z, graph, len(plain.values))
 
 
 def separation(graphs: list[Spectrum]) -> dict[int, float]:

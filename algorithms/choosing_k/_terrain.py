@@ -11,6 +11,7 @@ from scipy.special import betaincinv, digamma
 
 from .._common import Floats, Ints
 from .._points import nearest_rows
+from ._grain import grain_lengths, has_grain
 
 LINKS = 10
 _INNER = 4  # The neighbour whose distance is compared with the last linked one's.
@@ -34,6 +35,7 @@ class Terrain:
     links: Ints
     """(2, e) pairs of points, from the most crowded place to the emptiest. They connect all the points."""
     lengths: Floats
+    """Of the links, by the grain of the points if they have one."""
 
     def dimension(self, rows: Ints | slice = slice(None)) -> float:
         """In how many directions the points spread locally: about 1 along a curve, 2 on a sheet."""
@@ -83,6 +85,8 @@ def survey(points: Floats, crowd: int | None = None) -> Terrain:
     links = _connected(points, np.array([np.arange(len(points)).repeat(LINKS), found[:, :LINKS].ravel()]))
     lengths = distances(*links)
     order = np.argsort(np.maximum(lengths, reach[links].max(axis=0)) + 1e-3 * lengths, kind="stable")
+    if has_grain(points):
+        lengths = grain_lengths(points, found, links)
     growth = np.log(reach / inner)
     return Terrain(points, found[:, :LINKS], reach, crowd, radius, growth, links[:, order], lengths[order])
 

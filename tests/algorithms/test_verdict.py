@@ -48,6 +48,13 @@ def test_plain_cases(groups):
     assert adjusted_rand_score(data.labels, result.labels) > 0.85
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_thin_curves_side_by_side_are_distinct(seed):
+    draw = Shapes(seed)
+    data = draw.labelled("", [draw.arc(200, radius, 0.005) for radius in (1.6, 1.9)])
+    assert adjusted_rand_score(data.labels, recommend_k(data.X, 10, random_state=0).labels) == 1
+
+
 def test_clutter_is_background_but_still_labelled():
     draw = Shapes(0)
     data = draw.labelled("", draw.blobs([(0, 0), (20, 0), (10, 18)], 150), clutter=0.3)
