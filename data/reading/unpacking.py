@@ -93,7 +93,8 @@ def _guess(content: bytes) -> str:
     if not fits:
         raise UserError(_NOT_TEXT)
     # A few symbols such as € count against UTF-8, although nothing else fits it by chance.
-    tied = (fit for fit in fits if fit.chaos <= fits[0].chaos or fit.encoding == "utf_8")
+    top = fits[0].chaos, -fits[0].coherence
+    tied = (fit for fit in fits if (fit.chaos, -fit.coherence) <= top or fit.encoding == "utf_8")
     names = [codecs.lookup(name).name for fit in tied for name in fit.could_be_from_charset]
     best = min(names, key=lambda name: (name != "utf-8", name != "cp1252"))
     return "utf-16-be" if content.startswith(codecs.BOM_UTF16_BE) else _CODECS[best]
