@@ -118,8 +118,8 @@ def test_a_clicker_crosses_pages_in_the_app_and_the_banner_leaves_with_the_lesso
     expect(visitor.page.locator(".cl-lesson")).to_be_hidden()
 
 
-def test_the_first_screen_moves_and_a_state_at_the_defaults_keeps_its_address(visitor):
-    visitor.open()
+def test_the_first_screen_moves_and_a_state_at_the_defaults_keeps_its_address(arrive):
+    visitor = arrive(reduced_motion="no-preference").open()
     expect(visitor.page.locator(".cl-player")).to_have_attribute("data-position", "2")
     visitor.press("Use my data").shows("Paste rows instead")
     visitor.press("Watch k-means").shows("k-means, step by step")

@@ -33,8 +33,6 @@ def take_back(lab: Lab, event: Event) -> None:
         lab.change(replace(lab.state, drawing=pad.source), step=lab.history.now)
     if pad and pad.course.steps and not lab.state.course.steps:
         lab.change(replace(lab.state, course=pad.course), step=lab.history.now)
-    if amend and lab.history.now:  # The visitor has gone on meanwhile, and that counts for more.
-        snapshot = None
     if snapshot and snapshot.source is not None:
         lab.restore(lambda: snapshot, stay=True, amend=amend)
     needs_it = snapshot if snapshot and snapshot.source is None else None
