@@ -157,7 +157,7 @@ async def stopping(server: Server) -> Rows:
     """Each page on 10,000 × 768, which is left after some seconds of work."""
     values, out, rows = np.random.RandomState(0).normal(size=(10_000, 768)), io.BytesIO(), []
     np.save(out, (values + 0.5 * (np.arange(10_000) % 4)[:, None]).astype(np.float32))
-    for page in ("compare", "annealing", "ercan"):
+    for page in ("annealing", "ercan", "compare"):
         async with visiting(server, UPLOAD) as visitor:
             await visitor.run()
             await visitor.upload("wide.npy", out.getvalue())

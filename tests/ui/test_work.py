@@ -189,7 +189,7 @@ def test_a_method_that_fails_or_is_too_slow_is_reported(monkeypatch):
 
 
 def test_every_row_is_labelled_when_methods_are_compared_on_a_sample(monkeypatch):
-    monkeypatch.setattr(comparison, "MOST_ROWS", 40)
+    monkeypatch.setattr("ui.scene.fits.MOST_PRODUCTS", 2 * 40**2)
     groups = np.arange(300) % 2
     X = np.random.default_rng(0).normal(size=(300, 2)) + 20 * groups[:, None]
     assert compared(METHODS["kmeans"], X, 2).labels.tolist() == groups.tolist()

@@ -16,7 +16,7 @@ from data.dataset import Dataset
 from data.keys import digest
 from data.literals import call_code
 from data.view import sample_rows
-from ui.scene.fits import MOST_ROWS, Entry, Standings
+from ui.scene.fits import Entry, Standings, compared_rows
 
 from .scheduler import Progress, Task, log
 from .work import gather, run
@@ -34,7 +34,7 @@ warnings.filterwarnings("ignore", "Graph is not fully connected")
 def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progress: Progress) -> Entry:
     assert method.estimator
     name = method.variant or method.name
-    rows, began = sample_rows(len(X), MOST_ROWS), time.thread_time()
+    rows, began = sample_rows(len(X), compared_rows(X)), time.thread_time()
     arguments = dict(method.arguments(k, seed, len(rows)))
 
     def limited(fraction: float, text: str) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from data.view import View, sample_rows
 from data.wording import listed
 
-from .fits import MOST_ROWS, Entry, Standings, truth_ari
+from .fits import Entry, Standings, compared_rows, truth_ari
 from .marks import Points
 from .parts import axis, plane, points, view_note
 from .stage import Grid, Panel, Plot, Scene, Sheet
@@ -88,6 +88,7 @@ def side_by_side(view: View, standings: Standings, first: str, second: str) -> S
         caption = f"{names} can be compared once both have labels."
     noisy = [entries[method].name for method, labels in finished.items() if labels.min() < 0]
     noise = f"Grey points of {listed(noisy)} are noise: they are in no cluster." if noisy else ""
-    sampled = f"All are fitted on the same {MOST_ROWS:,} rows; the rest copy their nearest."
-    note = view_note(view, noise, sampled if len(view.prepared.X) > MOST_ROWS else "", drawn=len(drawn))
+    fitted = compared_rows(view.prepared.X)
+    sampled = f"All are fitted on the same {fitted:,} rows; the rest copy their nearest."
+    note = view_note(view, noise, sampled if len(view.prepared.X) > fitted else "", drawn=len(drawn))
     return Scene([caption], panels, _grid([*entries, "differences"]), note=note)

@@ -16,7 +16,13 @@ from .parts import short
 
 Value = TypeVar("Value")
 MOST_ROWS = 3000
-"""Every method is fitted on the same rows, few enough for the quadratic ones."""
+MOST_PRODUCTS = 250_000_000
+"""Rows² × columns. scikit-learn's compiled loops cannot be stopped, so none may take more than a moment."""
+
+
+def compared_rows(X: NDArray[Any]) -> int:
+    """Every method is fitted on the same rows, few enough for the quadratic ones."""
+    return min(len(X), MOST_ROWS, int((MOST_PRODUCTS / X.shape[1]) ** 0.5))
 
 
 @dataclass(frozen=True)
