@@ -9,7 +9,8 @@ import numpy as np
 from .._common import Floats, Ints
 from .._points import group_sums, leading_axes
 from ._evidence import Evidence
-from ._spectrum import clearest, finest, separation
+from ._grain import has_grain
+from ._spectrum import along_grain, clearest, separation
 from ._terrain import Terrain
 
 Family = Literal["kmeans", "mixture", "density", "graph"]
@@ -48,7 +49,10 @@ def proposals(evidence: Evidence, terrain: Terrain) -> Iterator[Proposal]:
         named = 1.5 if jumps[k] >= CLEAR_SEPARATION else None
         yield Proposal("graph", graph.partition(k)[evidence.linked], named)
         # Far too many pieces, of a sparse graph: none straddles a gap, and the test joins them again.
-        yield Proposal("graph", finest(evidence.graphs).partition(max(jumps))[evidence.linked])
+        graph = evidence.graphs[:2][-1]
+        yield Proposal("graph", graph.partition(max(jumps))[evidence.linked])
+        if has_grain(points):
+            yield Proposal("graph", along_grain(graph).partition(max(jumps))[evidence.linked])
 
 
 def _elbows(sse: Mapping[int, float]) -> list[tuple[int, float]]:

@@ -22,7 +22,7 @@ FEW_ROWS = 30
 """With fewer points the test has little power, so a tall bar of persistence counts too."""
 
 _TALL_BAR = 0.4
-_PROPOSALS = 6
+_PROPOSALS = 7
 _SEGMENT_TRIES = 4
 _SMALLEST_SEGMENT = 5
 # Between partitions with the same k, fewer cut links win. A straight border cannot dodge between points.

@@ -14,7 +14,7 @@ from .._eigen import smallest_eigenpairs
 from .._points import nearest_row
 from .._sampling import distinct_rows, sample_rows
 from ._batch_lloyd import lloyd
-from ._grain import grain_lengths, has_grain
+from ._grain import grain_lengths
 
 NEIGHBOUR_COUNTS = (7, 11, 16, 25)
 _ONE_SIDED = 0.05
@@ -102,12 +102,9 @@ def spectra(Z: Floats, count: int, progress: Progress = no_progress) -> list[Spe
     return found
 
 
-def finest(graphs: list[Spectrum]) -> Spectrum:
-    """A sparse graph, to cut into many pieces. Where the points have a grain, its links follow that."""
-    plain = graphs[:2][-1]
+def along_grain(plain: Spectrum) -> Spectrum:
+    """Of a sparse graph on the same points, whose links follow their grain."""
     Z = plain.points
-    if not has_grain(Z):
-        return plain
     search = NearestNeighbors(n_neighbors=min(NEIGHBOUR_COUNTS[-1], len(Z) - 1))
     near = search.fit(Z).kneighbors(return_distance=False)
     links = np.array([np.arange(len(Z)).repeat(near.shape[1]), near.ravel()])
