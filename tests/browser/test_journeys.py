@@ -24,7 +24,9 @@ def test_deep_links_work_on_a_fresh_server(arrive):
             foot = visitor.page.locator("h1" if page == "segments" else ".cl-foot").bounding_box()
             assert foot["y"] + foot["height"] <= 768, page
             assert visitor.page.locator("[role=alert], [role=dialog]").count() == 0, page
-            assert visitor.page.url.removeprefix(fresh.url).split("?s=")[0] == f"/{page}".removesuffix("dataset")
+            assert visitor.page.url.removeprefix(fresh.url).split("?s=")[0] == f"/{page}".removesuffix(
+                "dataset"
+            )
 
 
 def test_drawn_rings_defeat_kmeans_but_not_ercan(visitor):
