@@ -26,7 +26,7 @@ _LONGEST_GROUP = 2**14
 _CODE = re.compile(r"-(1|[789]|66+|77+|88+|9+[789](\.9+|\.25)?)|(9+[789]|888+)(\.9+)?")
 
 
-def find_totals(frame: pd.DataFrame, labels: list[Any], everywhere: bool = True) -> tuple[Mask, Mask]:
+def find_totals(frame: pd.DataFrame, labels: list[Any], everywhere: bool) -> tuple[Mask, Mask]:
     """The rows that sum up others, and those that are only called so. `labels` are columns of text.
 
     Without `everywhere`, only what format 1 left out is a total, and the others are suspects.

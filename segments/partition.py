@@ -57,7 +57,7 @@ def is_cut_short(answer: Recommendation) -> bool:
 
 
 def suggested(answer: Recommendation) -> Partition:
-    method = f"{_FAMILIES.get(answer.method, answer.method)}, with the suggested k"
+    method = f"{_FAMILIES[answer.method]}, with the suggested k"
     return Partition(
         answer.suggested_labels, method, judgement=Judgement(answer.grade, answer.stability.astype(float))
     )
@@ -67,8 +67,8 @@ def kmeans(k: int, random_state: Any = 0) -> SteppedKMeans:
     return SteppedKMeans(k, n_init=10, random_state=random_state)
 
 
-def by_kmeans(X: Floats, k: int, random_state: Any = 0, progress: Progress = quietly) -> Partition:
-    labels = kmeans(k, random_state).fit(X, progress=progress).labels_
+def by_kmeans(X: Floats, k: int, random_state: Any = 0) -> Partition:
+    labels = kmeans(k, random_state).fit(X).labels_
     return Partition(renumber(labels), BEST_OF_TEN, kmeans(k, random_state))
 
 
@@ -82,7 +82,7 @@ def stability_of(X: Floats, partition: Partition, **options: Any) -> Floats:
     return np.full(int(partition.labels.max()) + 1, np.nan)
 
 
-def judge(X: Floats, partition: Partition, progress: Progress = quietly) -> Judgement:
+def judge(X: Floats, partition: Partition, progress: Progress) -> Judgement:
     """Grade any partition as `recommend_k` grades its own: distinct if it is the one with real gaps."""
     if partition.judgement:
         return partition.judgement

@@ -26,10 +26,6 @@ class Cut:
     stability: float
     """Of the least stable cluster."""
 
-    @property
-    def k(self) -> int:
-        return int(self.labels.max()) + 1
-
 
 def sample_of(labels: Ints, most: int) -> Ints:
     """A fixed sample of about `most` rows that has a few from even the smallest cluster."""

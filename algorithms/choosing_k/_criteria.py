@@ -28,12 +28,11 @@ def silhouette(distances: Floats, labels: Ints) -> float:
     return float(np.where(sizes[labels] > 1, scores, 0).mean())
 
 
-def valley(Z: Floats, labels: Ints, quantile: float = 0.0) -> float:
+def valley(Z: Floats, labels: Ints) -> float:
     """The shallowest dip in density between two neighbouring clusters, in standard errors.
 
     Two clusters' points are projected on the line through their centres, and counted in three equal
     windows: at each centre and midway. The dip is the lower of the outer counts less the middle one.
-    A quantile above 0 overlooks that share of the pairs.
     """
     labels = np.unique(labels, return_inverse=True)[1]
     sizes, rows = np.bincount(labels), np.arange(len(labels))
@@ -53,7 +52,7 @@ def valley(Z: Floats, labels: Ints, quantile: float = 0.0) -> float:
     a, b = np.divmod(np.unique(labels * k + distances.argmin(axis=1)), k)
     outer, middle = np.minimum(at_center, at_center.T)[a, b], (midway + midway.T)[a, b]
     dips = (outer - middle) / np.sqrt((outer + middle).clip(1))
-    return float(np.quantile(np.where(middle > _SHALLOW * outer, dips.clip(max=0), dips), quantile))
+    return float(np.where(middle > _SHALLOW * outer, dips.clip(max=0), dips).min())
 
 
 def calinski_harabasz(sse: Mapping[int, float], n_rows: int) -> dict[int, float]:

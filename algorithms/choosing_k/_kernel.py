@@ -18,9 +18,9 @@ _KERNEL_ROWS = 2000
 _NEIGHBOUR = 7
 
 
-def kernel_rows(Z: Floats, distinct: int = 3) -> Ints:
+def kernel_rows(Z: Floats) -> Ints:
     """The rows that the kernel is measured on. No seed moves them, so the bandwidth is one number."""
-    return sample_rows(Z, _KERNEL_ROWS, RandomState(0), distinct)
+    return sample_rows(Z, _KERNEL_ROWS, RandomState(0), distinct=3)
 
 
 def default_bandwidth(X: ArrayLike) -> float:

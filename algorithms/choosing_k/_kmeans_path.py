@@ -131,9 +131,7 @@ def summarise(
     return group_sums(Z[pool], cell, len(masses), weights) / masses[:, None], masses
 
 
-def kmeans_path(
-    Z: Floats, k_max: int, random: RandomState, progress: Progress = no_progress
-) -> Iterator[tuple[int, Ints]]:
+def kmeans_path(Z: Floats, k_max: int, random: RandomState, progress: Progress) -> Iterator[tuple[int, Ints]]:
     """(k, labels of all rows) for k = 2 … k_max. Z must have at least k_max distinct rows."""
     points, weights = summarise(Z, summary_size(len(Z), k_max), random, k_max, progress)
     # Small data has many local optima for its size, and starts cost little there.

@@ -9,7 +9,7 @@ from scipy.linalg import qr
 from scipy.sparse.csgraph import connected_components
 from sklearn.neighbors import NearestNeighbors
 
-from .._common import Floats, Ints, Progress, no_progress
+from .._common import Floats, Ints, Progress
 from .._eigen import smallest_eigenpairs
 from .._points import nearest_row
 from .._sampling import distinct_rows, sample_rows
@@ -88,7 +88,7 @@ def _spectrum(Z: Floats, graph: sparse.csr_array, count: int) -> Spectrum:
     return Spectrum(Z, np.array([pair[0] for pair in pairs]), embedding)
 
 
-def spectra(Z: Floats, count: int, progress: Progress = no_progress) -> list[Spectrum]:
+def spectra(Z: Floats, count: int, progress: Progress) -> list[Spectrum]:
     """The lowest `count` eigenpairs of several graphs on the distinct points Z, sparsest first.
 
     No one number of neighbours suits all data: thin arms need few, and noisy clouds many.

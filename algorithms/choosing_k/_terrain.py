@@ -37,7 +37,7 @@ class Terrain:
     lengths: Floats
     """Of the links, by the grain of the points if they have one."""
 
-    def dimension(self, rows: Ints | slice = slice(None)) -> float:
+    def dimension(self, rows: Ints) -> float:
         """In how many directions the points spread locally: about 1 along a curve, 2 on a sheet."""
         expected = digamma(LINKS) - digamma(_INNER)
         return float(min(expected / max(self.growth[rows].mean(), 1e-9), 1.5 * self.points.shape[1]))

@@ -62,7 +62,7 @@ class _Spelling:
 
 
 def type_columns(
-    columns: dict[str, Any], reading: Reading, exact: Container[str] = ()
+    columns: dict[str, Any], reading: Reading, exact: Container[str]
 ) -> tuple[dict[str, Any], dict[str, Mask]]:
     """The values of each column, and where each number column has stray cells.
 
