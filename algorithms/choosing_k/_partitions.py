@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
-from scipy.cluster.hierarchy import linkage
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
@@ -16,6 +15,7 @@ from .._common import Floats, Ints, Progress, UserError, check_choice, check_cou
 from .._points import group_sums, stand_ins
 from .._sampling import sample_rows
 from ..ercan import ERCAN
+from ..hierarchy import SteppedAgglomerative
 from ._kmeans_path import kmeans_path, summary_size
 from ._scatter import scatter
 from ._spectrum import clearest, graph_rows, spectra
@@ -28,20 +28,6 @@ Grouper = Callable[[int], Ints]
 
 _SAMPLE_ROWS = {"ward": 4000, "gmm": 3000, "ercan": 1500}
 _ESTIMATOR_ROWS = 5000
-
-
-def _ward(Z: Floats) -> Grouper:
-    n = len(Z)
-    joined = linkage(Z, "ward")[:, :2].astype(np.intp)
-
-    def cut(k: int) -> Ints:
-        # SciPy cuts by height, which gives fewer than k groups when merges tie.
-        root = np.arange(2 * n - k)
-        for merge in range(n - k - 1, -1, -1):
-            root[joined[merge]] = root[n + merge]
-        return as_groups(root[:n])
-
-    return cut
 
 
 def _mixture(Z: Floats, k_max: int, random: RandomState, progress: Progress) -> Grouper:
@@ -117,7 +103,7 @@ def clustered(
         size = max(_SAMPLE_ROWS[name] if name else _ESTIMATOR_ROWS, 10 * k_max)
         rows = sample_rows(Z, size, random, k_max + 1)
         if name == "ward":
-            group = _ward(Z[rows])
+            group = SteppedAgglomerative(1, max_samples=len(rows)).fit(Z[rows]).cut
         elif name == "gmm":
             group = _mixture(Z[rows], k_max, random, preparing)
         else:
