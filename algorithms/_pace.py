@@ -11,8 +11,8 @@ _LEAST_ROWS = 64
 class Pace:
     """Holds the last report, so that inner loops can repeat it without knowing how far the whole has come."""
 
-    def __init__(self, progress: Progress = no_progress) -> None:
-        self._progress, self._done, self._text = progress, 0.0, ""
+    def __init__(self, progress: Progress = no_progress, text: str = "") -> None:
+        self._progress, self._done, self._text = progress, 0.0, text
 
     def report(self, done: float, text: str) -> None:
         """The fraction never falls."""

@@ -20,6 +20,7 @@ from .._common import (
     no_progress,
     own_random,
 )
+from .._pace import Pace
 from .._points import compact_labels, normalised
 from .._tables import check_points
 from ._kernel import DISTANCES, default_bandwidth, kernel_matrix, kernel_rows, kernel_scatter
@@ -107,12 +108,7 @@ def persistence(
         bandwidth = check_positive("bandwidth", bandwidth)
         if not kernel:
             raise UserError("A bandwidth belongs to the kernel form. Set kernel=True, or leave it out.")
-    latest = 0.0, "Measuring the spread"
-
-    def note_progress(done: float, text: str) -> None:
-        nonlocal latest
-        progress(*(latest := (done, text)))
-
+    pace = Pace(progress, "Measuring the spread")
     Z, _, unit = normalised(X)
     distinct = count_distinct(Z, k_max + 1)
     if distinct < 3:
@@ -126,7 +122,7 @@ def persistence(
         if clusterer is None:
             clusterer = "spectral" if kernel else "kmeans"
         random = own_random(random_state)
-        partitions, notes = clustered(X, Z, clusterer, distinct - 1, random, note_progress)
+        partitions, notes = clustered(X, Z, clusterer, distinct - 1, random, pace.report)
         if distinct <= k_max:
             notes.append(
                 f"k_max was lowered from {k_max} to {distinct - 1}: the data has {distinct} distinct points, "
@@ -153,7 +149,7 @@ def persistence(
         if count == 0:
             continue
         kept = groups >= 0 if groups.min() < 0 else slice(None)
-        tops, error = scatter(Z[kept], groups[kept], lambda: progress(*latest))
+        tops, error = scatter(Z[kept], groups[kept], pace.tick)
         measured = groups
         if kernel:
             measured = groups[rows]
