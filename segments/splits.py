@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.metrics import silhouette_samples
+from sklearn.metrics.cluster import contingency_matrix
 
 from data.recipe import Floats
 from data.view import sample_rows
@@ -58,16 +59,9 @@ def _cut(X: Floats, labels: Ints, stability: Floats) -> Cut:
     return Cut(labels, float(explained), float(silhouettes(X, labels).mean()), float(stability.min()))
 
 
-def overlaps(labels: Ints, others: Ints) -> Ints:
-    """How many rows each cluster of one cut shares with each of another."""
-    counts = np.zeros((int(labels.max()) + 1, int(others.max()) + 1), dtype=np.intp)
-    np.add.at(counts, (labels, others), 1)
-    return counts
-
-
 def change(labels: Ints, others: Ints) -> str:
     """What becomes of the segments, by their numbers, in another cut."""
-    counts = overlaps(labels, others)
+    counts = contingency_matrix(labels, others)
     homes = counts.argmax(axis=1)
     whole = counts.max(axis=1) >= 0.75 * counts.sum(axis=1)
     joined = [np.flatnonzero(whole & (homes == home)) for home in np.unique(homes)]

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 from plotly.graph_objects import Figure
+from sklearn.metrics.cluster import contingency_matrix
 
 from ..colours import colour
 from ..found import FoundSegments
-from ..splits import overlaps
 from .style import Spec, captions, legend, slide
 
 _GAP = 0.02
@@ -72,7 +72,7 @@ def splits_figure(found: FoundSegments) -> Figure:
     segment, heights = paths[:, list(cuts).index(found.k)], counts / len(own)
     places = np.column_stack(
         [
-            _ranks(overlaps(cut.labels, own) @ order / np.bincount(cut.labels))[paths[:, step]]
+            _ranks(contingency_matrix(cut.labels, own) @ order / np.bincount(cut.labels))[paths[:, step]]
             for step, cut in enumerate(cuts.values())
         ]
     )
@@ -137,9 +137,8 @@ def splits_figure(found: FoundSegments) -> Figure:
 def _stacking(found: FoundSegments) -> np.ndarray:
     """Each segment's place from the top, with those that merge at a smaller k side by side."""
     cuts = found.cuts()
-    homes = [
-        overlaps(cuts[found.k].labels, cut.labels).argmax(axis=1) for k, cut in cuts.items() if k <= found.k
-    ]
+    own = cuts[found.k].labels
+    homes = [contingency_matrix(own, cut.labels).argmax(axis=1) for k, cut in cuts.items() if k <= found.k]
     return np.argsort(np.lexsort(homes[::-1]))
 
 
