@@ -1,6 +1,6 @@
 """Types and argument checks that every method shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -53,7 +53,7 @@ def check_positive(name: str, value: Any) -> float:
     return float(value)
 
 
-def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
+def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise UserError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 

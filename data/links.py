@@ -21,9 +21,9 @@ from .catalog import SEGMENT_LABELS
 from .course import MAX_STEPS, MOMENTS, TITLE, WORDS, Course, Step
 from .dataset import Preparation
 from .examples import EXAMPLES
-from .settings import LESSON, PAGES, changed, complete
+from .settings import LESSON, PAGES, SEED, changed, complete
 from .sources import Drawing, ExampleSource, Source, Upload
-from .specs import COORDINATE, MAX_SEED, POSITION, Choice, Many, Number, Switch, Text
+from .specs import COORDINATE, POSITION, Choice, Many, Number, Switch, Text
 from .words import MAX_LEVELS
 
 VERSION = 2
@@ -37,7 +37,6 @@ EXAMPLE_SIZE = Number(400, 10, 100_000)
 EXAMPLE_NOISE = Number(1.0, 0, 5)
 
 _NAME = Text(10_000)
-_SEED = Number(0, 0, MAX_SEED)
 
 
 @dataclass(frozen=True)
@@ -266,7 +265,7 @@ def _source(record: Any, rows: bytes, version: int) -> Source:
     record = dict(record) if isinstance(record, dict) else {}
     kind = _one_of(("example", "drawing", "file")).check("The kind of data", record.pop("kind", None))
     if kind == "example":
-        specs = {"name": _one_of(EXAMPLES), "size": EXAMPLE_SIZE, "noise": EXAMPLE_NOISE, "seed": _SEED}
+        specs = {"name": _one_of(EXAMPLES), "size": EXAMPLE_SIZE, "noise": EXAMPLE_NOISE, "seed": SEED.spec}
         return ExampleSource(**_checked(record, specs, optional=("size",)))
     if kind == "drawing":
         if len(rows) % 3:

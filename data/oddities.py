@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from . import format_1
+from .recipe import Floats
 from .table import is_number_column
 
 Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
 _TOTAL = (
     r"(?i)^\W*(\S+ ){0,2}((sub-?)?tota+l(s|e|es|t)?|sum(me|a|ma)?|(ins)?gesamt|zwischensumme|razem|celkem|"
     r"итого|всего)(\PL.{0,24})?$|^.{0,8}(合计|总计|小计|合計|総計|小計|합계|소계)$"

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from algorithms import UserError
+from algorithms._common import check_choice
 
 from .columns import ColumnInfo, column_doubts, describe_columns, likely_truth
 from .limits import MAX_CELLS, MAX_COLUMNS
@@ -111,14 +112,14 @@ def prepare(
         table = table_from_frame(table, "Your table")
     if not isinstance(table, Table):
         raise UserError(f"table must be a pandas frame or come from read_table; got {type(table).__name__}.")
-    _check_choice("missing", missing, MISSING_RULES)
+    check_choice("missing", missing, MISSING_RULES)
     frame, infos, orders = table.frame, describe_columns(table), orders or {}
     if not table.is_data.any():
         raise UserError("There are no points yet. Add some, or choose other data.")
     categories = _names(categories)
     chosen = _choose_columns(infos, columns, [*categories, *orders])
     scaling = ("none" if len(chosen) <= 2 else "z-score") if scaling is None else scaling
-    _check_choice("scaling", scaling, SCALINGS)
+    check_choice("scaling", scaling, SCALINGS)
 
     notes = Notes()
     left_out = {name: info.left_out or "not chosen" for name, info in infos.items() if name not in chosen}
@@ -182,11 +183,6 @@ def prepare(
         offer=offer,
         row_names=None if row_names is None else frame[row_names],
     )
-
-
-def _check_choice(name: str, value: object, choices: Mapping[str, str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise UserError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 
 
 def _check_known(name: object, infos: dict[str, ColumnInfo]) -> None:

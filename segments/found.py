@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms import UserError
+from algorithms._common import Progress, no_progress
 from data import Prepared, Table
 from data.recipe import Floats
 from data.scaling import EXPLAINED
@@ -17,7 +18,7 @@ from data.wording import counted
 from . import members, splits
 from .anchors import Anchors, Cover, centres, cover, distances_to, fit_anchors
 from .named import Segments
-from .partition import Judgement, Partition, Progress, judge, quietly
+from .partition import Judgement, Partition, judge
 from .summary import Ints, Summary, summarise
 from .wording import proposed_names
 
@@ -65,7 +66,7 @@ class FoundSegments(Segments):
         labels = pd.Series(self.clusters, self.prepared.rows, dtype="Int64", name="cluster")
         return labels.reindex(range(len(self.index))).set_axis(self.index)
 
-    def judgement(self, progress: Progress = quietly) -> Judgement:
+    def judgement(self, progress: Progress = no_progress) -> Judgement:
         return self._once("judgement", lambda: judge(self.prepared.X, self.partition, progress))
 
     @property
@@ -100,7 +101,7 @@ class FoundSegments(Segments):
             "silhouettes", lambda: splits.silhouettes(self.prepared.X[rows], self.clusters[rows])
         )
 
-    def cuts(self, progress: Progress = quietly) -> dict[int, splits.Cut]:
+    def cuts(self, progress: Progress = no_progress) -> dict[int, splits.Cut]:
         rows, stability = self.sample(), self.judgement().stability
         return self._once(
             "cuts", lambda: splits.cuts(self.prepared.X[rows], self.clusters[rows], stability, progress)
@@ -160,13 +161,13 @@ class FoundSegments(Segments):
 
         return figure(self, kind, [columns] if isinstance(columns, str) else columns)
 
-    def report(self, progress: Progress = quietly) -> str:
+    def report(self, progress: Progress = no_progress) -> str:
         """One HTML page with every figure, which needs no network."""
         from .report import report
 
         return report(self, progress)
 
-    def workbook(self, progress: Progress = quietly) -> bytes:
+    def workbook(self, progress: Progress = no_progress) -> bytes:
         """An xlsx file with the sheets Rows, Profiles and Method."""
         from .workbook import workbook
 

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from algorithms import UserError
+from algorithms._common import Progress, no_progress
 from data import Table, read_table
 from data._writing import Column
 from data.export import extended_csv, filled_cells
@@ -20,7 +21,7 @@ from data.wording import counted, quoted
 
 from . import saving
 from .anchors import Anchors
-from .partition import Judgement, Progress, quietly
+from .partition import Judgement
 from .summary import Summary
 from .wording import GRADES, distinct, percent, proposed_names, sentences
 
@@ -62,7 +63,7 @@ class Segments:
         segments._known = {"judgement": saved.judgement, "anchors": saved.anchors, "method": saved.method}
         return segments
 
-    def judgement(self, progress: Progress = quietly) -> Judgement:
+    def judgement(self, progress: Progress = no_progress) -> Judgement:
         return self._known["judgement"]
 
     def anchors(self) -> Anchors:
@@ -160,7 +161,7 @@ class Segments:
             added["imputed"] = filled_cells(self.recipe, filled, len(table.frame))
         return extended_csv(table, added)
 
-    def to_bytes(self, progress: Progress = quietly) -> bytes:
+    def to_bytes(self, progress: Progress = no_progress) -> bytes:
         names = self.rename({}).names
         contents = names, self.method(), self.recipe, self.summary, self.judgement(progress), self.anchors()
         return saving.to_bytes(saving.Contents(*contents))

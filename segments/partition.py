@@ -1,6 +1,5 @@
 """Which rows go together, how that was found, and how far it can be trusted."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeGuard
@@ -9,12 +8,12 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import Recommendation, SteppedKMeans, cluster_stability, recommend_k, renumber
+from algorithms._common import Progress, no_progress
 from data.recipe import Floats
 from data.view import sample_rows
 
 from .summary import Ints
 
-Progress = Callable[[float, str], None]
 K_MAX, WIDER_K_MAX = 12, 30
 SEARCHED_ROWS = 10_000
 """For a given partition, gaps are looked for among this many rows."""
@@ -26,10 +25,6 @@ _FAMILIES = {
     "density": "density peaks",
     "mixture": "a Gaussian mixture",
 }
-
-
-def quietly(fraction: float, text: str) -> None:
-    """The default `Progress`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +94,7 @@ def judge(X: Floats, partition: Partition, progress: Progress) -> Judgement:
 
 
 def recommendation(
-    X: Floats, k: int, random_state: Any, progress: Progress = quietly
+    X: Floats, k: int, random_state: Any, progress: Progress = no_progress
 ) -> Recommendation | None:
     """The suggestion to hold k clusters against, where there are the rows to make one."""
     if k < 2 or len(np.unique(X[: 100 * k], axis=0)) <= max(k, 3):

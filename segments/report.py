@@ -10,12 +10,13 @@ import pandas as pd
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
+from algorithms._common import Progress
+
 from .figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
 from .figures.style import SLIDE
 from .found import FoundSegments
 from .members import matching
 from .overview import other_k_table, overview
-from .partition import Progress
 from .workbook import method_facts
 
 _LISTED_ROWS = 200

@@ -6,12 +6,13 @@ import numpy as np
 from sklearn.metrics import silhouette_samples
 from sklearn.metrics.cluster import contingency_matrix
 
+from algorithms._common import Progress
 from data.recipe import Floats
 from data.view import sample_rows
 from data.wording import listed
 
 from .anchors import centres
-from .partition import Progress, by_kmeans, stability_of
+from .partition import by_kmeans, stability_of
 from .summary import Ints
 
 SAMPLED_ROWS = 2000

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
+from algorithms._common import Progress
 from data._xlsx import frame_sheet, write_xlsx
 from data.export import cluster_columns, extended
 from data.table import free_name
 
 from .found import FoundSegments
-from .partition import Progress
 from .wording import STABILITY
 
 
