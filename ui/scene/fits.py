@@ -61,7 +61,7 @@ def truth_ari(prepared: Prepared, labels: NDArray[Any]) -> float | None:
     """Agreement with the ground truth, over the rows that have one."""
     if prepared.truth is None or not (known := prepared.truth >= 0).any():
         return None
-    # Not scikit-learn's `adjusted_rand_score`, which took a twentieth of a changed setting's time.
+    # Not scikit-learn's `adjusted_rand_score`, which would take a twentieth of a changed setting's time.
     truth, found = prepared.truth[known].astype(np.int64), labels[known] - np.int64(labels.min())
     both, ours, theirs = (_pairs(each) for each in (truth * (found.max() + 1) + found, found, truth))
     chance = ours * theirs / max(len(truth) * (len(truth) - 1) // 2, 1)
