@@ -49,7 +49,7 @@ export class Connection {
     const lost = this.silent || this.app.dataset.testConnectionState !== "CONNECTED";
     if (lost === this.lost) return;
     this.lost = lost;
-    if (lost) return void document.body.append(this.banner);
+    if (lost) return void document.body.prepend(this.banner);
     this.banner.remove();
     this.onBack();
   }
