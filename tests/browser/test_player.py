@@ -38,6 +38,16 @@ def test_playing_stepping_scrubbing_and_zooming_need_no_server(visitor):
     assert (len(visitor.sent), len(visitor.requests)) == traffic
 
 
+def test_a_new_seed_keeps_the_canvas_and_the_zoom_and_draws_the_new_run(visitor):
+    visitor.open_state("kmeans").press("Zoom in")
+    canvas, corner = visitor.page.query_selector("[data-area=main] canvas"), visitor.pixel(1, 1)
+    centres = visitor.layer("centres", "xy").tolist()
+    visitor.type("Seed", 5)
+    assert canvas.evaluate("(canvas) => canvas.isConnected")
+    assert visitor.pixel(1, 1) == corner
+    assert visitor.layer("centres", "xy").tolist() != centres
+
+
 def test_softmax_follows_the_drag_and_equals_python(visitor):
     visitor.open_state("softmax", row=17, **TWENTY)
     sent, box = len(visitor.sent), visitor.page.locator(".cl-scrub").bounding_box()

@@ -55,7 +55,7 @@ function describeProbe(plot, j) {
 
 /** @param {Plot} plot @param {Host} host */
 export function attachGestures(plot, host) {
-  const { canvas, element, view, spec } = plot;
+  const { canvas, element, view } = plot;
   const tip = element.appendChild(make("div", { class: "cl-tip", hidden: "" }));
   /** @type {Map<number, {x: number, y: number}>} */
   const pointers = new Map();
@@ -76,7 +76,7 @@ export function attachGestures(plot, host) {
     plot.moved = { frame: plot.moment?.frame ?? 0, xy: Float64Array.from(xy) };
     host.redraw();
   };
-  const sendCentres = () => host.emit?.("centres", { xy: Array.from(centres()), panel: spec.area });
+  const sendCentres = () => host.emit?.("centres", { xy: Array.from(centres()), panel: plot.spec.area });
   /** @param {() => void} change */
   const zoom = (change) => {
     change();
@@ -100,8 +100,8 @@ export function attachGestures(plot, host) {
       if (!xy.length) return host.say("The last centre stays: k-means needs at least one.");
       showCentres(xy);
       sendCentres();
-    } else if (spec.seek) {
-      const gaps = Array.from(/** @type {Numbers} */ (spec.seek), (value) => Math.abs(view.px(value) - x));
+    } else if (plot.spec.seek) {
+      const gaps = Array.from(/** @type {Numbers} */ (plot.spec.seek), (value) => Math.abs(view.px(value) - x));
       host.seek(gaps.indexOf(Math.min(...gaps)));
     } else {
       const layer = pickable();
@@ -116,7 +116,7 @@ export function attachGestures(plot, host) {
   /** @param {{x: number, y: number}} last @param {number} x @param {number} y */
   function drag(last, x, y) {
     const other = [...pointers.values()].find((pointer) => pointer !== last);
-    if (other && spec.zoom) {
+    if (other && plot.spec.zoom) {
       const factor = Math.hypot(x - other.x, y - other.y) / (Math.hypot(last.x - other.x, last.y - other.y) || 1);
       zoom(() => view.zoomBy(factor, other.x, other.y));
     } else if (press.centre >= 0 && dragMode()) {
@@ -124,7 +124,7 @@ export function attachGestures(plot, host) {
       xy.set([view.dataX(x), view.dataY(y)], 2 * press.centre);
       showCentres(xy);
       if (dragMode() === "probe") host.say(describeProbe(plot, press.centre));
-    } else if (spec.zoom) {
+    } else if (plot.spec.zoom) {
       zoom(() => view.pan(x - last.x, y - last.y));
     }
   }
@@ -140,7 +140,7 @@ export function attachGestures(plot, host) {
     const { offsetX: x, offsetY: y } = event;
     const last = pointers.get(event.pointerId);
     if (!last) {
-      const clickable = spec.seek || (host.emit && pickable());
+      const clickable = plot.spec.seek || (host.emit && pickable());
       canvas.style.cursor = centreAt(event) >= 0 ? "grab" : dragMode() === "place" ? "copy" : clickable ? "pointer" : "";
       return showTip(x, y);
     }
@@ -164,7 +164,7 @@ export function attachGestures(plot, host) {
   canvas.addEventListener("touchmove", (event) => {
     if (event.cancelable && (press.centre >= 0 || view.zoom.factor > 1)) event.preventDefault();
   }, { passive: false });
-  if (!spec.zoom) return;
+  if (!plot.spec.zoom) return;
 
   // Likewise the wheel, until the plot has been clicked or Ctrl is held (which is also a trackpad's pinch).
   canvas.addEventListener("wheel", (event) => {

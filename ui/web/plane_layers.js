@@ -40,9 +40,10 @@ export function points({ context, view, theme, moment, memo }, { xy, labels, sof
   const clusters = mixed?.labels ?? labels;
   const picture = raster(memo, [xy, clusters, shares, hollow, view.state, theme], width, height, (pixels) => {
     if (memo.state !== view.state + theme.scale || memo.xy !== xy) {
-      if (memo.stampsFor !== `${size} ${width}`) memo.stamps = (hollow ? [false, true] : [false]).map((open) => markerStamps(size, reach, width, open));
+      const stampsFor = `${size} ${width} ${!hollow}`;
+      if (memo.stampsFor !== stampsFor) memo.stamps = (hollow ? [false, true] : [false]).map((open) => markerStamps(size, reach, width, open));
       const places = pixelPlaces(view, xy, reach, width, height);
-      Object.assign(memo, { state: view.state + theme.scale, xy, places, stampsFor: `${size} ${width}` });
+      Object.assign(memo, { state: view.state + theme.scale, xy, places, stampsFor });
     }
     const { stamps: [solid, open], places } = memo;
     const k = shares ? shares.length / count : 0;

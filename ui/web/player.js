@@ -107,33 +107,35 @@ export class Player {
 
   /** @param {Scene} scene */
   build(scene) {
-    const earlier = this.panels;
     this.scene = scene;
     this.timeline = scene.temperature ? new Temperatures(scene.temperature) : new Steps(scene);
-    this.panels = scene.panels.map((spec, i) => {
-      const panel = spec.type === "plot" ? new Plot(spec) : new Sheet(spec);
-      panel.element.style.setProperty("--area", spec.area);
-      panel.element.dataset.area = spec.area;
-      if (!(panel instanceof Plot)) return panel;
-      (panel.spec.layers.some((mark) => mark.type === "handle") ? attachHandle : attachGestures)(panel, this);
-      panel.element.classList.toggle("cl-wide", Boolean(panel.spec.wide));
-      panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.equal));
-      const old = earlier[i];
-      if (old instanceof Plot && panel.spec.zoom && String([old.view.x.range, old.view.y.range]) === String([panel.view.x.range, panel.view.y.range])) {
-        panel.view.zoom = old.view.zoom;
-      }
-      return panel;
-    });
+    const earlier = this.panels;
+    this.panels = scene.panels.map((spec, i) => (earlier[i]?.takes(spec) ? earlier[i] : this.newPanel(spec, earlier[i])));
     this.stage.style.setProperty("--areas", scene.grid.areas.map((row) => `"${row}"`).join(" "));
     this.stage.style.setProperty("--columns", scene.grid.columns);
     this.stage.style.setProperty("--rows", scene.grid.rows);
-    this.stage.replaceChildren(...this.panels.map((panel) => panel.element));
-    this.resizing.disconnect();
-    for (const panel of this.panels) this.resizing.observe(panel.element);
+    if (earlier.length !== this.panels.length || earlier.some((panel, i) => panel !== this.panels[i])) {
+      this.stage.replaceChildren(...this.panels.map((panel) => panel.element));
+      this.resizing.disconnect();
+      for (const panel of this.panels) this.resizing.observe(panel.element);
+    }
     this.transport.fit();
     this.note.textContent = `${this.emit ? scene.invitation : ""} ${scene.note}`.trim();
     const actions = this.emit ? scene.actions : [];
     this.actions.replaceChildren(...actions.map(({ name }) => button("", () => this.act(name))));
+  }
+
+  /** @param {Spec.Plot | Spec.Sheet} spec @param {Panel | undefined} old the one that it replaces */
+  newPanel(spec, old) {
+    const panel = spec.type === "plot" ? new Plot(spec) : new Sheet(spec);
+    panel.element.style.setProperty("--area", spec.area);
+    panel.element.dataset.area = spec.area;
+    if (!(panel instanceof Plot)) return panel;
+    (panel.hasHandle ? attachHandle : attachGestures)(panel, this);
+    panel.element.classList.toggle("cl-wide", Boolean(panel.spec.wide));
+    panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.equal));
+    if (old instanceof Plot && panel.spec.zoom && old.view.spans(panel.view)) panel.view.zoom = old.view.zoom;
+    return panel;
   }
 
   /** @param {string} name @param {Record<string, unknown>} details */

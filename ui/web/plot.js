@@ -15,6 +15,9 @@ const LAYERS = {
 /** @type {Moment} */
 const STILL = { frame: 0, from: 0, blend: 1, tau: 0, soft: null };
 
+/** @param {Spec.Plot} spec */
+const build = ({ area, wide, equal, zoom, layers }) => String([area, wide, equal, zoom, layers.map((mark) => mark.type)]);
+
 export class Plot {
   /** @param {Spec.Plot} spec */
   constructor(spec) {
@@ -35,6 +38,18 @@ export class Plot {
     this.home = new Float64Array();
     /** @type {{y: number, text?: string} | null} where the user is holding the handle */
     this.held = null;
+  }
+
+  get hasHandle() {
+    return this.spec.layers.some((mark) => mark.type === "handle");
+  }
+
+  /** Go on to a plot of the same build, since new canvases would be much of a new scene's time. @param {Spec.Plot | Spec.Sheet} spec */
+  takes(spec) {
+    if (spec.type !== "plot" || this.hasHandle || build(spec) !== build(this.spec)) return false;
+    if (!this.view.spans(resolve(spec, STILL))) this.view.reset();
+    Object.assign(this, { spec, moved: null });
+    return true;
   }
 
   /** @template {Spec.Mark["type"]} Type @param {Type} type */

@@ -31,6 +31,13 @@ export class Sheet {
     this.element = make("div", { class: `cl-sheet ${spec.header ? "cl-numbers" : "cl-code"}`, role: "group", tabindex: 0 });
   }
 
+  /** Go on to a sheet of the same build. @param {Spec.Plot | Spec.Sheet} spec */
+  takes(spec) {
+    const alike = spec.type === "sheet" && spec.area === this.spec.area && !spec.header === !this.spec.header;
+    if (alike) this.spec = spec;
+    return alike;
+  }
+
   /** @param {Moment} moment */
   draw(moment) {
     const spec = resolve(this.spec, moment);

@@ -37,6 +37,7 @@ interface Brush {
 }
 
 interface Panel {
+  takes(spec: Spec.Plot | Spec.Sheet): boolean;
   element: HTMLElement;
   draw(moment: Moment, theme: Theme): void;
 }

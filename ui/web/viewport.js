@@ -28,6 +28,11 @@ export class Viewport {
     this.middleY = (y0 + y1) / 2 + this.zoom.y;
   }
 
+  /** Whether its axes have the same ranges. @param {{x: Axis, y: Axis}} other */
+  spans({ x, y }) {
+    return String([this.x.range, this.y.range]) === String([x.range, y.range]);
+  }
+
   /** Changes whenever anything drawn would move. */
   get state() {
     const { left, top, width, height, scaleX, scaleY, middleX, middleY, ratio } = this;
