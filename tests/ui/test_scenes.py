@@ -14,10 +14,11 @@ from algorithms import (
     SteppedDBSCAN,
     SteppedGaussianMixture,
     SteppedKMeans,
+    UserError,
 )
 from data.dataset import Preparation, open_dataset
 from data.sources import ExampleSource, Upload
-from ui.scene import assets, typescript, wire
+from ui.scene import assets, offline, typescript, wire
 from ui.scene.compare import side_by_side
 from ui.scene.fits import Entry, Fit, Standings
 from ui.scene.marks import Line, Points
@@ -127,3 +128,9 @@ def test_columns_in_unlike_units_get_scales_of_their_own(unit, equal):
     rows = "x,y\n" + "\n".join(f"{x},{y * unit}" for x, y in VIEW.xy)
     view = open_dataset(Upload(rows.encode(), "a.csv"), Preparation(columns=("x", "y"), scaling="none")).view
     assert plane(view, "").equal == equal
+
+
+@pytest.mark.parametrize("frames", [None, [], [{"png": "bm8=", "milliseconds": 100}]])
+def test_frames_that_make_no_gif_get_a_message_for_the_visitor(frames):
+    with pytest.raises(UserError, match="GIF could not be made"):
+        offline.animation(frames)

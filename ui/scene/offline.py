@@ -9,6 +9,8 @@ from typing import Any
 
 from PIL import Image
 
+from algorithms import UserError
+
 from . import assets
 
 MAX_FRAMES = 80
@@ -67,7 +69,7 @@ def animation(frames: Any) -> bytes:
         times = [min(max(int(frame["milliseconds"]), 20), 5000) for frame in frames[:MAX_FRAMES]]
         return gif((_picture(frame["png"]) for frame in frames[:MAX_FRAMES]), times)
     except (OSError, ValueError, TypeError, LookupError, Image.DecompressionBombError):
-        raise ValueError("The GIF could not be made from this window. Try again in a smaller one.") from None
+        raise UserError("The GIF could not be made from this window. Try again in a smaller one.") from None
 
 
 def _picture(encoded: str) -> Image.Image:
