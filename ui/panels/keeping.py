@@ -16,8 +16,14 @@ def kept_copy(lab: Lab) -> None:
         remark("This browser keeps no copy of your file, so a reload would lose it.")
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-        remark("This browser keeps a copy of your file for a day, so that a reload loses nothing.")
-        st.button("Forget it", size="small", on_click=lab.forgotten.add, args=(file.content_id,))
+        remark("This browser keeps a copy of your file, so that a reload loses nothing.")
+        st.button(
+            "Forget it",
+            size="small",
+            help="Otherwise it is deleted when the app is next opened here, a day or more from now.",
+            on_click=lab.forgotten.add,
+            args=(file.content_id,),
+        )
 
 
 def receive_awaited(lab: Lab) -> None:
