@@ -143,7 +143,7 @@ def million_rows(page: Page) -> float:
             scene = page.evaluate(SCENE_STATE)
             if group := PAGED[name][1].group:
                 page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
-            page.get_by_role("link", name=PAGED[name][0].name, exact=True).click()
+            page.get_by_role("menuitem" if group else "link", name=PAGED[name][0].name, exact=True).click()
             page.wait_for_function(f"(old) => ![old, undefined].includes({SCENE_STATE})", arg=scene)
             settle(page, SCENE_STATE)
             if page.locator(".cl-error").count():

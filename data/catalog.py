@@ -63,6 +63,10 @@ class Entry:
     variant: str = ""
     """What to call it with its usual arguments, where its page shows a whole family."""
 
+    @property
+    def usual_name(self) -> str:
+        return self.variant or self.name
+
 
 DATA_VIEW = Setting("data_view", one_of(examples="Examples", upload="Upload", draw="Draw", table="Table"))
 _DATA = Entry(

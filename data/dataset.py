@@ -26,6 +26,10 @@ class Preparation:
     """Each is a column's name and then its words, from least to most."""
     row_names: str | None = AUTOMATIC
 
+    def scaling_to_keep(self, prepared: Prepared) -> str | None:
+        """For a change of columns. Left to itself, it would fall back to raw units once two remain."""
+        return self.scaling if prepared.scaling == "none" else prepared.scaling
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:

@@ -45,7 +45,7 @@ _SOFT_TASK = r"""\item For each ending, with its centres $\omega_j$, give the me
 """
 
 
-def _point(coordinates: Array, style: str = "z.6f") -> str:
+def point_text(coordinates: Array, style: str = "z.6f") -> str:
     listed = ", ".join(format(value, style) for value in coordinates[:MOST_COORDINATES])
     return f"({listed}{', …' * (len(coordinates) > MOST_COORDINATES)})"
 
@@ -55,7 +55,9 @@ def steps_table(rows: Array, model: SteppedKMeans, order: Array) -> pd.DataFrame
     records = []
     for index, step in enumerate(model.history_):
         record = dict[str, Any](step=index, action=step.kind, SSE=step.sse, changed=step.n_changed)
-        record |= {f"centre {j}": _point(centre) for j, centre in enumerate(step.centers[order.argsort()])}
+        record |= {
+            f"centre {j}": point_text(centre) for j, centre in enumerate(step.centers[order.argsort()])
+        }
         if len(rows) <= MOST_LISTED:
             labels = renumber(step.labels, order)
             record |= {f"rows in {j}": " ".join(map(str, rows[labels == j])) for j in range(len(order))}
@@ -141,7 +143,7 @@ def _beside(title: str, frame: pd.DataFrame) -> str:
 
 def question_sheet(exercise: Exercise) -> str:
     def listing(name: str, numbers: Sequence[int] | Array, points: Array) -> pd.DataFrame:
-        return pd.DataFrame({name: numbers, "coordinates": [_point(point, "z.12g") for point in points]})
+        return pd.DataFrame({name: numbers, "coordinates": [point_text(point, "z.12g") for point in points]})
 
     k, taus = len(exercise.starts[0]), ", ".join(f"{tau:g}" for tau in exercise.taus)
     given = {"The points": listing("row", exercise.rows, exercise.X)}

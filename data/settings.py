@@ -18,9 +18,9 @@ TABLES = Setting("tables", Switch(False))
 PRESENTING = Setting("presenting", Switch(False))
 LESSON = Setting("lesson", Text(40, "abcdefghijklmnopqrstuvwxyz0123456789-"))
 CLUSTERER = Setting(
-    "clusterer", Choice({key: each.variant or each.name for key, each in METHODS.items() if each.clusterer})
+    "clusterer", Choice({key: each.usual_name for key, each in METHODS.items() if each.clusterer})
 )
-_METHOD = Choice({key: each.variant or each.name for key, each in METHODS.items()})
+_METHOD = Choice({key: each.usual_name for key, each in METHODS.items()})
 COMPARE_A = Setting("compare_a", _METHOD.starting_at("kmeans"))
 COMPARE_B = Setting("compare_b", _METHOD.starting_at("ercan"))
 

@@ -79,7 +79,7 @@ with side:
 
 with picture:
     if view == "run":
-        player.show(scenes.graph_run, fitted, **options)
+        player.show(scenes.play, fitted, **options)
     elif view == "why":
         player.show(scenes.why_it_works, fitted, selected, **options)
     else:

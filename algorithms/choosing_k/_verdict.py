@@ -69,7 +69,7 @@ def recommend_k(
     nearest neighbours. One test says whether the points thin out across the border between two groups, by
     more than chance explains, and groups whose border fails are joined. The finest partition that is left
     wins, as "distinct groups". If none is, `k` is 1, and the suggestion is the k-means cut that persists
-    longest among those that repeat on resampled rows. About 2% of samples without clusters get a `k` above 1.
+    longest among those that repeat on resampled rows. Rarely, a sample without clusters gets a `k` above 1.
 
     Distances are Euclidean, so scale the columns first if their units differ. The cost is one run of
     `persistence` and one search for each row's nearest neighbour in a sample; everything else is measured on

@@ -13,6 +13,7 @@ from cachetools import TTLCache
 
 Cache = TTLCache[str, tuple[Any, int]]
 """Each value with its size."""
+KEPT_SECONDS = 1800
 _SMALL = (int, float, type(None))
 
 
@@ -34,6 +35,6 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
     return 64 + sum(size_of(part, seen) for part in (parts.values() if isinstance(parts, Mapping) else parts))
 
 
-def new_cache(most_bytes: int, seconds: float = 1800) -> Cache:
+def new_cache(most_bytes: int) -> Cache:
     # A huge result counts as a third of the room, or its page would compute it again on every click.
-    return TTLCache(most_bytes, seconds, getsizeof=lambda entry: min(entry[1], most_bytes // 3))
+    return TTLCache(most_bytes, KEPT_SECONDS, getsizeof=lambda entry: min(entry[1], most_bytes // 3))

@@ -33,7 +33,7 @@ warnings.filterwarnings("ignore", "Graph is not fully connected")
 
 def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progress: Progress) -> Entry:
     assert method.estimator
-    name = method.variant or method.name
+    name = method.usual_name
     rows, began = sample_rows(len(X), compared_rows(X)), time.thread_time()
     arguments = dict(method.arguments(k, seed, len(rows)))
 
@@ -90,7 +90,7 @@ def standings(dataset: Dataset, k: int, seed: int, after: Standings | None = Non
     futures = gather(tasks, len(tasks) - after.pending + 1) if after else gather(tasks, len(tasks), 0.25)
     pending = sum(not future.done() for future in futures)
     entries = {
-        name: _entry(method.variant or method.name, future)
+        name: _entry(method.usual_name, future)
         for (name, method), future in zip(catalog.METHODS.items(), futures, strict=True)
     }
     return Standings(

@@ -58,7 +58,7 @@ _watcher: ContextVar[tuple[Watcher, Status]] = ContextVar("watcher")
 @cache
 def start_tidying() -> None:
     """Once, when the app's modules have loaded."""
-    # They will never be garbage, and leaving them out makes each collection ten times cheaper.
+    # They will never be garbage, and leaving them out makes each collection much cheaper.
     gc.freeze()
     threading.Thread(target=SCHEDULER.keep_tidy, name="tidying", daemon=True).start()
 

@@ -18,6 +18,19 @@ from .visit import current, explained, understudy
 Value = TypeVar("Value")
 
 
+def file_input(name: str, label: str, take: Callable[[bytes, str], None], help: str | None = None) -> None:
+    """Passes each file's content and name to `take`."""
+    # A new key for each file empties the widget, so that Streamlit lets go of its copy.
+    count = st.session_state.get(f"{name}_count", 0)
+
+    def hand_over() -> None:
+        if file := st.session_state[f"{name}_{count}"]:
+            st.session_state[f"{name}_count"] = count + 1
+            take(file.getvalue(), file.name)
+
+    st.file_uploader(label, key=f"{name}_{count}", on_change=hand_over, help=help)
+
+
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
     if understudy.get():  # Without a session, Streamlit's state is one that all visitors share.

@@ -69,8 +69,7 @@ def _with_role(preparation: Preparation, prepared: Prepared, names: list[str], r
     return replace(
         preparation,
         columns=tuple(dict.fromkeys([*columns, *names * is_used])),
-        # Left to itself, the scaling would fall back to raw units once two columns remain.
-        scaling=preparation.scaling if prepared.scaling == "none" else prepared.scaling,
+        scaling=preparation.scaling_to_keep(prepared),
         categories=(
             *(name for name in preparation.categories if name not in names),
             *names * (role == CATEGORY),

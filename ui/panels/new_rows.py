@@ -16,6 +16,7 @@ from ui.session.lab import Lab
 from ui.session.loading import table_of
 
 from .charts import chart, rows_height
+from .controls import file_input
 from .downloads import download_button
 from .segment_views import worked_out
 from .text import notice, remark
@@ -25,13 +26,7 @@ _LISTED_ROWS = 2000
 
 def _kept_upload(name: str, label: str) -> Upload | None:
     """A file that outlasts its widget, which Streamlit empties when another view is shown."""
-    count = st.session_state.get(f"{name}_count", 0)
-
-    def take() -> None:
-        if file := st.session_state[f"{name}_{count}"]:
-            st.session_state.update({name: Upload(file.getvalue(), file.name), f"{name}_count": count + 1})
-
-    st.file_uploader(label, key=f"{name}_{count}", on_change=take)
+    file_input(name, label, lambda *file: st.session_state.update({name: Upload(*file)}))
     upload: Upload | None = st.session_state.get(name)
     if upload:
         with st.container(horizontal=True, vertical_alignment="center"):

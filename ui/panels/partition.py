@@ -14,7 +14,7 @@ from segments import Partition
 from segments.anchors import follows_means
 from segments.partition import BEST_OF_TEN, WIDER_K_MAX, is_cut_short, kmeans, suggested
 from ui.jobs.work import fit
-from ui.scene.fits import Fit, Result, numbered
+from ui.scene.fits import Fit, Result, numbered, written_out
 from ui.session.lab import Lab
 from ui.session.loading import distinct_rows
 
@@ -90,9 +90,8 @@ def _by_kmeans(lab: Lab) -> tuple[Partition, Result]:
 def present(lab: Lab) -> tuple[Partition, Result]:
     if packed := lab[SEGMENT_LABELS]:
         labels = labels_from_text(packed, len(lab.dataset.prepared.X))
-        code = f"labels = data.labels_from_text({packed!r}, len(X))"
-        result = Result(
-            f"From {_origin(lab)}. The script holds these labels, and does not refit.", labels, code
+        result = written_out(
+            f"From {_origin(lab)}. The script holds these labels, and does not refit.", labels
         )
         return Partition(labels, _origin(lab), _clusterer(lab, len(set(labels[labels >= 0])))), result
     if lab[SEGMENTS_BY] == "kmeans":

@@ -119,12 +119,10 @@ def _choose_columns(lab: Lab, infos: dict[str, ColumnInfo], columns: list[str]) 
         if not infos[name].numeric:
             order = usual_order(words_of(dataset.table.frame[name])[1])
             orders += ((name, *order),) if order else ()
-    # Left to itself, the scaling would fall back to raw units once two columns remain.
-    scaling = dataset.preparation.scaling if prepared.scaling == "none" else prepared.scaling
     kept = tuple(order for order in orders if order[0] in columns)
     lab.prepare_with(
         columns=tuple(columns),
-        scaling=scaling,
+        scaling=dataset.preparation.scaling_to_keep(prepared),
         orders=kept,
         categories=tuple(name for name in categories if name in columns),
     )

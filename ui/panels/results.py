@@ -13,13 +13,12 @@ from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
 from data.catalog import SEGMENT_NAMES, SEGMENTS_VIEW
 from data.dataset import Dataset
 from data.keys import digest
-from data.packing import labels_to_text
 from data.script import embeds_rows, reproducing_script
 from data.specs import MAX_K
 from data.table import free_name
 from data.wording import counted
 from ui.jobs.work import compute
-from ui.scene.fits import Result, truth_sentence
+from ui.scene.fits import Result, truth_sentence, written_out
 from ui.scene.parts import labels_at
 from ui.session.lab import Lab, Offered
 
@@ -83,10 +82,7 @@ def results_at(lab: Lab, offered: Offered, position: float | None) -> list[Resul
     if np.array_equal(renumber(labels), renumber(ending)):
         return results
     summary = f"The clusters on the screen, at step {position:g}, before the run has ended."
-    return [
-        Result(summary, labels, f"labels = data.labels_from_text({labels_to_text(labels)!r}, len(X))"),
-        *results,
-    ]
+    return [written_out(summary, labels), *results]
 
 
 def show_results(dataset: Dataset, results: Sequence[Result]) -> None:

@@ -19,25 +19,16 @@ from ui.session.loading import columns_of, table_of
 from ui.session.state import File
 
 from . import correcting
-from .controls import bound
+from .controls import bound, file_input
 from .keeping import kept_copy
 from .text import remark
 
 
 def uploader(lab: Lab) -> None:
-    # A new key for each file empties the widget, so that Streamlit lets go of its copy.
-    count = st.session_state.get("uploads", 0)
-    key = f"upload_{count}"
-
-    def take() -> None:
-        if file := st.session_state[key]:
-            st.session_state.uploads = count + 1
-            lab.use_file(file.getvalue(), file.name)
-
-    st.file_uploader(
+    file_input(
+        "upload",
         "CSV, text, Excel, ods, Parquet, JSON, ARFF, npy, zip or a saved file",
-        key=key,
-        on_change=take,
+        lab.use_file,
         help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. The server never writes it to disk.",
     )
     kept_copy(lab)

@@ -12,7 +12,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from algorithms import SteppedDBSCAN, SteppedGaussianMixture
 from data import Prepared
-from data.homework import MOST_LISTED
+from data.homework import MOST_LISTED, point_text
 from data.settings import TABLES
 from ui.scene.hierarchy import Tree, linkage_distances
 
@@ -94,11 +94,6 @@ def dbscan(prepared: Prepared, model: SteppedDBSCAN) -> Tables:
     yield from _distances(prepared)
 
 
-def _numbers(values: NDArray[Any], most: int = 4) -> str:
-    flat = np.ravel(values)
-    return f"({', '.join(f'{value:z.6f}' for value in flat[:most])}{', …' * (len(flat) > most)})"
-
-
 def mixture(prepared: Prepared, model: SteppedGaussianMixture, order: NDArray[Any]) -> Tables:
     by_number, tied = order.argsort(), model.covariance_type == "tied"
     fitted = [step for step in model.history_ if step.kind != "E"]
@@ -108,8 +103,8 @@ def mixture(prepared: Prepared, model: SteppedGaussianMixture, order: NDArray[An
             step.iteration,
             number,
             step.weights[j],
-            _numbers(step.means[j]),
-            _numbers(step.covariances if tied else step.covariances[j]),
+            point_text(step.means[j]),
+            point_text(np.ravel(step.covariances if tied else step.covariances[j])),
             step.log_likelihood,
         )
         for step in [*fitted[:-1][: most - 1], fitted[-1]]

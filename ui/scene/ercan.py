@@ -63,15 +63,11 @@ def _manual(model: ERCAN) -> list[Action]:
     return [] if model.moves is None else [Action("D", "Double λ"), Action("H", "Halve λ")]
 
 
-def graph_run(view: View, fitted: Fit[ERCAN]) -> Scene:
+def play(view: View, fitted: Fit[ERCAN]) -> Scene:
     model = fitted.value
     picture, captions, note = graph_picture(view, model, graphs_of(model), _EDGES)
     panels = [picture, *_progress_charts(model, len(captions))]
     return Scene(captions, panels, beside("lam", "count"), note=note, actions=_manual(model))
-
-
-def play(view: View, fit: Fit[ERCAN]) -> Scene:
-    return graph_run(view, fit)
 
 
 def _block_matrix(graphs: list[Graph]) -> Plot:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from algorithms import SteppedKMeans, matching_order, renumber
 from data import Prepared
 from data.keys import digest
+from data.packing import labels_to_text
 
 from .parts import short
 
@@ -55,6 +56,11 @@ def numbered(
     listed = "" if order is None else f", {order.tolist()}"
     code = f"result = {fitted.code}\nlabels = algorithms.renumber(result.{attribute}{listed})"
     return Result(summary, renumber(labels, order), code)
+
+
+def written_out(summary: str, labels: NDArray[Any]) -> Result:
+    """Labels that no fit would give again, so that the script holds them."""
+    return Result(summary, labels, f"labels = data.labels_from_text({labels_to_text(labels)!r}, len(X))")
 
 
 def truth_ari(prepared: Prepared, labels: NDArray[Any]) -> float | None:

@@ -109,7 +109,6 @@ class Ellipses(Mark):
 
     shapes: Varying[Numbers]
     """(k, 5): x, y, both half-axes in the plot's units, and the angle."""
-    numbers: Integers | None = None
     ink: Ink | None = None
     dashed: bool = False
     width: float | None = None

@@ -178,7 +178,7 @@ export function centres({ context, view, theme, moment }, { xy, trail, numbers, 
 }
 
 /** @param {Brush} brush @param {Now<Spec.Ellipses>} mark */
-export function ellipses({ context, view, theme }, { shapes, ink, dashed, numbers, width }) {
+export function ellipses({ context, view, theme }, { shapes, ink, dashed, width }) {
   const lineWidth = (width ?? (dashed ? 1.2 : 2)) * theme.scale;
   context.setLineDash(dashed ? [5, 4] : []);
   for (let j = 0; j < shapes.length / 5; j++) {
@@ -198,7 +198,7 @@ export function ellipses({ context, view, theme }, { shapes, ink, dashed, number
       Object.assign(context, { strokeStyle: theme.background, lineWidth: lineWidth + 2 });
       context.stroke();
     }
-    Object.assign(context, { strokeStyle: inkColour(theme, ink ?? numbers?.[j] ?? j), lineWidth });
+    Object.assign(context, { strokeStyle: inkColour(theme, ink ?? j), lineWidth });
     context.stroke();
   }
 }

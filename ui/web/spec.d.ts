@@ -8,7 +8,7 @@ declare namespace Spec {
   interface Regions { type: "regions"; hidden?: boolean | Track; xy: Numbers | Track; offsets?: Numbers | Track; outline?: boolean }
   interface Field { type: "field"; hidden?: boolean | Track; xy: Numbers | Track; offsets: Numbers | Track; curvature?: Numbers | Track; slope?: Numbers | Track; tau?: number | Track; show: number | string; strength: number; numbers?: Integers }
   interface Centres { type: "centres"; hidden?: boolean | Track; xy: Numbers | Track; trail: Array<Numbers>; numbers?: Integers; radius: number; drag?: "place" | "probe" | Track; sse?: number | Track }
-  interface Ellipses { type: "ellipses"; hidden?: boolean | Track; shapes: Numbers | Track; numbers?: Integers; ink?: number | "text" | "muted" | "accent"; dashed?: boolean; width?: number }
+  interface Ellipses { type: "ellipses"; hidden?: boolean | Track; shapes: Numbers | Track; ink?: number | "text" | "muted" | "accent"; dashed?: boolean; width?: number }
   interface Rings { type: "rings"; hidden?: boolean | Track; xy: Numbers | Track; radius: number }
   interface Line { type: "line"; hidden?: boolean | Track; xy: Numbers | Track; upto?: number | Track; ink: number | "text" | "muted" | "accent"; stairs?: boolean; dots?: boolean; dashed?: boolean }
   interface Bars { type: "bars"; hidden?: boolean | Track; xy: Numbers | Track; base?: Numbers | Track; inks: Array<number | "text" | "muted" | "accent"> | Track; current?: number | Track; width: number; tips?: Array<string> | Track; pick?: string }
