@@ -4,7 +4,7 @@ Each method has a subpackage or one module, named after it. The private modules 
 several methods share.
 """
 
-from ._common import UserError, count_distinct
+from ._common import Progress, UserError, count_distinct
 from ._nearest import nearest as nearest_center
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
 from .choosing_k import (
@@ -40,6 +40,7 @@ __all__ = [
     "MergeStep",
     "MixtureStep",
     "Persistence",
+    "Progress",
     "Recommendation",
     "Sensitivity",
     "Split",

@@ -10,7 +10,7 @@ import pandas as pd
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
-from algorithms._common import Progress
+from algorithms import Progress
 
 from .figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
 from .figures.style import SLIDE

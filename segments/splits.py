@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import silhouette_samples
 from sklearn.metrics.cluster import contingency_matrix
 
-from algorithms._common import Progress
+from algorithms import Progress
 from data.recipe import Floats
 from data.view import sample_rows
 from data.wording import listed

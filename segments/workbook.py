@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from algorithms._common import Progress
+from algorithms import Progress
 from data._xlsx import frame_sheet, write_xlsx
 from data.export import cluster_columns, extended
 from data.table import free_name

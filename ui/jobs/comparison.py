@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import pairwise_distances_argmin, silhouette_score
 
-from algorithms import UserError, renumber
+from algorithms import Progress, UserError, renumber
 from data import catalog
 from data.dataset import Dataset
 from data.keys import digest
@@ -18,7 +18,7 @@ from data.literals import call_code
 from data.view import sample_rows
 from ui.scene.fits import Entry, Standings, compared_rows
 
-from .scheduler import Progress, Task, log
+from .scheduler import Task, log
 from .work import gather, run
 
 MOST_SECONDS = 30

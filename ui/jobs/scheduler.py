@@ -14,13 +14,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from algorithms import UserError
+from algorithms import Progress, UserError
 
 from . import memory
 from .cache import Cache, size_of
 
 Value = TypeVar("Value")
-Progress = Callable[[float, str], None]
 
 TURN_SECONDS = 0.1
 """A job is long once it has used this much processor time, and a turn lasts as long."""

@@ -15,7 +15,7 @@ from functools import cache
 from types import FrameType
 from typing import Any, TypeVar
 
-from algorithms import UserError
+from algorithms import Progress, UserError
 from data.dataset import Dataset
 from data.keys import digest
 from data.literals import call_code
@@ -23,7 +23,7 @@ from ui.scene.fits import Fit
 
 from . import memory
 from .cache import new_cache
-from .scheduler import Progress, Scheduler, Share, Task, TooSlowError
+from .scheduler import Scheduler, Share, Task, TooSlowError
 
 Value = TypeVar("Value")
 

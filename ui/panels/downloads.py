@@ -9,7 +9,8 @@ from typing import Any
 
 import streamlit as st
 
-from ui.jobs.scheduler import Progress, Task
+from algorithms import Progress
+from ui.jobs.scheduler import Task
 from ui.jobs.work import gather
 from ui.scene.wire import with_length
 from ui.session.lab import Lab, new_id

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from algorithms import Progress
 from data import frame_csv, frame_latex, homework
 from data.catalog import TAUS
 from data.homework import MOST_LISTED
 from data.settings import TABLES
 from data.specs import MAX_SEED
-from ui.jobs.scheduler import Progress
 from ui.scene.fits import Run
 from ui.session.lab import Lab
 

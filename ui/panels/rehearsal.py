@@ -7,9 +7,9 @@ comes to the very scene that it would show.
 import logging
 from pathlib import Path
 
-from algorithms import UserError
+from algorithms import Progress, UserError
 from data.course import Course, Step
-from ui.jobs.scheduler import Progress, Share
+from ui.jobs.scheduler import Share
 from ui.jobs.work import Watcher, watch_as
 from ui.scene import offline
 from ui.scene.wire import with_cue

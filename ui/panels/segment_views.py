@@ -8,13 +8,13 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from algorithms import Progress
 from data.keys import digest
 from data.wording import counted
 from segments import FoundSegments
 from segments.colours import colour
 from segments.members import typical
 from segments.overview import other_k_table
-from segments.partition import Progress
 from segments.summary import Measure
 from segments.wording import LONGEST_NAME, STABILITY, cut, percent, stability_text
 from ui.jobs.work import compute
