@@ -168,9 +168,13 @@ def test_pasted_rows_can_be_edited_in_the_table(visitor):
     assert visitor.view("Examples").layer("points", "xy").tolist() == [9.5, 0.3, 0.1, 0.4, 0.5, 0.6]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux counts the bytes that a process writes.")
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lets one process limit the files of another.")
 def test_an_upload_is_not_written_to_disk(visitor, server):
-    visitor.open().upload("first.csv", b"a,b\n1.5,2\n2.5,3\n")  # Python may write bytecode on first use.
-    before = psutil.Process(server.pid).io_counters().write_chars
-    visitor.upload("big.csv", b"a,b\n" + b"1.2345678,2.3456789\n" * 150_000).shows("big.csv: 150,000 rows")
-    assert psutil.Process(server.pid).io_counters().write_chars - before < 500_000
+    process = psutil.Process(server.pid)
+    soft, hard = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (500_000, hard))  # Writing the 3 MB to any file would now fail.
+    try:
+        visitor.open().upload("big.csv", b"a,b\n" + b"1.2345678,2.3456789\n" * 150_000)
+        visitor.shows("big.csv: 150,000 rows")
+    finally:
+        process.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
