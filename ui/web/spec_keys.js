@@ -6,7 +6,7 @@ export const KEYS = {
   regions: ["hidden", "xy", "offsets", "outline"],
   field: ["hidden", "xy", "offsets", "curvature", "slope", "tau", "show", "strength", "numbers"],
   centres: ["hidden", "xy", "trail", "numbers", "radius", "drag", "sse"],
-  ellipses: ["hidden", "shapes", "numbers", "ink", "dashed", "width"],
+  ellipses: ["hidden", "shapes", "ink", "dashed", "width"],
   rings: ["hidden", "xy", "radius"],
   line: ["hidden", "xy", "upto", "ink", "stairs", "dots", "dashed"],
   bars: ["hidden", "xy", "base", "inks", "current", "width", "tips", "pick"],
