@@ -10,7 +10,8 @@ from tests.browser.driver import DESKTOP, Visitor
 def browser(require):
     other = os.environ.get("FIREFOX")
     require(other or find_chromium(), "Chromium (put it on PATH, or name it in CHROMIUM)")
-    with firefox(other) if other else chromium() as launched:
+    # A test's page is closed before V8's optimising compilers have paid for themselves.
+    with firefox(other) if other else chromium("--disable-gpu", "--js-flags=--max-opt=1") as launched:
         yield launched
 
 
