@@ -92,8 +92,10 @@ with side:
         "Report (HTML)", "how-many-clusters.html", lambda progress: report.report(dataset, choice, build)
     )
 
-with frame.details(), st.expander("The numbers for every k"):
-    table = report.values(choice)
-    st.dataframe(table, hide_index=True, height="content", alt="Each criterion's value at each k")
+with frame.details():
+    numbers = st.expander("The numbers for every k", key="numbers", on_change="rerun")
+    if numbers.open:  # Streamlit's grid is slow to load, even out of sight.
+        table = report.values(choice)
+        numbers.dataframe(table, hide_index=True, height="content", alt="Each criterion's value at each k")
 
 results.offer(lambda position: choice.result(dataset.view, position), position=start, named=False)

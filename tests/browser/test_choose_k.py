@@ -38,5 +38,7 @@ def test_the_kernel_form_says_why_it_differs_on_the_page_and_in_the_report(visit
 def test_k_and_k_max_above_the_distinct_points_are_capped_with_the_reason(visitor):
     visitor.open_state("choose_k", "six", k=9, k_max=30).shows("k_max was lowered from 30 to 5")
     assert len(set(downloaded(visitor))) == 3
+    visitor.page.get_by_text("The numbers for every k").click()
+    expect(visitor.page.get_by_test_id("glide-cell-0-4")).to_have_text("5")
     visitor.go("k-means").shows("only 6 distinct points")
     assert len(set(downloaded(visitor))) == 6
