@@ -23,7 +23,7 @@ def server(browser):
 
 @pytest.fixture
 def arrive(browser, server):
-    """Makes visitors, each in a browser profile of their own. None may meet an error or ask another host."""
+    """Makes visitors, each in a browser profile of their own."""
     visitors = []
 
     def new(url=server.url, **options):
@@ -34,12 +34,20 @@ def arrive(browser, server):
     yield new
     for visitor in visitors:
         visitor.page.context.close()
-    for visitor in visitors:
-        assert visitor.errors == []
-        local = ("http://127.0.0.1:", "blob:", "data:", "file:")
-        assert [url for url in visitor.requests if not url.startswith(local)] == []
+    assert [mishap for visitor in visitors for mishap in visitor.mishaps] == []
+
+
+@pytest.fixture(scope="session")
+def tab(browser, server):
+    with browser.new_context(**DESKTOP) as context:
+        yield Visitor(context, server.url)
 
 
 @pytest.fixture
-def visitor(arrive):
-    return arrive()
+def visitor(tab):
+    """Tests take turns in one tab, since a new one would compile Streamlit's code again."""
+    tab.errors, tab.sent, tab.requests = [], [], []
+    yield tab
+    mishaps = tab.mishaps
+    tab.forget()
+    assert mishaps == []

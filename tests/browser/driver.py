@@ -24,6 +24,13 @@ PLOT = (
     "(area) => document.querySelector('.cl-player').widget.panels.find((panel) => panel.spec.area === area)"
 )
 PAD = "() => document.querySelector('.cl-pad').widget.plot"
+FORGET = """async () => {
+    sessionStorage.clear();
+    localStorage.clear();
+    for (const { name } of await indexedDB.databases()) {
+        await new Promise((done) => (indexedDB.deleteDatabase(name).onsuccess = done));
+    }
+}"""
 
 
 class Visitor:
@@ -53,6 +60,19 @@ class Visitor:
         # On a deep link, Streamlit's own client first looks for its server beneath the page's path.
         if message.type == "error" and "/_stcore/" not in message.location["url"]:
             self.errors.append(message.text)
+
+    @property
+    def mishaps(self):
+        """Errors, and requests to any other host."""
+        local = ("http://127.0.0.1:", "blob:", "data:", "file:")
+        return self.errors + [url for url in self.requests if not url.startswith(local)]
+
+    def forget(self):
+        """Become a stranger: leave the app, and clear what it stored in the browser."""
+        self.page.goto(f"{self.url}/_stcore/health")
+        self.page.evaluate(FORGET)
+        self.frame, self.running = None, False
+        return self
 
     @property
     def app(self):

@@ -89,13 +89,11 @@ def test_a_course_of_five_steps_is_written_kept_shared_and_given_offline(visitor
     saved = visitor.idle().download("Save as a file")
     assert dialog.locator("code").count() == 0
     dialog.get_by_text("Put my rows in the link").click()
-    for guest in (
-        arrive().open(dialog.locator("code").inner_text()),
-        arrive().open().upload("c.clusterlab", saved),
-    ):
-        guest.shows("Why A?")
-        guest.page.get_by_label("Go to a lesson").select_option(label="5. Step E")
-        guest.shows("mine.csv: 5 rows")
+    link = dialog.locator("code").inner_text()
+    for bring in (lambda guest: guest.open(link), lambda guest: guest.open().upload("c.clusterlab", saved)):
+        bring(visitor.forget()).shows("Why A?")
+        visitor.page.get_by_label("Go to a lesson").select_option(label="5. Step E")
+        visitor.shows("mine.csv: 5 rows")
 
 
 def test_a_clicker_crosses_pages_in_the_app_and_the_banner_leaves_with_the_lesson(arrive):

@@ -104,7 +104,8 @@ def test_an_upload_survives_a_reload_until_it_is_forgotten(visitor):
     visitor.shows("This browser no longer has Pasted text")
 
 
-def test_a_link_is_copied_without_the_clipboard_api_and_shown_as_a_qr_code(visitor):
+def test_a_link_is_copied_without_the_clipboard_api_and_shown_as_a_qr_code(arrive):
+    visitor = arrive()
     visitor.page.add_init_script("delete Navigator.prototype.clipboard")  # As on plain http.
     visitor.open_state("softmax", "moons", k=2).press("Share")
     dialog = visitor.page.get_by_role("dialog")

@@ -134,17 +134,16 @@ def test_the_installed_command_opens_a_file_from_any_folder(arrive, installed, t
         visitor.page.close()
 
 
-def test_a_workbook_offers_its_sheets_to_everyone_who_uploads_it(arrive):
+def test_a_workbook_offers_its_sheets_to_everyone_who_uploads_it(visitor):
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:
         for name, rows in (("Spring", 8), ("Autumn", 12)):
             pd.DataFrame(np.random.default_rng(0).random((rows, 2)), columns=["a", "b"]).to_excel(
                 writer, sheet_name=name, index=False
             )
-    for visitor in (arrive(), arrive()):
-        visitor.open().upload("year.xlsx", book.getvalue()).choose("Sheet", "Autumn").shows(
-            "year.xlsx: 12 rows"
-        )
+    for _ in range(2):
+        visitor.forget().open().upload("year.xlsx", book.getvalue()).choose("Sheet", "Autumn")
+        visitor.shows("year.xlsx: 12 rows")
 
 
 def test_a_file_with_no_complete_row_can_be_mended_and_comes_back_after_a_lesson(visitor):

@@ -78,6 +78,8 @@ def test_a_double_click_doubles_lambda_twice(visitor):
     visitor.open_state("ercan", "moons", k=2, neighbours=10, manual=True)
     visitor.page.get_by_role("button", name="Double λ").dblclick()
     visitor.page.get_by_role("button", name="Halve λ").click()
+    # If Streamlit drops a click, the outbox repeats it after a pause in which the app is at rest.
+    expect(visitor.page.locator(".cl-player")).to_have_attribute("data-position", "3")
     lams = visitor.idle().layer("line", "xy", "lam")[1::2]
     assert np.allclose(lams / lams[0], [1, 2, 4, 2])
 

@@ -31,8 +31,7 @@ def give(visitor, label, name, content):
     visitor.idle()
 
 
-def test_an_analysts_journey(arrive, tmp_path):
-    visitor = arrive()
+def test_an_analysts_journey(visitor, tmp_path):
     rows = buyers(90, 0)
     rows.loc[[2, 5], "soap"] *= 8
     visitor.open().upload("buyers.csv", rows.to_csv(index=False).encode())
@@ -51,7 +50,7 @@ def test_an_analysts_journey(arrive, tmp_path):
     saved = visitor.download("Save segments")
 
     # Another day: other data is open, and only the saved file is left.
-    visitor = arrive().open_state("segments", size=50, segments_view="new")
+    visitor.forget().open_state("segments", size=50, segments_view="new")
     later = buyers(9, 1).iloc[2:][["soap", "buyer", "food"]]
     later.loc[8, "food"] = 1e9
     give(visitor, "Saved segments", "buyers.segments.json", saved)

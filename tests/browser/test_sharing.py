@@ -1,7 +1,7 @@
 ROWS = b"secret,b\n1.5,2\n1.7,2.2\n8.5,9\n8.7,9.5\n4.4,4\n"
 
 
-def test_uploaded_rows_travel_only_by_consent_or_in_a_saved_file(visitor, arrive):
+def test_uploaded_rows_travel_only_by_consent_or_in_a_saved_file(visitor):
     visitor.open().upload("mine.csv", ROWS).go("k-means").key("End")
     ending = visitor.caption
     assert "s=" not in visitor.page.url
@@ -11,10 +11,10 @@ def test_uploaded_rows_travel_only_by_consent_or_in_a_saved_file(visitor, arrive
     assert dialog.locator("code").count() == 0
     dialog.get_by_text("Put my rows in the link").click()
 
-    other = arrive().open()
-    other.shows("Blobs: 400 rows")
-    other.upload("kmeans.clusterlab", saved).says(ending)
-    arrive().open(dialog.locator("code").inner_text()).says(ending)
+    link = dialog.locator("code").inner_text()
+    visitor.forget().open().shows("Blobs: 400 rows")
+    visitor.upload("kmeans.clusterlab", saved).says(ending)
+    visitor.forget().open(link).says(ending)
 
 
 def test_a_broken_link_gets_a_message_and_a_working_app(visitor):
