@@ -24,6 +24,9 @@ PLOT = (
     "(area) => document.querySelector('.cl-player').widget.panels.find((panel) => panel.spec.area === area)"
 )
 PAD = "() => document.querySelector('.cl-pad').widget.plot"
+APP_STATE = """() => document.querySelector("[data-testid=stException]") ? "raised"
+    : document.querySelector("[data-testid=stApp][data-test-script-state=notRunning] .cl-shell") && "ready"
+"""
 FORGET = """async () => {
     sessionStorage.clear();
     localStorage.clear();
@@ -80,20 +83,13 @@ class Visitor:
 
     def idle(self):
         """Wait until the server has finished, and the browser has shown it and asked for nothing more."""
-        ready = "[data-testid=stApp][data-test-script-state=notRunning] .cl-shell"
+        paused = f"new Promise((done) => setTimeout(() => requestAnimationFrame(done), {PAUSE}))"
         for _ in range(1500):
             sent = len(self.sent)
-            self.app.wait_for_selector(
-                f"{ready}, [data-testid=stException]", state="attached", timeout=90_000
-            )
-            assert not self.app.get_by_test_id("stException").count(), (
-                "The app raised; see the server's output."
-            )
-            self.app.evaluate(
-                "(pause) => new Promise((done) => setTimeout(() => requestAnimationFrame(done), pause))",
-                PAUSE,
-            )
-            if not self.running and sent == len(self.sent) and self.app.locator(ready).count():
+            self.app.wait_for_function(APP_STATE, polling=20, timeout=90_000)
+            state = self.app.evaluate(f"{paused}.then({APP_STATE})")
+            assert state != "raised", "The app raised; see the server's output."
+            if state and not self.running and sent == len(self.sent):
                 return self
         raise TimeoutError("The app never came to rest.")
 

@@ -138,8 +138,8 @@ def test_a_run_saves_as_png_gif_and_a_page_that_plays_offline(visitor, arrive, t
     offline.key("End").says("Final SSE 4.307619")
 
 
-def test_reduced_motion_means_no_gliding(arrive):
-    visitor = arrive(reduced_motion="reduce").open_state("kmeans", position=1, **TWENTY)
+def test_reduced_motion_means_no_gliding(visitor):
+    visitor.open_state("kmeans", position=1, **TWENTY)
     script = f"""() => {{
         document.querySelector('.cl-player').widget.step(1);
         return ({PLOT})('main').moment.blend;

@@ -34,8 +34,8 @@ def has_kinds(visitor, *counts):
     return visitor.idle()
 
 
-def test_clicks_correct_a_reading_and_the_corrections_undo_and_travel(arrive):
-    visitor = has_kinds(arrive().open().upload("farms.csv", FARMS), 1, 2, 6, 1, 1)
+def test_clicks_correct_a_reading_and_the_corrections_undo_and_travel(visitor):
+    has_kinds(visitor.open().upload("farms.csv", FARMS), 1, 2, 6, 1, 1)
     visitor.shows("farms.csv: 6 rows, 2 columns")
     visitor.press("Treat it as missing").shows("farms.csv: 5 rows")
     has_kinds(click_row(visitor, 5, "Leave it out"), 1, 2, 5, 2, 1).shows("farms.csv: 4 rows")
@@ -46,7 +46,7 @@ def test_clicks_correct_a_reading_and_the_corrections_undo_and_travel(arrive):
     visitor.shows("farms.csv: 4 rows, 1 column")
 
     saved = visitor.idle().press("Share").download("Save as a file")
-    other = has_kinds(arrive().open().upload("mine.clusterlab", saved), 1, 2, 5, 2, 1)
+    other = has_kinds(visitor.forget().open().upload("mine.clusterlab", saved), 1, 2, 5, 2, 1)
     other.shows("farms.csv: 4 rows, 1 column")
     expect(other.page.get_by_label("Role of Region")).to_have_value("Known groups")
     has_kinds(click_row(other, 4, "Make it the header"), 2, 1, 5, 2, 1)

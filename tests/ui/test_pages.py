@@ -19,6 +19,7 @@ from data.settings import LESSON, complete
 from data.sources import Drawing, ExampleSource, Upload
 from ui.panels import results
 from ui.scene.parts import labels_at
+from ui.session.address import arrive
 from ui.session.events import Event
 
 # Every view of the catalog, and some settings that lead down other paths.
@@ -49,14 +50,11 @@ def as_upload(points):
 
 def run(page, source, preparation, dialog=None, **settings):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
-    app.query_params["s"] = to_token(Snapshot(page, source, preparation, complete(QUICK | settings)))
-    app.run()
-    if page != "dataset":
-        app.session_state.lab.page_run = page
-        app.session_state.lab.go(page)
-        app.session_state.lab.dialog = dialog
-        app.switch_page(f"pages/{page}.py").run()
-    assert not app.exception
+    lab = arrive(page, {"s": to_token(Snapshot(page, source, preparation, complete(QUICK | settings)))})
+    lab.dialog = dialog if page != "dataset" else None
+    app.session_state.lab = lab
+    assert not app.switch_page(f"pages/{page}.py").run().exception
+    assert lab.state.page == page
     assert app.session_state.lab.dataset.source == source
     return app
 
