@@ -40,6 +40,7 @@ class Visitor:
     def __init__(self, context, url):
         self.page, self.url, self.frame = context.new_page(), url, None
         self.errors, self.sent, self.requests, self.running = [], [], [], False
+        self.received = 0
         self.page.set_default_timeout(20_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._console)
@@ -55,6 +56,7 @@ class Visitor:
         self.running |= BackMsg.FromString(message).HasField("rerun_script")
 
     def _on_received(self, content):
+        self.received += 1
         message = ForwardMsg.FromString(content)
         if message.HasField("script_finished"):
             self.running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
@@ -85,11 +87,11 @@ class Visitor:
         """Wait until the server has finished, and the browser has shown it and asked for nothing more."""
         paused = f"new Promise((done) => setTimeout(() => requestAnimationFrame(done), {PAUSE}))"
         for _ in range(1500):
-            sent = len(self.sent)
             self.app.wait_for_function(APP_STATE, polling=20, timeout=90_000)
+            traffic = len(self.sent), self.received
             state = self.app.evaluate(f"{paused}.then({APP_STATE})")
             assert state != "raised", "The app raised; see the server's output."
-            if state and not self.running and sent == len(self.sent):
+            if state and not self.running and traffic == (len(self.sent), self.received):
                 return self
         raise TimeoutError("The app never came to rest.")
 
