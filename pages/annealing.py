@@ -23,7 +23,7 @@ with side:
         "**β** (beta) is how sharply the points are seen. At a low β they blur into one cluster, so there "
         "is no start to choose. β is 1/τ, so this is the Softmax page played from hot to cold."
     )
-    st.latex(r"\small \beta_\text{split} = \frac{1}{2\,\lambda_{\max}}")
+    st.latex(r"\small \beta_\text{split} = \frac{1}{2\,\lambda_\text{max}}")
     st.caption("**λ** (lambda) is a cluster's variance along a direction. Its widest decides when it splits.")
 
 fitted = fit(lab.dataset, DeterministicAnnealing, n_clusters=k, random_state=lab[SEED])
