@@ -115,11 +115,17 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def firefox(path: str) -> Iterator[Browser]:
+def firefox(path: str, downloads: Path) -> Iterator[Browser]:
     """An ordinary Firefox, driven over WebDriver BiDi."""
+    saving: dict[str, str | float | bool] = {
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(downloads),
+    }
     with (
         sync_playwright() as playwright,
-        playwright.firefox.launch(channel="moz-firefox", executable_path=path) as browser,
+        playwright.firefox.launch(
+            channel="moz-firefox", executable_path=path, firefox_user_prefs=saving
+        ) as browser,
     ):
         yield browser
 

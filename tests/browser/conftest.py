@@ -1,17 +1,17 @@
-import os
+from pathlib import Path
 
 import pytest
 
 from benchmarks.serving import chromium, find_chromium, firefox, serve
-from tests.browser.driver import DESKTOP, Visitor
+from tests.browser.driver import DESKTOP, DOWNLOADS, FIREFOX, Visitor
 
 
 @pytest.fixture(scope="session")
 def browser(require):
-    other = os.environ.get("FIREFOX")
-    require(other or find_chromium(), "Chromium (put it on PATH, or name it in CHROMIUM)")
+    require(FIREFOX or find_chromium(), "Chromium (put it on PATH, or name it in CHROMIUM)")
     # A test's page is closed before V8's optimising compilers have paid for themselves.
-    with firefox(other) if other else chromium("--disable-gpu", "--js-flags=--max-opt=1") as launched:
+    flags = "--disable-gpu", "--js-flags=--max-opt=1"
+    with firefox(FIREFOX, Path(DOWNLOADS.name)) if FIREFOX else chromium(*flags) as launched:
         yield launched
 
 

@@ -4,6 +4,7 @@ import io
 import json
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,11 @@ from data.links import from_record, to_link
 
 expect.set_options(timeout=20_000)
 
+FIREFOX = os.environ.get("FIREFOX")
+# Playwright does not report Firefox's downloads, so they are looked for in this folder.
+DOWNLOADS = TemporaryDirectory()
 # Firefox does not show the socket's messages, so there only a longer quiet says that the app is at rest.
-PAUSE = 700 if "FIREFOX" in os.environ else 60
+PAUSE = 700 if FIREFOX else 60
 # Without motion, since animations drawn in software would be much of the tests' time.
 DESKTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
 PLOT = (
@@ -221,12 +225,28 @@ class Visitor:
     def drawn(self):
         return int(self.app.locator(".cl-pad").get_attribute("data-count"))
 
-    def download(self, name):
-        with self.page.expect_download(timeout=90_000) as pending:
-            self.app.get_by_role("button", name=name).first.click()
+    def download(self, name, within=":root"):
+        button = self.app.locator(within).get_by_role("button", name=name).first
+        if FIREFOX:
+            button.click()
+            file = self._next_saved()
+        else:
+            with self.page.expect_download(timeout=90_000) as pending:
+                button.click()
+            file = Path(pending.value.path())
         if self.app.locator(".cl-shell").count():
             self.idle()
-        return Path(pending.value.path()).read_bytes()
+        content = file.read_bytes()
+        file.unlink()
+        return content
+
+    def _next_saved(self):
+        for _ in range(450):
+            self.page.wait_for_timeout(200)
+            for file in Path(DOWNLOADS.name).iterdir():
+                if file.suffix != ".part" and file.stat().st_size:
+                    return file
+        raise TimeoutError("Firefox saved no file.")
 
     def save(self, name):
         self.app.locator(".cl-menu summary").click()

@@ -114,9 +114,7 @@ def test_the_homework_takes_a_few_clicks(visitor):
         "A ends at SSE 4.307619 and B at 12.74685"
     )
     visitor.page.get_by_text("Tables: every step").click()
-    with visitor.page.expect_download() as pending:
-        visitor.page.locator(".st-key-tau-0-5-csv button").first.click()
-    row = pd.read_csv(io.BytesIO(pending.value.path().read_bytes())).iloc[17]
+    row = pd.read_csv(io.BytesIO(visitor.download("CSV", within=".st-key-tau-0-5-csv"))).iloc[17]
     assert row.tolist() == [17, 0, 0.382456, 0.617544]
     assert "(4.028571, 1.328571)" in visitor.download("LaTeX").decode()
 
