@@ -123,7 +123,8 @@ def test_long_work_can_be_stopped_and_a_refused_download_says_why(visitor):
     visitor.open_state("dataset", "uniform", size=100_000, k=200).page.get_by_role(
         "link", name="k-means"
     ).click()
-    visitor.page.get_by_role("button", name="Stop").click()
+    visitor.page.get_by_test_id("stStatusWidget").wait_for()
+    visitor.page.get_by_role("button", name="Stop").click()  # Fails if Streamlit shows its own too.
     visitor.shows("You stopped this")
     expect(visitor.page.get_by_role("button", name="Run it again")).to_be_visible()
 
