@@ -79,7 +79,7 @@ def test_a_double_click_doubles_lambda_twice(visitor):
     visitor.page.get_by_role("button", name="Double λ").dblclick()
     visitor.page.get_by_role("button", name="Halve λ").click()
     # If Streamlit drops a click, the outbox repeats it after a pause in which the app is at rest.
-    expect(visitor.page.locator(".cl-player")).to_have_attribute("data-position", "3")
+    expect(visitor.page.locator(".cl-player")).to_have_attribute("data-position", "4")
     lams = visitor.idle().layer("line", "xy", "lam")[1::2]
     assert np.allclose(lams / lams[0], [1, 2, 4, 2])
 
