@@ -141,8 +141,11 @@ class Visitor:
                 self.page.wait_for_timeout(50)
         return self.idle()
 
+    def box(self, label):
+        return self.app.get_by_label(label, exact=True).and_(self.app.locator("input"))
+
     def type(self, label, value):
-        box = self.app.get_by_label(label, exact=True).and_(self.app.locator("input"))
+        box = self.box(label)
         box.fill(str(value))
         box.press("Enter")
         box.blur()

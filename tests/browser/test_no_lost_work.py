@@ -10,11 +10,16 @@ from tests.browser.driver import circle
 
 ROWS = b"a,b,c,d\n1.5,200,3.1,0.4\n1.7,220,2.2,0.1\n8.5,900,7.7,0.9\n8.7,950,9.1,0.3\n4.4,400,5.5,0.6\n"
 
+HOLD_MESSAGES = """() => {
+    const { send } = WebSocket.prototype;
+    window.held = [];
+    WebSocket.prototype.send = function (message) { held.push(send.bind(this, message.slice())); };
+    window.stopHolding = () => { WebSocket.prototype.send = send; };
+}"""
+
 
 def has_k(visitor, k):
-    expect(
-        visitor.page.get_by_label("Clusters k", exact=True).and_(visitor.page.locator("input"))
-    ).to_have_value(str(k))
+    expect(visitor.box("Clusters k")).to_have_value(str(k))
     return visitor.idle()
 
 
@@ -72,6 +77,24 @@ def test_every_click_places_a_centre(visitor, pause):
     has_k(visitor, 7).says("Start: 7 centres")
     assert np.allclose(visitor.layer("centres", "xy").reshape(-1, 2)[1:], places, atol=0.1)
     has_k(visitor.press("Undo"), 6)
+
+
+@pytest.mark.parametrize("first", ["a setting", "an event"])
+def test_a_change_survives_the_late_answer_to_an_earlier_one(visitor, first):
+    page = visitor.open_state("kmeans", k=3).page
+    page.evaluate(HOLD_MESSAGES)
+    if first == "a setting":
+        visitor.type("Seed", 7)
+    else:
+        page.evaluate("document.querySelector('.cl-shell').widget.emit('delivered', { file: 'none' })")
+    page.wait_for_function("held.length === 1")
+    visitor.type("Clusters k", 5)
+    page.wait_for_function("held.length === 2")
+    page.evaluate("stopHolding()")
+    for _ in range(2):
+        page.evaluate("held.shift()()")
+        visitor.idle()
+    assert len(has_k(visitor.type("Seed", 8), 5).layer("centres", "xy")) == 2 * 5
 
 
 def test_a_double_click_doubles_lambda_twice(visitor):

@@ -102,7 +102,7 @@ def test_a_start_on_a_missing_row_is_explained():
 
 def test_controls_show_the_shared_settings_after_a_page_switch():
     app = run("kmeans", ExampleSource("six"), Preparation(), k=3)
-    assert app.switch_page("pages/ercan.py").run().number_input(key="control_k").value == 3
+    assert app.switch_page("pages/ercan.py").run().number_input(key="ercan_control_k").value == 3
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -186,7 +186,7 @@ def test_a_typo_in_one_start_does_not_change_the_other():
     app = run("kmeans", lesson.source, lesson.preparation, **lesson.settings)
     for typed in ("1, 2", "1, 2, 15"):
         app.text_input[0].set_value(typed).run()
-    assert app.text_input(key="control_rows_b").value == "0, 1, 6"
+    assert app.text_input(key="kmeans_control_rows_b").value == "0, 1, 6"
 
 
 def test_the_given_centres_of_start_b_keep_their_numbers():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from algorithms import UserError
 from data.settings import ROW, SEED, K, parse_numbers
@@ -35,7 +36,8 @@ def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
     if understudy.get():  # Without a session, Streamlit's state is one that all visitors share.
         return {}
-    lab, state, key = current(), st.session_state, f"control_{name}"
+    lab, state = current(), st.session_state
+    key = f"{lab.page_run}_control_{name}"  # To Streamlit, each page's widget is another one.
     # Until the browser hears of a value set from our side, it repeats an older one with each event that it
     # sends. That must not pass for the user's change.
     shown = lab.shown.setdefault(name, [])
@@ -46,17 +48,14 @@ def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]
         if state[key] in shown and has_news(lab):
             return
         shown.clear()
-        lab.just_changed = name
         with explained():
             store(state[key])
 
-    # Streamlit resets a widget whose page, options or range change, so the value is always set. The one
-    # exception is the echo of the user's own change, which would fight their next click.
-    if lab.just_changed == name and state.get(key) == value:
-        lab.just_changed = ""
-    else:
+    # Setting a value that the browser already has would undo a change that is on its way here.
+    if key not in state or state[key] != value:
         state[key] = value
-    return {"key": key, "on_change": on_change}
+    # With `persist_state`, Streamlit itself sends the value to a browser that lacks the widget.
+    return {"key": key, "on_change": on_change, "persist_state": "session"}
 
 
 def mirroring(setting: Setting[Value], shown: Value | None = None) -> dict[str, Any]:
@@ -117,6 +116,13 @@ def views(setting: Setting[str], **options: Any) -> str:
 def switch(setting: Setting[bool], label: str, help: str | None = None) -> bool:
     st.toggle(label, help=help, **mirroring(setting))
     return current()[setting]
+
+
+def expander(setting: Setting[bool], label: str) -> DeltaGenerator:
+    shown = mirroring(setting)
+    if shown.pop("persist_state", None):  # An expander lacks that option, and a new label resets it.
+        st.session_state[shown["key"]] = current()[setting]
+    return st.expander(label, **shown)
 
 
 def slider(

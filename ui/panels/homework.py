@@ -65,7 +65,7 @@ def _matrices(lab: Lab, name: str, run: Run) -> None:
 
 def tables(lab: Lab, runs: dict[str, Run]) -> None:
     """Every step of each run, and its hard and soft matrices."""
-    with st.expander("Tables: every step, the 0/1 matrix and memberships", **controls.mirroring(TABLES)):
+    with controls.expander(TABLES, "Tables: every step, the 0/1 matrix and memberships"):
         if not lab[TABLES]:
             return
         rows = lab.dataset.prepared.rows

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
@@ -28,7 +27,7 @@ Tables = Iterator[tuple[str, str, pd.DataFrame]]
 def offer(about: str, make: Callable[..., Tables], *arguments: Any) -> None:
     """`make(prepared, *arguments)` runs only once they are opened."""
     lab = current()
-    with st.expander(f"Tables: {about}", **controls.mirroring(TABLES)):
+    with controls.expander(TABLES, f"Tables: {about}"):
         if not lab[TABLES]:
             return
         if len(lab.dataset.prepared.X) > MOST_LISTED:

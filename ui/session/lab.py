@@ -113,7 +113,6 @@ class Lab:
         """What the shell last wrote into the address."""
         self.shown: dict[str, list[Any]] = {}
         """The values that each control has been given since the visitor last changed it."""
-        self.just_changed = ""
         self.outbox: Any = None
         self.heard: dict[str, int] = {}
         """The number of the last event from each widget."""
