@@ -14,7 +14,6 @@ from threadpoolctl import threadpool_limits
 
 from data import Table, prepare, read_table, table_from_frame
 from segments import FoundSegments, Segments, segment
-from segments.members import typical
 from segments.partition import by_kmeans
 
 from .common import print_table, timed
@@ -39,7 +38,7 @@ def _first_screen(what: str, spread: float) -> Iterator[Row]:
 
     def draw(fit: bool) -> object:
         found = FoundSegments(table, prepared, by_kmeans(prepared.X, K) if fit else partition)
-        return found.sentences, typical(found, 3), found.figure().to_json()
+        return found.sentences, found.analysis.typical(3), found.figure().to_json()
 
     def baseline() -> object:
         return KMeans(K, n_init=10, random_state=0).fit(prepared.X)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from data.catalog import SEGMENTS_VIEW
-from segments.saving import SUFFIX
+from segments.outputs.saving import SUFFIX
 from ui.panels import controls, frame, naming, partition, preparing, results, segment_views
 from ui.panels.charts import file_stem
 from ui.panels.downloads import download_button

@@ -4,8 +4,8 @@ Nothing here knows Streamlit, and Plotly is loaded with the first figure.
 """
 
 from .finding import load, segment
-from .found import FoundSegments
-from .named import Segments
 from .partition import Partition
+from .with_rows import FoundSegments
+from .without_rows import Segments
 
 __all__ = ["FoundSegments", "Partition", "Segments", "load", "segment"]

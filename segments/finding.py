@@ -11,8 +11,6 @@ from algorithms import UserError, recommend_k, renumber
 from data import Table, prepare, table_from_frame
 from data.recipe import Floats
 
-from .found import FoundSegments
-from .named import Rows, Segments, read_rows
 from .partition import (
     K_MAX,
     SEARCHED_ROWS,
@@ -24,6 +22,8 @@ from .partition import (
     recommendation,
     suggested,
 )
+from .with_rows import FoundSegments
+from .without_rows import Rows, Segments, read_rows
 
 
 def segment(

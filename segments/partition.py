@@ -12,7 +12,7 @@ from algorithms._common import Progress, no_progress
 from data.recipe import Floats
 from data.view import sample_rows
 
-from .summary import Ints
+from .arrays import Ints
 
 K_MAX, WIDER_K_MAX = 12, 30
 SEARCHED_ROWS = 10_000

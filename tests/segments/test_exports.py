@@ -13,8 +13,8 @@ from sklearn.cluster import DBSCAN
 import clusterlab
 from benchmarks.serving import ROOT
 from data import ReadOptions, read_table
-from segments.colours import DARK, PALETTE
-from segments.figures import KINDS
+from segments.outputs.colours import DARK, PALETTE
+from segments.outputs.figures import KINDS
 
 MARKUP = "=<img src=x>$a$ %{y}"
 RANDOM = np.random.RandomState(0)

@@ -31,7 +31,7 @@ def chart(
     bare: bool = False,
 ) -> None:
     """A `bare` chart leaves its title and legend to the page; its files have them all the same."""
-    from segments.figures.style import SLIDE, on_page
+    from segments.outputs.figures.style import SLIDE, on_page
 
     figure = found.figure(kind, columns)
     shown = on_page(figure, dark=st.context.theme.type == "dark", legend=not bare)

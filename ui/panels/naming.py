@@ -11,7 +11,7 @@ from data.dataset import Dataset
 from data.keys import digest
 from data.specs import MAX_K
 from segments import FoundSegments, Partition
-from segments.wording import LONGEST_NAME
+from segments.language.naming import LONGEST_NAME
 from ui.jobs.work import compute
 from ui.session.lab import Lab
 

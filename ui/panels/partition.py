@@ -11,7 +11,7 @@ from data.packing import labels_from_text, labels_to_text
 from data.settings import SEED, K
 from data.specs import MAX_K, Change
 from segments import Partition
-from segments.anchors import follows_means
+from segments.measures.anchors import follows_means
 from segments.partition import BEST_OF_TEN, WIDER_K_MAX, is_cut_short, kmeans, suggested
 from ui.jobs.work import fit
 from ui.scene.fits import Fit, Result, numbered, written_out

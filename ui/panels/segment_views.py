@@ -12,11 +12,12 @@ from algorithms import Progress
 from data.keys import digest
 from data.wording import counted
 from segments import FoundSegments
-from segments.colours import colour
-from segments.members import typical
-from segments.overview import other_k_table
-from segments.summary import Measure
-from segments.wording import LONGEST_NAME, STABILITY, cut, percent, stability_text
+from segments.language.naming import LONGEST_NAME
+from segments.language.text import cut, percent
+from segments.language.trust import STABILITY, stability_text
+from segments.measures.summary import Measure
+from segments.outputs.colours import colour
+from segments.outputs.overview import other_k_table
 from ui.jobs.work import compute
 from ui.session.lab import Lab
 
@@ -46,7 +47,7 @@ def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:
     """The map and a card for each segment. Returns what fills in their stability, once that is known."""
     plane, cards = st.columns([11, 10], gap="medium")
     sentences, facts = found.sentences, []
-    examples = [found.prepared.names_of(rows) for rows in typical(found, 3)]
+    examples = [found.prepared.names_of(rows) for rows in found.analysis.typical(3)]
     in_words = found.prepared.row_names is not None and found.prepared.row_names.dtype.kind not in "iuf"
     with cards, st.container(key="cards", gap="xsmall"):
         for cluster, name in enumerate(found.names):
@@ -98,7 +99,7 @@ def _page_of(label: str, measures: Sequence[Measure], width: int) -> list[str] |
 
 
 def differences(lab: Lab, found: FoundSegments) -> None:
-    from segments.figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
+    from segments.outputs.figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
 
     height = rows_height(found)
     chart(
@@ -108,11 +109,11 @@ def differences(lab: Lab, found: FoundSegments) -> None:
         height,
     )
     worked_out(found, "Looking at the other columns", lambda progress: found.others())
-    if numbers := spreadable(found):
+    if numbers := spreadable(found.analysis):
         chart(found, "spread", _page_of("Spread of the columns", numbers, SPREAD_COLUMNS), height)
     if others := found.others().telling():
         chart(found, "others", _page_of("Columns that were not clustered", others, HEATMAP_COLUMNS), height)
-    if words := list(dict.fromkeys(measure.rule.column for measure in categorical(found))):
+    if words := list(dict.fromkeys(measure.rule.column for measure in categorical(found.analysis))):
         chart(found, "makeup", [st.selectbox("Category", words, width=320)] if words[1:] else words, height)
 
 
@@ -153,7 +154,7 @@ def another_k(lab: Lab, found: FoundSegments) -> None:
     worked_out(found, "Measuring stability", found.judgement)
     worked_out(found, "Trying other values of k", found.cuts)
     chart(found, "splits", height=max(330, 24 * found.k))
-    st.html(f'<div class="cl-listing" tabindex="0">{other_k_table(found)}</div>')
+    st.html(f'<div class="cl-listing" tabindex="0">{other_k_table(found.analysis)}</div>')
     remark(
         "Variance explained always rises with k. A higher silhouette means better-parted clusters, "
         "and a stability under 0.75 that some cluster does not come back on resampled rows."

@@ -11,11 +11,12 @@ from data.recipe import Floats
 from data.view import principal_axes
 from data.wording import counted, named
 
+from ...arrays import Ints
+from ...language.naming import headline
+from ...language.text import cut, spoken
+from ...measures.analysis import Analysis
+from ...measures.splits import sample_of
 from ..colours import colour
-from ..found import FoundSegments
-from ..splits import sample_of
-from ..summary import Ints
-from ..wording import cut, spoken
 from .style import Spec, captions, legend, plain, slide
 
 DRAWN_ROWS = 3000
@@ -26,23 +27,25 @@ _SYMBOLS = "circle square triangle-up diamond triangle-down cross x triangle-rig
 """Those of the player (ui/web/raster.js)."""
 
 
-def map_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Figure:
-    prepared, rows = found.prepared, sample_of(found.clusters, DRAWN_ROWS)
-    available, clusters = prepared.columns, found.clusters[rows]
+def map_figure(analysis: Analysis, names: Sequence[str], columns: Sequence[str] | None = None) -> Figure:
+    prepared, rows = analysis.prepared, sample_of(analysis.clusters, DRAWN_ROWS)
+    available, clusters = prepared.columns, analysis.clusters[rows]
     if columns and (len(set(columns)) != 2 or set(columns) - set(available)):
         raise UserError(f"A map shows two of the clustered columns: {named(available, most=12)}.")
     if columns or len(available) <= 2:
-        xy, layout, note = _two_columns(found, rows, [available.index(name) for name in columns or available])
+        xy, layout, note = _two_columns(
+            analysis, rows, [available.index(name) for name in columns or available]
+        )
     else:
-        xy, layout, note = _components(found, rows)
-    if len(rows) < len(found.clusters):
+        xy, layout, note = _components(analysis, rows)
+    if len(rows) < len(analysis.clusters):
         note = f"{note} A sample of {len(rows):,} rows is drawn.".strip()
 
-    names = np.array([plain(cut(name, 80)) for name in prepared.names_of(rows)], dtype=object)
+    called = np.array([plain(cut(name, 80)) for name in prepared.names_of(rows)], dtype=object)
     traces, size = [], 9 if len(rows) <= 500 else 6 if len(rows) <= 1500 else 5
     symbols = _SYMBOLS.split()
-    titles = [*captions(found), f"Noise ({found.summary.n_noise:,})"]
-    for cluster in (*range(found.k), *[-1] * bool(found.summary.n_noise)):
+    titles = [*captions(analysis.summary, names), f"Noise ({analysis.summary.n_noise:,})"]
+    for cluster in (*range(analysis.k), *[-1] * bool(analysis.summary.n_noise)):
         own = clusters == cluster
         symbol = symbols[max(cluster, 0) % len(symbols)]
         traces.append(
@@ -52,7 +55,7 @@ def map_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Fi
                 "name": titles[cluster],
                 "x": xy[own, 0],
                 "y": xy[own, 1],
-                "text": names[own].tolist(),
+                "text": called[own].tolist(),
                 "marker": {
                     "color": colour(cluster, 0.8),
                     "size": size * (1.3 if "triangle" in symbol else 1),
@@ -65,18 +68,18 @@ def map_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Fi
     for axis, name in enumerate(("xaxis", "yaxis")):
         xy = xy.copy()
         xy[:, axis] = np.log10(xy[:, axis]) if layout[name].get("type") == "log" else xy[:, axis]
-    badges = [_badge(cluster, xy[clusters == cluster]) for cluster in range(found.k)]
+    badges = [_badge(cluster, xy[clusters == cluster]) for cluster in range(analysis.k)]
     layout["annotations"] = [*layout.get("annotations", []), *badges]
-    title = f"{spoken(PurePath(found.table.name).stem, 50)}: {found.headline}"
-    return slide(traces, title, note, legend=legend(found), showlegend=True, **layout)
+    title = f"{spoken(PurePath(analysis.table.name).stem, 50)}: {headline(analysis.summary)}"
+    return slide(traces, title, note, legend=legend(analysis.k), showlegend=True, **layout)
 
 
-def _two_columns(found: FoundSegments, rows: Ints, positions: list[int]) -> tuple[Floats, Spec, str]:
-    prepared = found.prepared
+def _two_columns(analysis: Analysis, rows: Ints, positions: list[int]) -> tuple[Floats, Spec, str]:
+    prepared = analysis.prepared
     xy = prepared.original(prepared.X[rows])[:, positions]
     axes: list[Spec] = []
     for position, values in zip(positions, xy.T, strict=True):
-        measure = found.summary.measures[position]
+        measure = analysis.summary.measures[position]
         axes.append({"title": {"text": plain(spoken(measure.name))}})
         if measure.rule.curve == "log" and values.max() > 20 * values.min() > 1e-9 * values.max():
             axes[-1] |= {"type": "log", "dtick": 1, "exponentformat": "none"}
@@ -94,8 +97,8 @@ def _two_columns(found: FoundSegments, rows: Ints, positions: list[int]) -> tupl
     return xy, {"xaxis": axes[0], "yaxis": axes[1]}, note
 
 
-def _components(found: FoundSegments, rows: Ints) -> tuple[Floats, Spec, str]:
-    points = found.prepared.X[rows]
+def _components(analysis: Analysis, rows: Ints) -> tuple[Floats, Spec, str]:
+    points = analysis.prepared.X[rows]
     axes, shares = principal_axes(points)
     xy = (points - points.mean(axis=0)) @ axes.T
     # A column's covariances with the two components, each of those scaled to a variance of 1.
@@ -110,7 +113,7 @@ def _components(found: FoundSegments, rows: Ints) -> tuple[Floats, Spec, str]:
         label = _free_place(tip, taken, np.where(room > 0, room, 1))
         line = {"x": tip[0], "y": tip[1], "ax": 0, "ay": 0, "axref": "x", "ayref": "y", "text": ""}
         arrows.append(line | {"arrowhead": 2, "arrowwidth": 1.3, "arrowcolor": colour(-1)})
-        name = plain(spoken(found.prepared.columns[position], 22))
+        name = plain(spoken(analysis.prepared.columns[position], 22))
         side = "left" if tip[0] > 0 else "right"
         arrows.append(
             {
@@ -125,7 +128,7 @@ def _components(found: FoundSegments, rows: Ints) -> tuple[Floats, Spec, str]:
     titles = [
         {"title": {"text": f"PCA {n} ({share:.0%} of the variance)"}} for n, share in enumerate(shares, 1)
     ]
-    note = f"{counted(len(found.prepared.chosen), 'column')} seen along the two directions of most spread."
+    note = f"{counted(len(analysis.prepared.chosen), 'column')} seen along the two directions of most spread."
     layout = {"xaxis": titles[0], "yaxis": titles[1], "annotations": arrows}
     return xy, layout, f"{note} Arrows point to where a column is high."
 

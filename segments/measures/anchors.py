@@ -14,7 +14,7 @@ from algorithms import SteppedKMeans, nearest_center
 from data.recipe import Floats
 from data.view import sample_rows
 
-from .summary import Ints
+from ..arrays import Ints
 
 MOST_ANCHORS = 2000
 _COVER, _ROWS_AN_ANCHOR = 16, 12

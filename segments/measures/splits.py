@@ -9,11 +9,10 @@ from sklearn.metrics.cluster import contingency_matrix
 from algorithms import Progress
 from data.recipe import Floats
 from data.view import sample_rows
-from data.wording import listed
 
+from ..arrays import Ints
+from ..partition import by_kmeans, stability_of
 from .anchors import centres
-from .partition import by_kmeans, stability_of
-from .summary import Ints
 
 SAMPLED_ROWS = 2000
 """Silhouettes compare every pair of rows."""
@@ -60,14 +59,10 @@ def _cut(X: Floats, labels: Ints, stability: Floats) -> Cut:
     return Cut(labels, float(explained), float(silhouettes(X, labels).mean()), float(stability.min()))
 
 
-def change(labels: Ints, others: Ints) -> str:
-    """What becomes of the segments, by their numbers, in another cut."""
+def fates(labels: Ints, others: Ints) -> tuple[list[Ints], Ints]:
+    """What becomes of the segments in another cut: each set of them that merges, and those that split."""
     counts = contingency_matrix(labels, others)
     homes = counts.argmax(axis=1)
     whole = counts.max(axis=1) >= 0.75 * counts.sum(axis=1)
     joined = [np.flatnonzero(whole & (homes == home)) for home in np.unique(homes)]
-    parts = [f"segments {listed(list(map(str, each)), 6)} merge" for each in joined if len(each) > 1]
-    if len(parted := np.flatnonzero(~whole)):
-        which = listed(list(map(str, parted)), 6)
-        parts.append(f"segment {which} splits" if len(parted) == 1 else f"segments {which} split")
-    return "; ".join(parts) or "a few rows break away"
+    return [each for each in joined if len(each) > 1], np.flatnonzero(~whole)

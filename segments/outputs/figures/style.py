@@ -8,9 +8,9 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
+from ...language.text import cut
+from ...measures.summary import Summary
 from ..colours import DARK, PALETTE, rgba
-from ..named import Segments
-from ..wording import cut
 
 Spec = dict[str, Any]
 SLIDE = {"width": 1280, "height": 720}
@@ -47,13 +47,13 @@ def wrapped(text: str, width: int, lines: int = 2) -> str:
     return "<br>".join(map(plain, filter(None, kept)))
 
 
-def captions(segments: Segments) -> list[str]:
+def captions(summary: Summary, names: Sequence[str]) -> list[str]:
     """Each segment's number, name and size, on as many lines as their count leaves room for."""
-    width, lines = (32, 3) if segments.k <= 6 else (40, 2) if segments.k <= 10 else (56, 1)
-    sizes = segments.summary.sizes
+    width, lines = (32, 3) if len(names) <= 6 else (40, 2) if len(names) <= 10 else (56, 1)
+    sizes = summary.sizes
     return [
         f"{wrapped(f'{cluster} · {name}', width, lines)} ({sizes[cluster]:,})"
-        for cluster, name in enumerate(segments.names)
+        for cluster, name in enumerate(names)
     ]
 
 
@@ -77,8 +77,8 @@ def slide(traces: Sequence[Spec], title: str, subtitle: str, **layout: Any) -> F
     )
 
 
-def legend(segments: Segments) -> Spec:
-    size = 15 if segments.k <= 10 else 13 if segments.k <= 24 else 9
+def legend(k: int) -> Spec:
+    size = 15 if k <= 10 else 13 if k <= 24 else 9
     return {"itemsizing": "constant", "valign": "top", "font": {"size": size}, "traceorder": "normal"}
 
 

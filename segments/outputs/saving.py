@@ -12,10 +12,11 @@ from data.recipe import Floats, Recipe, Rule
 from data.specs import Many, Number, Text
 from data.words import MAX_LEVELS
 
-from .anchors import MOST_ANCHORS, Anchors
-from .partition import Judgement
-from .summary import Measure, Summary
-from .wording import GRADES, distinct
+from ..language.naming import distinct
+from ..language.trust import GRADES
+from ..measures.anchors import MOST_ANCHORS, Anchors
+from ..measures.summary import Measure, Summary
+from ..partition import Judgement
 
 FORMAT, VERSION, SUFFIX = "clusterlab-segments", 1, ".segments.json"
 _MEASURED = ("means", "overall", "deviation", "contrasts")

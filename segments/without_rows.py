@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from algorithms import UserError
 from algorithms._common import Progress, no_progress
 from data import Table, read_table
-from data._writing import Column
-from data.export import extended_csv, filled_cells
 from data.recipe import Recipe
-from data.table import free_name, text_series, unique_names
-from data.wording import counted, quoted
+from data.wording import quoted
 
-from . import saving
-from .anchors import Anchors
+from .language.naming import distinct, headline, proposed_names, sentences
+from .language.text import percent
+from .language.trust import verdict
+from .measures.anchors import Anchors
+from .measures.summary import Summary
+from .outputs import saving, tables
+from .outputs.assigned import assigned_csv, assigned_rows
+from .outputs.overview import overview
 from .partition import Judgement
-from .summary import Summary
-from .wording import GRADES, distinct, percent, proposed_names, sentences
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -54,7 +54,7 @@ class Segments:
     def __init__(self, names: Sequence[str], recipe: Recipe, summary: Summary) -> None:
         self.names, self.recipe, self.summary = list(names), recipe, summary
         self._known: dict[str, Any] = {}
-        """What is costly and does not depend on the names. Renamed copies share it."""
+        """What a saved file holds beside these, and rows would give."""
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Segments":
@@ -85,7 +85,7 @@ class Segments:
     @property
     def stability(self) -> pd.Series:
         """Each cluster's mean Jaccard overlap with its best match over bootstrap refits."""
-        return pd.Series(self.judgement().stability, self._clusters, name="stability")
+        return pd.Series(self.judgement().stability, tables.by_cluster(self.k), name="stability")
 
     @property
     def sentences(self) -> list[str]:
@@ -95,23 +95,15 @@ class Segments:
     @property
     def profiles(self) -> pd.DataFrame:
         """A row for each cluster: its name, size, share, and means in the table's own units."""
-        means = {measure.name: measure.means for measure in self.summary.measures}
-        about = {"name": self.names, "size": self.summary.sizes, "share": self.summary.shares}
-        return pd.DataFrame(
-            {free_name(key, means): each for key, each in about.items()} | means, self._clusters
-        )
+        return tables.profiles(self.summary, self.names)
 
     @property
     def headline(self) -> str:
-        return f"{counted(self.k, 'segment')} in {counted(int(self.summary.sizes.sum()), 'row')}"
+        return headline(self.summary)
 
     @property
     def verdict(self) -> str:
-        return f"{self.grade.capitalize()}. {GRADES[self.grade]}" if self.grade else ""
-
-    @property
-    def _clusters(self) -> pd.Index:
-        return pd.RangeIndex(self.k, name="cluster")
+        return verdict(self.judgement())
 
     def rename(self, names: Names) -> Self:
         """A copy with other names, given in order or by cluster. A blank brings back the proposed name."""
@@ -135,31 +127,11 @@ class Segments:
         Columns are found by name. The result has the rows' index, and a row with a gap has no cluster,
         unless the segments were made with `missing="impute"`.
         """
-        source = read_rows(rows)
-        frame = source.frame if isinstance(source, Table) else source
-        applied = self.recipe.apply(frame.set_axis(unique_names(map(str, frame.columns)), axis=1))
-        clusters, unlike, gaps = np.zeros(len(frame), dtype=np.int64), applied.unknown, ~applied.complete
-        clusters[applied.complete], far = self.anchors().assign(applied.X)
-        unlike[applied.complete] |= far
-        if isinstance(source, Table):  # Totals and the like.
-            gaps, unlike = gaps | ~source.is_data, unlike & source.is_data
-        names = text_series(pa.array(self.names, pa.string()).take(pa.array(clusters, mask=gaps))).array
-        columns = {"cluster": pd.arrays.IntegerArray(clusters, gaps), "name": names, "unlike": unlike}
-        return pd.DataFrame(columns, frame.index)
+        return assigned_rows(self.recipe, self.anchors(), self.names, read_rows(rows))
 
     def assigned_csv(self, table: Table) -> bytes:
         """The table as typed, followed by what `assign` says of each row."""
-        assigned, added = self.assign(table), {}
-        for header, column in (("cluster", "cluster"), ("cluster_name", "name"), ("unlike", "unlike")):
-            added[header] = Column(text=pa.array(assigned[column]))
-        filled = {
-            rule.column: np.flatnonzero(np.isnan(rule.read(table.frame[header])))
-            for rule, header in zip(self.recipe.rules, self.recipe.headers_in(table.frame), strict=True)
-            if rule.fill is not None
-        }
-        if any(map(len, filled.values())):
-            added["imputed"] = filled_cells(self.recipe, filled, len(table.frame))
-        return extended_csv(table, added)
+        return assigned_csv(self.recipe, table, self.assign(table))
 
     def to_bytes(self, progress: Progress = no_progress) -> bytes:
         names = self.rename({}).names
@@ -172,13 +144,13 @@ class Segments:
 
     def figure(self, kind: str = "profiles", columns: Sequence[str] | None = None) -> "Figure":
         """A Plotly figure. Without their rows, segments have only their "profiles"."""
-        from .figures import profile_figure
+        from .outputs.figures import profile_figure
 
         if kind != "profiles":
             raise UserError(
                 f"Saved segments hold no rows, so their one figure is 'profiles', not {quoted(kind)}."
             )
-        return profile_figure(self, columns)
+        return profile_figure(self.summary, self.names, columns)
 
     def __repr__(self) -> str:
         sizes = zip(self.names, self.summary.sizes, self.summary.shares, strict=True)
@@ -188,6 +160,4 @@ class Segments:
         return "\n".join([self.headline, *lines])
 
     def _repr_html_(self) -> str:
-        from .overview import overview
-
-        return overview(self)
+        return overview(self.summary, self.names, self.judgement())

@@ -1,13 +1,14 @@
 """How well the rows fit their segments, and what another k would do."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from plotly.graph_objects import Figure
 from sklearn.metrics.cluster import contingency_matrix
 
+from ...measures.analysis import Analysis
 from ..colours import colour
-from ..found import FoundSegments
 from .style import Spec, captions, legend, slide
 
 _GAP = 0.02
@@ -21,15 +22,15 @@ def _area(x: list[float | None], y: list[float | None], ink: str, **more: object
     return outline | {"x": x, "y": y, "fill": "toself", "fillcolor": ink, **more}
 
 
-def _sampled(found: FoundSegments) -> str:
-    drawn = len(found.sample())
-    return f" Measured on {drawn:,} rows." * bool(drawn < found.summary.sizes.sum())
+def _sampled(analysis: Analysis) -> str:
+    drawn = len(analysis.sample())
+    return f" Measured on {drawn:,} rows." * bool(drawn < analysis.summary.sizes.sum())
 
 
-def silhouette_figure(found: FoundSegments) -> Figure:
-    scores, clusters = found.silhouettes(), found.clusters[found.sample()]
+def silhouette_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
+    scores, clusters = analysis.silhouettes(), analysis.clusters[analysis.sample()]
     traces, top, middles = [], 0.0, []
-    for cluster, caption in enumerate(captions(found)):
+    for cluster, caption in enumerate(captions(analysis.summary, names)):
         own = np.sort(scores[clusters == cluster])[::-1].round(3)
         edges = top + np.arange(len(own) + 1)
         x, y = [0, *np.repeat(own, 2), 0], np.repeat(edges, 2).tolist()
@@ -42,7 +43,7 @@ def silhouette_figure(found: FoundSegments) -> Figure:
         traces,
         f"How well each row fits its segment: {mean:.2f} on average",
         "Near 1, a row is well inside its segment; at 0 it is on a border; below 0 it is nearer to another."
-        + _sampled(found),
+        + _sampled(analysis),
         xaxis={
             "title": {"text": "Silhouette (the dashed line is the mean)"},
             "range": [min(scores.min(), 0) - 0.05, 1],
@@ -50,26 +51,26 @@ def silhouette_figure(found: FoundSegments) -> Figure:
         yaxis={
             "title": {"text": "Rows, by segment"},
             "tickvals": middles,
-            "ticktext": list(range(found.k)),
+            "ticktext": list(range(analysis.k)),
             "autorange": "reversed",
             "showgrid": False,
         },
         shapes=[line | {"line": {"dash": "dash", "color": colour(-1), "width": 2}}],
-        legend=legend(found),
+        legend=legend(analysis.k),
         showlegend=True,
     )
 
 
-def splits_figure(found: FoundSegments) -> Figure:
+def splits_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
     """An alluvial diagram: a bar for each cluster of each k, joined by bands in the segments' colours."""
-    cuts = found.cuts()
-    own = cuts[found.k].labels
-    order = _stacking(found)
+    cuts = analysis.cuts()
+    own = cuts[analysis.k].labels
+    order = _stacking(analysis)
     # A band is the rows that share their clusters at every k. Each k stacks the bands in its own order.
     paths, counts = np.unique(
         np.column_stack([cut.labels for cut in cuts.values()]), axis=0, return_counts=True
     )
-    segment, heights = paths[:, list(cuts).index(found.k)], counts / len(own)
+    segment, heights = paths[:, list(cuts).index(analysis.k)], counts / len(own)
     places = np.column_stack(
         [
             _ranks(contingency_matrix(cut.labels, own) @ order / np.bincount(cut.labels))[paths[:, step]]
@@ -84,7 +85,7 @@ def splits_figure(found: FoundSegments) -> Figure:
         tops[:, step] += gaps
         for place in range(k):
             inside = places[:, step] == place
-            bars.append((step, tops[inside, step].min(), heights[inside].sum(), k == found.k))
+            bars.append((step, tops[inside, step].min(), heights[inside].sum(), k == analysis.k))
 
     along, across = np.linspace(0, 1, 9), np.arange(len(cuts))
     bend = along**2 * (3 - 2 * along)
@@ -92,7 +93,7 @@ def splits_figure(found: FoundSegments) -> Figure:
         [[-_NODE], *(a + _NODE + along * (1 - 2 * _NODE) for a in across[:-1]), [across[-1] + _NODE]]
     )
     traces = []
-    for cluster, caption in enumerate(captions(found)):
+    for cluster, caption in enumerate(captions(analysis.summary, names)):
         xs: list[float | None] = []
         ys: list[float | None] = []
         for top, height in zip(tops[segment == cluster], heights[segment == cluster], strict=True):
@@ -116,12 +117,12 @@ def splits_figure(found: FoundSegments) -> Figure:
             "showlegend": False,
         }
     )
-    ticks = [f"<b>k = {k}<br>(these)</b>" if k == found.k else f"k = {k}" for k in cuts]
+    ticks = [f"<b>k = {k}<br>(these)</b>" if k == analysis.k else f"k = {k}" for k in cuts]
     return slide(
         traces,
         "How the segments merge and split as k changes",
         "Each bar is a cluster, as tall as its share of the rows. Other values of k are cut by k-means."
-        + _sampled(found),
+        + _sampled(analysis),
         xaxis={
             "title": {"text": "Number of clusters"},
             "tickvals": across,
@@ -129,16 +130,16 @@ def splits_figure(found: FoundSegments) -> Figure:
             "showgrid": False,
         },
         yaxis={"visible": False, "autorange": "reversed"},
-        legend=legend(found),
+        legend=legend(analysis.k),
         showlegend=True,
     )
 
 
-def _stacking(found: FoundSegments) -> np.ndarray:
+def _stacking(analysis: Analysis) -> np.ndarray:
     """Each segment's place from the top, with those that merge at a smaller k side by side."""
-    cuts = found.cuts()
-    own = cuts[found.k].labels
-    homes = [contingency_matrix(own, cut.labels).argmax(axis=1) for k, cut in cuts.items() if k <= found.k]
+    cuts = analysis.cuts()
+    own = cuts[analysis.k].labels
+    homes = [contingency_matrix(own, cut.labels).argmax(axis=1) for k, cut in cuts.items() if k <= analysis.k]
     return np.argsort(np.lexsort(homes[::-1]))
 
 

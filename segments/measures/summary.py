@@ -3,15 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from data.recipe import Floats, Rule
 
-Ints = NDArray[np.integer[Any]]
+from ..arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)

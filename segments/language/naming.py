@@ -1,40 +1,21 @@
-"""Names and sentences made from the numbers, and the words for stability and grades."""
+"""Names and sentences made from the numbers."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 
 from data.table import free_name
+from data.wording import counted
 
-from .summary import Measure, Summary
+from ..measures.summary import Measure, Summary
+from .text import cut, spoken
 
 LONGEST_NAME = 80
-GRADES = {
-    "distinct groups": "Real gaps lie between these groups.",
-    "stable segments": "No clear gaps were found between them, but the same cut returns on resampled rows.",
-    "arbitrary": "On resampled rows the borders move, so this is one of several ways to cut the table.",
-}
-STABILITY = (
-    "Stability is a segment's mean overlap with its best match when resampled rows are clustered anew."
-)
 _NOTABLE, _EXTREME = 0.5, 1.25
 """In standard deviations."""
 
 
-def stability_word(value: float) -> str:
-    """After Hennig's reading of the mean Jaccard overlap."""
-    if math.isnan(value):
-        return "stability not measured"
-    steps = ((0.85, "highly stable"), (0.75, "stable"), (0.6, "doubtful"), (0, "unstable"))
-    return next(word for least, word in steps if round(value, 2) >= least)
-
-
-def stability_text(value: float) -> str:
-    return stability_word(value) + ("" if math.isnan(value) else f" ({value:.2f})")
-
-
-def percent(share: float) -> str:
-    return "<1%" if share < 0.005 else f"{share:.0%}"
+def headline(summary: Summary) -> str:
+    return f"{counted(len(summary.sizes), 'segment')} in {counted(int(summary.sizes.sum()), 'row')}"
 
 
 def sentences(summary: Summary) -> list[str]:
@@ -72,15 +53,6 @@ def distinct(names: Iterable[str]) -> list[str]:
     for name in names:
         found.append(free_name(cut(" ".join(name.split()), LONGEST_NAME), found))
     return found
-
-
-def cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
-
-
-def spoken(column: str, longest: int = 70) -> str:
-    """A column's name as a reader would write it, which also lets a line break within it."""
-    return cut(column.replace("_", " "), longest)
 
 
 def _notable(summary: Summary, cluster: int, most: int) -> list[Measure]:

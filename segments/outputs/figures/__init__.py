@@ -6,14 +6,14 @@ from plotly.graph_objects import Figure
 
 from algorithms import UserError
 
-from ..found import FoundSegments
+from ...measures.analysis import Analysis
 from .columns import makeup_figure, others_figure, profile_figure, spread_figure
 from .map import map_figure
 from .quality import silhouette_figure, splits_figure
 
 _OF_COLUMNS = {
     "map": map_figure,
-    "profiles": profile_figure,
+    "profiles": lambda analysis, names, columns: profile_figure(analysis.summary, names, columns),
     "spread": spread_figure,
     "others": others_figure,
     "makeup": makeup_figure,
@@ -22,7 +22,11 @@ _OF_ROWS = {"silhouette": silhouette_figure, "splits": splits_figure}
 KINDS = (*_OF_COLUMNS, *_OF_ROWS)
 
 
-def figure(found: FoundSegments, kind: str, columns: Sequence[str] | None = None) -> Figure:
+def figure(
+    analysis: Analysis, names: Sequence[str], kind: str, columns: Sequence[str] | None = None
+) -> Figure:
     if kind not in KINDS:
         raise UserError(f"The figure must be one of {', '.join(map(repr, KINDS))}; got {kind!r}.")
-    return _OF_ROWS[kind](found) if kind in _OF_ROWS else _OF_COLUMNS[kind](found, columns)
+    return (
+        _OF_ROWS[kind](analysis, names) if kind in _OF_ROWS else _OF_COLUMNS[kind](analysis, names, columns)
+    )

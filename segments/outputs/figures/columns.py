@@ -8,11 +8,10 @@ from plotly.graph_objects import Figure
 from algorithms import UserError
 from data.wording import named, quoted
 
+from ...language.text import cut, spoken
+from ...measures.analysis import Analysis
+from ...measures.summary import Measure, Summary, read_filled
 from ..colours import STRONGEST, colour, rgba, tint
-from ..found import FoundSegments
-from ..named import Segments
-from ..summary import Measure, Summary, read_filled
-from ..wording import cut, spoken
 from .style import Spec, captions, listing_axis, plain, slide, wrapped
 
 HEATMAP_COLUMNS, SPREAD_COLUMNS = 10, 4
@@ -21,12 +20,12 @@ _LEVELS = ("332288", "88ccee", "117733", "ddcc77", "cc6677", "aa4499", "44aa99",
 """Paul Tol's muted colours, so that a level is not taken for a segment."""
 
 
-def profile_figure(segments: Segments, columns: Sequence[str] | None = None) -> Figure:
-    return _heatmap(segments, segments.summary, columns, "How the segments differ")
+def profile_figure(summary: Summary, names: Sequence[str], columns: Sequence[str] | None = None) -> Figure:
+    return _heatmap(summary, names, columns, "How the segments differ")
 
 
-def others_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Figure:
-    return _heatmap(found, found.others(), columns, "The segments in the columns that were not clustered")
+def others_figure(analysis: Analysis, names: Sequence[str], columns: Sequence[str] | None = None) -> Figure:
+    return _heatmap(analysis.others(), names, columns, "The segments in the columns that were not clustered")
 
 
 def _picked(measures: list[Measure], columns: Sequence[str] | None, most: int, what: str) -> list[Measure]:
@@ -42,9 +41,9 @@ def _picked(measures: list[Measure], columns: Sequence[str] | None, most: int, w
     return picked or measures[:most]
 
 
-def _heatmap(segments: Segments, summary: Summary, columns: Sequence[str] | None, title: str) -> Figure:
+def _heatmap(summary: Summary, names: Sequence[str], columns: Sequence[str] | None, title: str) -> Figure:
     measures = _picked(summary.telling(), columns, HEATMAP_COLUMNS, "other columns")
-    rows = [f"<b>All rows</b> ({summary.sizes.sum() + summary.n_noise:,})", *captions(segments)]
+    rows = [f"<b>All rows</b> ({summary.sizes.sum() + summary.n_noise:,})", *captions(summary, names)]
     contrasts = np.array([[0, *measure.contrasts] for measure in measures]).T
     texts = np.array([[each.shown(value) for value in (each.overall, *each.means)] for each in measures]).T
     hover = [
@@ -87,23 +86,25 @@ def _heatmap(segments: Segments, summary: Summary, columns: Sequence[str] | None
     return slide([cells, numbers], title, f"{note}.", **layout)
 
 
-def spreadable(found: FoundSegments) -> list[Measure]:
+def spreadable(analysis: Analysis) -> list[Measure]:
     """The measures that are numbers, clustered ones first."""
-    return [each for each in (*found.summary.telling(), *found.others().telling()) if not each.rule.marked]
+    return [
+        each for each in (*analysis.summary.telling(), *analysis.others().telling()) if not each.rule.marked
+    ]
 
 
-def categorical(found: FoundSegments) -> list[Measure]:
-    return [each for each in (*found.others().telling(), *found.summary.telling()) if each.rule.levels]
+def categorical(analysis: Analysis) -> list[Measure]:
+    return [each for each in (*analysis.others().telling(), *analysis.summary.telling()) if each.rule.levels]
 
 
-def spread_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Figure:
-    clustered = sum(not measure.rule.marked for measure in found.summary.measures)
-    measures = _picked(spreadable(found), columns, min(clustered, SPREAD_COLUMNS) or 1, "number columns")
-    traces, layout = [], {"yaxis": listing_axis(captions(found))}
-    members = [np.flatnonzero(found.clusters == cluster) for cluster in range(found.k)]
+def spread_figure(analysis: Analysis, names: Sequence[str], columns: Sequence[str] | None = None) -> Figure:
+    clustered = sum(not measure.rule.marked for measure in analysis.summary.measures)
+    measures = _picked(spreadable(analysis), columns, min(clustered, SPREAD_COLUMNS) or 1, "number columns")
+    traces, layout = [], {"yaxis": listing_axis(captions(analysis.summary, names))}
+    members = [np.flatnonzero(analysis.clusters == cluster) for cluster in range(analysis.k)]
     for place, measure in enumerate(measures):
         values, axis = (
-            read_filled(measure.rule, found.table.frame, found.prepared.rows),
+            read_filled(measure.rule, analysis.table.frame, analysis.prepared.rows),
             f"{place + 1}" * (place > 0),
         )
         edges = [(place + 0.07) / len(measures), (place + 0.93) / len(measures)]
@@ -132,11 +133,11 @@ def spread_figure(found: FoundSegments, columns: Sequence[str] | None = None) ->
     return slide(traces, "The spread within each segment", note, showlegend=False, **layout)
 
 
-def makeup_figure(found: FoundSegments, columns: Sequence[str] | None = None) -> Figure:
-    rule = _picked(categorical(found), columns, 1, "categories")[0].rule
-    values = np.nan_to_num(read_filled(rule, found.table.frame, found.prepared.rows)).astype(np.intp)
-    counts = np.zeros((found.k + 1, len(rule.levels) + 1))
-    np.add.at(counts, (found.clusters + 1, values), 1)
+def makeup_figure(analysis: Analysis, names: Sequence[str], columns: Sequence[str] | None = None) -> Figure:
+    rule = _picked(categorical(analysis), columns, 1, "categories")[0].rule
+    values = np.nan_to_num(read_filled(rule, analysis.table.frame, analysis.prepared.rows)).astype(np.intp)
+    counts = np.zeros((analysis.k + 1, len(rule.levels) + 1))
+    np.add.at(counts, (analysis.clusters + 1, values), 1)
     counts[0] = counts.sum(axis=0)
     shares = counts / counts.sum(axis=1, keepdims=True)
     # Column 0 counts the gaps. They share one grey bar with the levels that no colour is left for.
@@ -169,10 +170,10 @@ def makeup_figure(found: FoundSegments, columns: Sequence[str] | None = None) ->
         traces,
         f"Each segment by {spoken(rule.column)}",
         "This column was clustered."
-        if rule.column in found.prepared.chosen
+        if rule.column in analysis.prepared.chosen
         else "This column was not clustered.",
         barmode="stack",
         xaxis={"title": {"text": "Share of the rows"}, "tickformat": ".0%", "range": [0, 1]},
-        yaxis=listing_axis([f"<b>All rows</b> ({len(values):,})", *captions(found)]),
+        yaxis=listing_axis([f"<b>All rows</b> ({len(values):,})", *captions(analysis.summary, names)]),
         legend={"title": {"text": wrapped(rule.column, 26)}, "traceorder": "normal"},
     )

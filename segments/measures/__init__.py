@@ -1,0 +1,1 @@
+"""What can be measured of a partition: arrays in, numbers out."""

@@ -1,0 +1,77 @@
+"""The segments and their rows as pandas frames."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from data.table import free_name
+
+from ..arrays import Ints
+from ..language.method import merges_and_splits
+from ..measures import members, splits
+from ..measures.analysis import Analysis
+from ..measures.summary import Summary
+
+
+def by_cluster(k: int) -> pd.Index:
+    return pd.RangeIndex(k, name="cluster")
+
+
+def profiles(summary: Summary, names: Sequence[str]) -> pd.DataFrame:
+    means = {measure.name: measure.means for measure in summary.measures}
+    about = {"name": names, "size": summary.sizes, "share": summary.shares}
+    return pd.DataFrame(
+        {free_name(key, means): each for key, each in about.items()} | means, by_cluster(len(names))
+    )
+
+
+def listing(analysis: Analysis, names: Sequence[str], rows: Ints) -> pd.DataFrame:
+    """Some rows of the table: the name, the segment, what was clustered, and then the other columns."""
+    prepared, frame = analysis.prepared, analysis.table.frame
+    naming = (
+        []
+        if prepared.row_names is None or prepared.row_names.name not in frame
+        else [prepared.row_names.name]
+    )
+    columns = list(dict.fromkeys([*naming, *prepared.chosen, *frame.columns]))
+    shown = frame.iloc[prepared.rows[rows]][columns].set_axis(analysis.index[prepared.rows[rows]])
+    shown.insert(len(naming), free_name("cluster", columns), analysis.clusters[rows])
+    called = np.array([*names, "Noise"], dtype=object)
+    shown.insert(len(naming) + 1, free_name("segment", columns), called[analysis.clusters[rows]])
+    return shown
+
+
+def notable(analysis: Analysis, names: Sequence[str], most: int) -> pd.DataFrame:
+    covered, names_of = analysis.cover(), analysis.prepared.names_of
+    rows = []
+    for name, central, near, far in zip(
+        names,
+        analysis.typical(most),
+        members.borderline(analysis.clusters, covered, most),
+        members.least(analysis.clusters, -covered.own, most),
+        strict=True,
+    ):
+        borders = [
+            f"{row} (near {other})"
+            for row, other in zip(names_of(near), covered.neighbour[near], strict=True)
+        ]
+        lists = names_of(central), borders, names_of(far[~np.isin(far, central)])
+        rows.append([name, *map("; ".join, lists)])
+    return pd.DataFrame(rows, columns=["name", "typical", "borderline", "outlying"]).rename_axis("cluster")
+
+
+def other_k(analysis: Analysis) -> pd.DataFrame:
+    cuts = analysis.cuts()
+    own = cuts[analysis.k].labels
+    rows = {
+        k: {
+            "variance explained": cut.explained,
+            "silhouette": cut.silhouette,
+            "least stability": cut.stability,
+            "smallest share": np.bincount(cut.labels).min() / len(cut.labels),
+            "what changes": "" if k == analysis.k else merges_and_splits(*splits.fates(own, cut.labels)),
+        }
+        for k, cut in cuts.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("k")

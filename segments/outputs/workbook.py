@@ -1,0 +1,43 @@
+"""The workbook: every row with its segment, the profiles, and the method."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from algorithms import Progress
+from data._xlsx import frame_sheet, write_xlsx
+from data.export import cluster_columns, extended
+from data.table import free_name
+
+from ..language.method import method_and_trust
+from ..language.naming import sentences
+from ..measures.analysis import Analysis
+
+
+def workbook(analysis: Analysis, names: Sequence[str], progress: Progress) -> bytes:
+    analysis.judgement(progress)
+    added = cluster_columns(analysis.table, analysis.prepared, analysis.clusters, names=names)
+    sheets = {
+        "Rows": extended(analysis.table, added),
+        "Profiles": frame_sheet(_profiles(analysis, names)),
+        "Method": frame_sheet(pd.DataFrame(method_and_trust(analysis).items(), columns=["Item", "Detail"])),
+    }
+    return write_xlsx(sheets, progress)
+
+
+def _profiles(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
+    """A row for each segment, and a last one for all rows."""
+    summary = analysis.summary
+    columns: dict[str, list[object]] = {
+        "cluster": [*range(analysis.k), None],
+        "name": [*names, "All rows"],
+        "size": [*summary.sizes, len(analysis.clusters)],
+        "share": [*summary.shares.round(4), 1],
+        "stability": [*analysis.judgement().stability.round(2), None],
+    }
+    for measures, remark in ((summary.telling(), ""), (analysis.others().telling(), " (not clustered)")):
+        for measure in measures:
+            values = [float(f"{value:.12g}") for value in (*measure.means, measure.overall)]
+            columns[free_name(measure.name + remark, columns)] = list(values)
+    columns[free_name("description", columns)] = [*sentences(summary), ""]
+    return pd.DataFrame(columns)

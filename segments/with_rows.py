@@ -1,0 +1,110 @@
+"""Segments together with the rows that they were found in."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+import pandas as pd
+
+from algorithms._common import Progress, no_progress
+from data import Prepared, Table
+from data.recipe import Floats
+
+from .arrays import Ints
+from .language.method import method_of
+from .language.naming import proposed_names
+from .measures.analysis import Analysis
+from .measures.anchors import Anchors, Cover
+from .measures.splits import Cut
+from .measures.summary import Summary
+from .outputs import tables
+from .outputs.workbook import workbook
+from .partition import Judgement, Partition
+from .without_rows import Segments
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class FoundSegments(Segments):
+    """Sizes, profiles and names are ready at once; the rest is worked out when first asked for."""
+
+    def __init__(
+        self, table: Table, prepared: Prepared, partition: Partition, index: pd.Index | None = None
+    ) -> None:
+        self.analysis = analysis = Analysis(table, prepared, partition, index)
+        self.table, self.prepared, self.partition = table, prepared, analysis.partition
+        self.clusters, self.index = analysis.clusters, analysis.index
+        self.identity = uuid4().hex
+        """The same for renamed copies, which share their analysis."""
+        super().__init__(proposed_names(analysis.summary), prepared.recipe, analysis.summary)
+
+    @property
+    def labels(self) -> pd.Series:
+        """Each row's cluster, on the input's index: missing for a row left out, and -1 for noise."""
+        labels = pd.Series(self.clusters, self.prepared.rows, dtype="Int64", name="cluster")
+        return labels.reindex(range(len(self.index))).set_axis(self.index)
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether `grade` and `stability` are at hand."""
+        return self.analysis.is_judged
+
+    def judgement(self, progress: Progress = no_progress) -> Judgement:
+        return self.analysis.judgement(progress)
+
+    def method(self) -> dict[str, str]:
+        return method_of(self.analysis)
+
+    def anchors(self) -> Anchors:
+        return self.analysis.anchors()
+
+    def cover(self) -> Cover:
+        return self.analysis.cover()
+
+    def others(self) -> Summary:
+        return self.analysis.others()
+
+    def from_mean(self) -> Floats:
+        return self.analysis.from_mean()
+
+    def sample(self) -> Ints:
+        return self.analysis.sample()
+
+    def silhouettes(self) -> Floats:
+        return self.analysis.silhouettes()
+
+    def cuts(self, progress: Progress = no_progress) -> dict[int, Cut]:
+        return self.analysis.cuts(progress)
+
+    def other_k(self) -> pd.DataFrame:
+        """A row for each nearby k: how good that cut is, and what it does to these segments."""
+        return tables.other_k(self.analysis)
+
+    def members(self, search: str = "", cluster: int | None = None, most: int | None = None) -> pd.DataFrame:
+        """The rows with their segments, typical ones first. `search` looks in names and in text cells."""
+        return tables.listing(self.analysis, self.names, self.analysis.matching(search, cluster)[:most])
+
+    def notable(self, most: int = 3) -> pd.DataFrame:
+        """For each segment, its typical, borderline and outlying rows by name."""
+        return tables.notable(self.analysis, self.names, most)
+
+    def figure(self, kind: str = "map", columns: Sequence[str] | None = None) -> "Figure":
+        """A Plotly figure with a title, a legend and units.
+
+        kind: "map", "profiles", "spread", "others", "makeup", "silhouette" or "splits".
+        columns: those to show, in place of the most telling. A map takes two, and shows PCA otherwise.
+        """
+        from .outputs.figures import figure
+
+        return figure(self.analysis, self.names, kind, [columns] if isinstance(columns, str) else columns)
+
+    def report(self, progress: Progress = no_progress) -> str:
+        """One HTML page with every figure, which needs no network."""
+        from .outputs.report import report
+
+        return report(self.analysis, self.names, progress)
+
+    def workbook(self, progress: Progress = no_progress) -> bytes:
+        """An xlsx file with the sheets Rows, Profiles and Method."""
+        return workbook(self.analysis, self.names, progress)
