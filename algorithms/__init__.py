@@ -16,6 +16,7 @@ from .choosing_k import (
     persistence,
     recommend_k,
 )
+from .cut_search import CutSearch, CutStep
 from .dbscan import DBSCANStep, SteppedDBSCAN
 from .ercan import ERCAN, ERCANStep, Sensitivity, ercan_sensitivity
 from .hierarchy import MergeStep, SteppedAgglomerative
@@ -31,6 +32,8 @@ __all__ = [
     "AnnealingStep",
     "AutoencoderStep",
     "Criterion",
+    "CutSearch",
+    "CutStep",
     "DBSCANStep",
     "DeterministicAnnealing",
     "ERCANStep",

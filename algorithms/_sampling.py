@@ -41,9 +41,9 @@ def verdict_rows(n_columns: int, k_max: int) -> int:
     return max(10_000 if n_columns <= 3 else 3000, 10 * k_max)
 
 
-# ERCAN
+# ERCAN and the cut search
 
-ERCAN_ROWS_PER_LANDMARK = 10
+ROWS_PER_LANDMARK = 10
 """Enough to centre each landmark in its cell, and to show gaps that are finer than the landmarks."""
 ERCAN_TRIAL_NODES = 600
 """Up to here "auto" also tries the paper's own start. On 2,000 nodes one such run outlasts the search."""

@@ -2,11 +2,8 @@
 
 from typing import Any
 
-from .._common import Floats, UserError, check_count, check_enough_points, check_positive, count_distinct
-from .._pace import Pace
-from .._tables import check_finite
+from .._common import UserError, check_count, check_positive
 from ._run import MAX_MOVES
-from ._units import Units
 
 
 def check_neighbors(value: Any) -> int | None:
@@ -31,18 +28,3 @@ def check_moves(value: Any) -> str | None:
     if value is not None and len(value) > MAX_MOVES:
         raise UserError(f"moves can hold at most {MAX_MOVES} moves; got {len(value)}.")
     return value
-
-
-def working_points(X: Floats, n_clusters: int, pace: Pace) -> tuple[Units, Floats]:
-    """Check that X can give the clusters, and put it in working coordinates."""
-    pace.report(0.0, "Preparing the points")
-    check_finite(X)
-    check_enough_points(X, n_clusters)
-    if count_distinct(X, 2) < 2:
-        raise UserError(
-            f"A graph needs 2 distinct points, but the data has only one (n_samples={len(X)}). Add points."
-        )
-    units = Units.of(X, pace)
-    points = units.to_working(X, pace)
-    check_enough_points(points, n_clusters)
-    return units, points

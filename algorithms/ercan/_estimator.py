@@ -2,23 +2,19 @@
 
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._common import Floats, Ints, Progress, Seed, check_count, frozen, no_progress, own_random
-from .._pace import UNWATCHED, Pace
-from ..labels import first_row_order
+from .._common import Progress, Seed, check_count, frozen, no_progress
+from .._graph import affinity, neighbors_of
+from .._nodes import NodeClusterer
+from .._pace import Pace
 from ._auto import choose_run
-from ._checks import check_eta, check_moves, check_neighbors, working_points
-from ._graph import affinity, neighbors_of
-from ._nodes import choose_nodes, nearest_node
+from ._checks import check_eta, check_moves, check_neighbors
 from ._report import departures, diagnose, explain
 from ._run import MAX_ITER, Problem, learn_graph
 
 
-class ERCAN(ClusterMixin, BaseEstimator):
+class ERCAN(NodeClusterer):
     """Entropy-regularised clustering with adaptive neighbours.
 
     Learns a graph with K neighbours a point and exactly `n_clusters` connected components, which are the
@@ -86,15 +82,11 @@ class ERCAN(ClusterMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: Any = None, *, progress: Progress = no_progress) -> Self:
         """Cluster the (n, m) array X. `y` is ignored."""
-        wanted = check_count("n_clusters", self.n_clusters)
         max_iter = check_count("max_iter", self.max_iter)
-        limit = check_count("max_samples", self.max_samples, max(wanted, 2))
         asked, eta, moves = check_neighbors(self.n_neighbors), check_eta(self.eta), check_moves(self.moves)
-        data = validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=False)
         pace = Pace(progress)
-        units, points = working_points(data, wanted, pace)
-        nodes = choose_nodes(points, wanted, limit, asked is None, own_random(self.random_state), pace)
-        problem = Problem(nodes.points, wanted, eta, units.scale, pace)
+        points, nodes = self._place_nodes(X, pace, merge_copies=asked is None)
+        problem = Problem(nodes.points, self.n_clusters, eta, self._units.scale, pace)
 
         def on_step(step: int) -> None:
             # The number of steps is not known ahead; most runs take about ten.
@@ -111,29 +103,17 @@ class ERCAN(ClusterMixin, BaseEstimator):
             )
             labels = run.last.labels
 
-        pace.report(0.9, "Labelling every row")
-        row_labels = labels if nodes.kind == "rows" else labels[nearest_node(nodes.points, points, pace)]
-        order = first_row_order(row_labels, int(labels.max()) + 1)
-        self.labels_, self.graph_labels_ = order[row_labels], order[labels]
+        self._label_rows(points, nodes, labels, pace)
         self.history_, self.n_iter_ = run.steps, len(run.steps)
-        self.gamma_ = problem.gamma * units.scale**2
+        self.gamma_ = problem.gamma * problem.scale**2
         self.n_neighbors_ = run.n_neighbors
         self.neighbor_scores_ = {} if choice is None else choice.scores
         self.affinity_matrix_ = affinity(run.last.neighbors, run.last.weights).sorted_indices()
-        self.graph_rows_ = nodes.rows
-        self.graph_points_ = units.to_data(nodes.points) if nodes.kind == "landmarks" else data[nodes.rows]
         self.plain_neighbors_ = frozen(neighbors_of(nodes.points, run.n_neighbors, pace=pace)[0])
-        self.converged_ = run.last.n_components == wanted
+        self.converged_ = run.last.n_components == self.n_clusters
         self.outcome_ = diagnose(problem, run)
         self.started_from_cut_ = choice is not None and choice.from_cut and moves is None
         self.message_ = explain(self.outcome_, problem, run, self.started_from_cut_)
-        self.beyond_paper_ = departures(nodes, len(data), run, self.n_neighbors, self.started_from_cut_)
-        self._units, self._node_points = units, nodes.points
+        self.beyond_paper_ = departures(nodes, len(points), run, self.n_neighbors, self.started_from_cut_)
         progress(1.0, "Done")
         return self
-
-    def predict(self, X: ArrayLike) -> Ints:
-        """The cluster of the graph's nearest node to each row. The paper has no rule for new points."""
-        check_is_fitted(self)
-        data: Floats = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        return self.graph_labels_[nearest_node(self._node_points, self._units.to_working(data), UNWATCHED)]

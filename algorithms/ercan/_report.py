@@ -4,9 +4,9 @@ from typing import Literal
 
 import numpy as np
 
+from .._nodes import Nodes, most_copies
 from .._sampling import distinct_rows
 from ._auto import MOST_NEIGHBORS
-from ._nodes import Nodes, most_copies
 from ._run import Problem, Run
 
 _OUTLIER_REACH = 20

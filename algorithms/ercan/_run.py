@@ -11,9 +11,9 @@ from scipy.special import entr, softmax
 
 from .._common import Floats, Ints, UserError, frozen
 from .._eigen import SOLVER_ERRORS, smallest_dense_eigenvectors, smallest_eigenpairs
+from .._graph import affinity, components, dense_laplacian, neighbors_of, squared_lengths
 from .._pace import UNWATCHED, Pace
 from ..labels import renumber
-from ._graph import affinity, components, dense_laplacian, neighbors_of, squared_lengths
 
 MAX_ITER = 50
 MAX_MOVES = 200

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
 
 from .._common import Floats, Ints, Progress, Seed, UserError, check_count, frozen, no_progress, own_random
+from .._nodes import choose_nodes
 from .._pace import Pace
 from .._tables import check_points
-from ._checks import check_eta, working_points
-from ._nodes import choose_nodes
+from .._units import working_points
+from ._checks import check_eta
 from ._run import MAX_ITER, Problem, learn_graph
 
 

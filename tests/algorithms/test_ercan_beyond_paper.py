@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from scipy import sparse
 from scipy.sparse.csgraph import laplacian
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import ERCAN, ercan_sensitivity
-from algorithms.ercan._cuts import normalised_cut
 from benchmarks.cluttered import cluttered
 from data.examples import EXAMPLES, SIX_POINTS
 
@@ -74,12 +72,6 @@ def test_a_run_from_the_cut_says_so_and_ends_on_a_fixed_point_of_the_papers_step
     np.testing.assert_allclose(laplacian(links) @ last.embedding, 0, atol=1e-12)
     costs = cdist(case.X, case.X, "sqeuclidean") + last.lam * cdist(last.embedding, last.embedding) ** 2
     np.testing.assert_array_equal(last.neighbors, np.argsort(costs, axis=1)[:, 1 : model.n_neighbors_ + 1])
-
-
-def test_the_normalised_cut_of_a_small_case():
-    path = sparse.diags([[3.0, 1, 2]] * 2, [1, -1], format="csr")
-    charge = (0.2 / 2) ** 3
-    assert normalised_cut(path, np.array([0, 0, 1, 1])) == pytest.approx(1 / 7 + 1 / 5 + 2 * charge)
 
 
 def test_auto_reaches_for_more_neighbours_to_link_separate_groups():

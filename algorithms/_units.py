@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._common import Floats, UserError
-from .._pace import UNWATCHED, Pace
-from .._tables import MAGNITUDE_LIMIT
+from ._common import Floats, UserError, check_enough_points, count_distinct
+from ._pace import UNWATCHED, Pace
+from ._tables import MAGNITUDE_LIMIT, check_finite
 
 _CELL_WORK = 2000  # What rounding one value costs, in the multiplications of a matrix product.
 _QUANTUM = 2.0**-32
@@ -55,6 +55,21 @@ class Units:
 
     def to_data(self, points: Floats) -> Floats:
         return points * self.scale + self.center
+
+
+def working_points(X: Floats, n_clusters: int, pace: Pace) -> tuple[Units, Floats]:
+    """Check that X can give the clusters, and put it in working coordinates."""
+    pace.report(0.0, "Preparing the points")
+    check_finite(X)
+    check_enough_points(X, n_clusters)
+    if count_distinct(X, 2) < 2:
+        raise UserError(
+            f"A graph needs 2 distinct points, but the data has only one (n_samples={len(X)}). Add points."
+        )
+    units = Units.of(X, pace)
+    points = units.to_working(X, pace)
+    check_enough_points(points, n_clusters)
+    return units, points
 
 
 def _restore_decimals(offsets: Floats, center: Floats) -> Floats:

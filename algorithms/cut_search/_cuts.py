@@ -10,9 +10,9 @@ from scipy.linalg import qr
 
 from .._common import Floats, Ints
 from .._eigen import smallest_eigenpairs
+from .._graph import components
 from .._pace import Pace
 from .._points import group_sums
-from ._graph import components
 
 _FEW_GROUPS = 100
 _GROUPS_PER_PART = 8

@@ -6,9 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from .._common import Floats, Ints
+from .._graph import neighbors_of
+from .._nodes import Nodes
 from .._pace import Pace
-from ._graph import neighbors_of
-from ._nodes import Nodes
+
+VIEWS = ("gaps", "valleys", "density steps", "directions")
+"""In the order of `views`. The last needs two or three columns."""
 
 _LINKS = 30
 _SPACING_LINKS = 24

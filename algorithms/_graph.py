@@ -6,9 +6,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from .._common import Floats, Ints
-from .._pace import UNWATCHED, Pace
-from .._points import TREE_COLUMNS, nearest_rows
+from ._common import Floats, Ints
+from ._pace import UNWATCHED, Pace
+from ._points import TREE_COLUMNS, nearest_rows
 
 # Costs, in the multiplications of a matrix product: of finding a neighbour in a tree, and of one in a loop.
 _TREE_WORK = 20_000
@@ -72,6 +72,11 @@ def components(matrix: sparse.csr_matrix) -> tuple[int, Ints]:
     """The number of connected components, and each node's, numbered by first node."""
     count, labels = connected_components(matrix, directed=False)
     return int(count), labels
+
+
+def pieces_of(neighbors: Ints) -> tuple[int, Ints]:
+    """The `components` of the graph that links each row to its neighbours."""
+    return components(affinity(neighbors, np.ones(neighbors.shape)))
 
 
 def dense_laplacian(points: Floats, gamma: float, pace: Pace) -> Floats:
