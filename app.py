@@ -1,5 +1,5 @@
 """Cluster Lab's entry point: `streamlit run app.py`."""
 
-from ui.panels import frame
+from ui.panels.shell import frame
 
 frame.run()

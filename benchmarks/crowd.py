@@ -13,7 +13,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-from data.links import Snapshot, to_token
+from lab.course import Snapshot
+from lab.links import to_token
 
 from .serving import DIRECT, Server
 

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 import psutil
 
-from data.links import Snapshot, from_record
+from lab.course import Snapshot
+from lab.links import from_record
 
 from .common import peak_megabytes, print_table
 from .crowd import Visitor, visiting

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from data.links import from_record, to_link
+from lab.links import from_record, to_link
 from ui.scene.offline import gif
 
 from .serving import ROOT, chromium, serve

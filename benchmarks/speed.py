@@ -10,9 +10,9 @@ import numpy as np
 import plotly
 from playwright.sync_api import Browser, Page
 
-from data.catalog import PAGED
-from data.links import from_record, to_link
-from data.settings import PAGES
+from lab.catalog import PAGED
+from lab.links import from_record, to_link
+from lab.settings import PAGES
 
 from . import kmeans
 from .common import peak_megabytes, print_table

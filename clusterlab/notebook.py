@@ -14,9 +14,9 @@ from sklearn.utils import check_array
 
 from algorithms import UserError
 from data import Prepared, prepare, table_from_frame
-from data.catalog import PAGED
 from data.view import View, make_view
 from data.wording import counted
+from lab.catalog import PAGED
 from ui.scene import offline, parts, wire
 from ui.scene.fits import Fit
 from ui.scene.stage import Scene

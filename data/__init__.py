@@ -1,5 +1,6 @@
 """Tables in and out: read a file, prepare it for clustering, and hand its rows back with their clusters."""
 
+from . import _moved  # noqa: F401
 from .columns import ColumnInfo, describe_columns
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS

@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms import UserError
 from algorithms._common import check_choice
 
+from .categories import likely_row_names, unfitted_rule
 from .columns import ColumnInfo, column_doubts, describe_columns, likely_truth
 from .limits import MAX_CELLS, MAX_COLUMNS
 from .recipe import LARGEST, Floats, Recipe, Rule
 from .scaling import EXPLAINED, SCALINGS, Offer, better_scaling, dominance, fit_rules
 from .table import Table, is_number_column, table_from_frame
 from .wording import Notes, counted, listed, named, quoted
-from .words import likely_row_names, unfitted_rule
 
 MISSING_RULES = {"skip": "Skip the row", "impute": "Fill in the median"}
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PACKAGES = ("algorithms", "data", "segments", "ui", "pages")
+PACKAGES = ("algorithms", "data", "segments", "lab", "ui", "pages")
 
 
 def nested(source: str) -> str:

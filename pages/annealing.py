@@ -6,10 +6,11 @@ import numpy as np
 import streamlit as st
 
 from algorithms import DeterministicAnnealing, first_row_order
-from data.catalog import HELD_CENTRES
-from data.settings import SEED
+from lab.catalog import HELD_CENTRES
+from lab.settings import SEED
 from ui.jobs.work import fit
-from ui.panels import controls, frame, player, results
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
 from ui.scene.annealing import cooling
 from ui.scene.fits import Result, numbered
 from ui.session.events import Event, item_at

@@ -5,11 +5,12 @@ from typing import Any
 import streamlit as st
 
 from algorithms import persistence, recommend_k
-from data.catalog import BANDWIDTH, CHOOSE_VIEW, FORM, K_MAX, METHODS
-from data.settings import CLUSTERER, K
+from lab.catalog import BANDWIDTH, CHOOSE_VIEW, FORM, K_MAX, METHODS
+from lab.settings import CLUSTERER, K
 from ui.jobs.work import fit
-from ui.panels import controls, frame, player, report, results
+from ui.panels import controls, k_report, player
 from ui.panels.downloads import download_button
+from ui.panels.shell import frame, results
 from ui.panels.text import notice, remark
 from ui.scene import choose_k as scenes
 from ui.scene.fits import Fit
@@ -89,13 +90,13 @@ with side:
             st.button(f"or {k}", help=f"Look at k = {k}", on_click=look_at, args=(choice.ks.index(k),))
     remark(GRADES[verdict.grade], choice.steadiness)
     download_button(
-        "Report (HTML)", "how-many-clusters.html", lambda progress: report.report(dataset, choice, build)
+        "Report (HTML)", "how-many-clusters.html", lambda progress: k_report.report(dataset, choice, build)
     )
 
 with frame.details():
     numbers = st.expander("The numbers for every k", key="numbers", on_change="rerun")
     if numbers.open:  # Streamlit's grid is slow to load, even out of sight.
-        table = report.values(choice)
+        table = k_report.values(choice)
         numbers.dataframe(table, hide_index=True, height="content", alt="Each criterion's value at each k")
 
 results.offer(lambda position: choice.result(dataset.view, position), position=start, named=False)

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from data.settings import COMPARE_A, COMPARE_B
+from lab.settings import COMPARE_A, COMPARE_B
 from ui.jobs.comparison import standings
-from ui.panels import controls, frame, player, results
-from ui.panels.visit import understudy
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
+from ui.panels.visit import unattended
 from ui.scene.compare import side_by_side
 from ui.scene.fits import Result
 
@@ -23,7 +24,7 @@ with side:
     )
 
 so_far = standings(lab.dataset, k, seed)
-while so_far.pending and understudy.get():  # A saved course cannot wait for the rest.
+while so_far.pending and unattended.get():  # A saved course cannot wait for the rest.
     so_far = standings(lab.dataset, k, seed, after=so_far)
 with picture:
     player.show(side_by_side, so_far, first, second)

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from data.catalog import DATA_VIEW, PAGED
 from data.examples import EXAMPLES
 from data.sources import ExampleSource, Upload
-from ui.panels import choosing, controls, correcting, editing, frame, player, preparing, uploading
-from ui.panels.about import welcome
-from ui.panels.starts import kmeans_run
+from lab.catalog import DATA_VIEW, PAGED
+from ui.panels import controls, player
+from ui.panels.data import correcting, editing, preparing, source_menu, uploading
+from ui.panels.shell import frame
+from ui.panels.shell.about import welcome
+from ui.panels.teaching.starts import kmeans_run
 from ui.scene.dataset import preview, teaser
 
 lab = frame.begin()
@@ -33,7 +35,7 @@ with picture:
 
 with side:
     if view == "examples":
-        choosing.examples(lab)
+        source_menu.examples(lab)
     elif view == "upload":
         uploading.uploads(lab)
     elif view == "draw":

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from algorithms import SteppedDBSCAN
-from data.catalog import EPS, MIN_SAMPLES
+from lab.catalog import EPS, MIN_SAMPLES
 from ui.jobs.work import fit
-from ui.panels import controls, frame, player, results, worked
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
+from ui.panels.teaching import worked
 from ui.scene.dbscan import outcome, play
 from ui.scene.fits import Result
 from ui.scene.parts import short

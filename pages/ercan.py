@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 
 from algorithms import ERCAN, ercan_sensitivity
-from data.catalog import ERCAN_VIEW, ETA, MANUAL, MAX_MOVES, MOVES, NEIGHBOURS
-from data.settings import SEED
+from lab.catalog import ERCAN_VIEW, ETA, MANUAL, MAX_MOVES, MOVES, NEIGHBOURS
+from lab.settings import SEED
 from ui.jobs.work import fit
-from ui.panels import controls, frame, player, results
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
 from ui.panels.text import notice, remark
 from ui.scene import ercan as scenes
 from ui.scene.fits import numbered

@@ -3,11 +3,13 @@
 import streamlit as st
 
 from algorithms import SteppedAgglomerative
-from data.catalog import LINKAGE
-from data.settings import K
-from data.specs import MAX_K
+from lab.catalog import LINKAGE
+from lab.settings import K
+from lab.specs import MAX_K
 from ui.jobs.work import fit
-from ui.panels import controls, frame, player, results, worked
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
+from ui.panels.teaching import worked
 from ui.scene.fits import Result
 from ui.scene.hierarchy import MEANINGS, Tree, merging
 from ui.session.events import Event, item_at

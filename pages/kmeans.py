@@ -4,11 +4,13 @@ from functools import partial
 from typing import Any
 
 from algorithms import first_row_order, local_optima
-from data.catalog import KMEANS_VIEW, TRIES
-from data.settings import SEED
+from lab.catalog import KMEANS_VIEW, TRIES
+from lab.settings import SEED
 from ui.jobs.work import fit
-from ui.panels import controls, frame, homework, player, results
-from ui.panels.starts import A, B, kmeans_run, place_centres, start_controls
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
+from ui.panels.teaching import homework
+from ui.panels.teaching.starts import A, B, kmeans_run, place_centres, start_controls
 from ui.scene import kmeans as scenes
 from ui.scene.fits import Result
 from ui.session.events import Event

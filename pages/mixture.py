@@ -6,10 +6,12 @@ from typing import Any
 import streamlit as st
 
 from algorithms import SteppedGaussianMixture, first_row_order
-from data.catalog import COVARIANCE, MIXTURE_START
+from lab.catalog import COVARIANCE, MIXTURE_START
 from ui.jobs.work import fit
-from ui.panels import controls, frame, player, results, worked
-from ui.panels.starts import A, chosen_positions, row_controls
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
+from ui.panels.teaching import worked
+from ui.panels.teaching.starts import A, chosen_positions, row_controls
 from ui.scene.fits import Result, numbered
 from ui.scene.mixture import play
 from ui.scene.parts import short

@@ -2,12 +2,15 @@
 
 import streamlit as st
 
-from data.catalog import SEGMENTS_VIEW
+from lab.catalog import SEGMENTS_VIEW
 from segments.outputs.saving import SUFFIX
-from ui.panels import controls, frame, naming, partition, preparing, results, segment_views
-from ui.panels.charts import file_stem
+from ui.panels import controls
+from ui.panels.data import preparing
 from ui.panels.downloads import download_button
-from ui.panels.new_rows import new_rows
+from ui.panels.segments import naming, partition, views
+from ui.panels.segments.charts import file_stem
+from ui.panels.segments.new_rows import new_rows
+from ui.panels.shell import frame, results
 from ui.panels.text import remark
 
 lab = frame.begin()
@@ -34,20 +37,20 @@ with side:
     remark(f"Found by {chosen.method}.")
 
 VIEWS = {
-    "overview": segment_views.overview,
-    "differences": segment_views.differences,
-    "members": segment_views.members,
-    "k": segment_views.another_k,
+    "overview": views.overview,
+    "differences": views.differences,
+    "members": views.members,
+    "k": views.another_k,
     "new": new_rows,
 }
 with picture, st.container(key="segments", gap="small"):
     answer = st.empty()
-    segment_views.headline(answer, found)
+    views.headline(answer, found)
     describe = VIEWS[controls.views(SEGMENTS_VIEW, width="content")](lab, found)
 
 # Stability takes many refits, so it comes after the rest is on the screen.
 if not found.is_judged:
-    segment_views.worked_out(found, "Measuring stability", found.judgement)
-    segment_views.headline(answer, found)
+    views.worked_out(found, "Measuring stability", found.judgement)
+    views.headline(answer, found)
     if describe:
         describe()

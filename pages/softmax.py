@@ -6,11 +6,13 @@ import numpy as np
 import streamlit as st
 
 from algorithms import SteppedKMeans, soft_membership
-from data.catalog import HEAT, HEAT_CLUSTER, HELD_CENTRES
 from data.wording import counted
+from lab.catalog import HEAT, HEAT_CLUSTER, HELD_CENTRES
 from ui.jobs.work import fit
-from ui.panels import controls, frame, homework, player, results
-from ui.panels.starts import kmeans_run, start_controls
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
+from ui.panels.teaching import homework
+from ui.panels.teaching.starts import kmeans_run, start_controls
 from ui.panels.text import remark
 from ui.scene.fits import Result, Run
 from ui.scene.parts import short

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from algorithms import TELL, train_layer
-from data.catalog import BATCH, CLUSTERING_WEIGHT, NORMALISE_GRADIENT, NORMALISE_WEIGHTS, TELL_VIEW
-from data.settings import SEED
+from lab.catalog import BATCH, CLUSTERING_WEIGHT, NORMALISE_GRADIENT, NORMALISE_WEIGHTS, TELL_VIEW
+from lab.settings import SEED
 from ui.jobs.work import fit
-from ui.panels import controls, frame, player, results
-from ui.panels.starts import kmeans_run, start_controls
+from ui.panels import controls, player
+from ui.panels.shell import frame, results
+from ui.panels.teaching.starts import kmeans_run, start_controls
 from ui.scene.autoencoder import end_to_end
 from ui.scene.fits import Result, numbered
 from ui.scene.layer import one_layer, training

@@ -17,7 +17,7 @@ def test_the_wheel_adds_one_name_and_holds_the_whole_app(installed):
         "app.py",
         "pages/ercan.py",
         "ui/web/bundle.js",
-        "data/lessons.toml",
+        "lab/lessons.toml",
         ".streamlit/config.toml",
     ):
         assert f"clusterlab/{name}" in files

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from algorithms import UserError
 
 from ..limits import check_shape
-from ..oddities import find_totals, missing_codes
 from ..table import Table, as_text, is_number_column, unique_names
+from ..totals_and_codes import find_totals, missing_codes
 from ..wording import counted, listed, named, quoted
 from .grid import Grid, Reading, Row, filled, filled_width, is_empty
 from .layout import Layout

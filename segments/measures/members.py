@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from data import Prepared, Table, describe_columns
+from data.categories import MAX_LEVELS, can_be_category, usual_order
 from data.columns import DATE, ID
 from data.recipe import Floats, Rule, words_of
 from data.table import is_number_column
-from data.words import MAX_LEVELS, can_be_category, usual_order
 
 from ..arrays import Ints
 from .anchors import Cover

@@ -1,4 +1,4 @@
-"""The segments' colours, which are those of the player (ui/web/theme.js)."""
+"""The segments' colours, which are those of the player (ui/web/player/theme.js)."""
 
 PALETTE = ("0072b2", "e69f00", "009e73", "cc79a7", "56b4e9", "d55e00", "5b45b0", "999933", "882255", "44aa99")
 DARK = ("3d9be0", "f0ad1f", "1fc295", "e08fbd", "a5dcfa", "f2762a", "a18ff2", "c9c94f", "d1528a", "7fd6c5")

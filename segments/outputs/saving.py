@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from algorithms import UserError
+from data.categories import MAX_LEVELS
+from data.checks import Many, Number, Text
 from data.limits import MAX_COLUMNS, check_bytes
 from data.recipe import Floats, Recipe, Rule
-from data.specs import Many, Number, Text
-from data.words import MAX_LEVELS
 
 from ..language.naming import distinct
 from ..language.trust import GRADES

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from data.catalog import PAGED
-from data.links import from_record, to_link
+from lab.catalog import PAGED
+from lab.links import from_record, to_link
 
 expect.set_options(timeout=20_000)
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import ROOT
-from data.catalog import PAGED
+from lab.catalog import PAGED
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 OURS = ".cl-root, .cl-notice, .cl-remark, .cl-about, .st-key-gallery"

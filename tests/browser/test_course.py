@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from data.lessons import BUILT_IN, LESSONS
+from lab.lessons import BUILT_IN, LESSONS
 from tests.browser.driver import circle
 
 ROWS = b"secret,b\n1.5,2\n1.7,2.2\n8.5,9\n8.7,9.5\n4.4,4\n"

@@ -11,7 +11,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.serving import serve
-from data.settings import PAGES
+from lab.settings import PAGES
 from tests.browser.driver import circle
 
 

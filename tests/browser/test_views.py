@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from data.catalog import PAGED
+from lab.catalog import PAGED
 from ui.scene import assets, offline, wire
 from ui.scene.marks import Line, Points, Rings
 from ui.scene.stage import Axis, Plot, Scene

@@ -7,7 +7,7 @@ import pytest
 
 from data import ReadOptions, prepare, read_table
 from data.dataset import open_dataset
-from data.links import from_file, to_file
+from lab.links import from_file, to_file
 
 BODY = "".join(f"S{n},{10 + n * 1.5},{40 - n * n / 4}\n" for n in range(9))
 CODED = "Region,x,y\n" + "".join(

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from data.dataset import open_dataset
-from data.links import from_file, from_token
-from data.settings import changed
+from lab.links import from_file, from_token
+from lab.settings import changed
 
 FROZEN = Path(__file__).parent / "frozen"
 VIEWS = {n: json.loads((FROZEN / f"format-{n}-views.json").read_text("utf-8")) for n in (1, 2)}

@@ -13,11 +13,12 @@ from sklearn.preprocessing import RobustScaler
 
 from benchmarks.serving import ROOT
 from data import SCALINGS, cluster_profiles, labelled_csv, prepare, table_from_frame
+from data.categories import usual_order
 from data.dataset import Preparation, open_dataset
-from data.links import Snapshot, from_token, to_token
 from data.script import reproducing_script
 from data.sources import Upload
-from data.words import usual_order
+from lab.course import Snapshot
+from lab.links import from_token, to_token
 
 N = 300
 RANDOM = np.random.default_rng(0)

@@ -88,4 +88,4 @@ def test_awkward_tables_give_every_export(rows, how):
 
 def test_colours_are_the_players():
     for palette in (PALETTE, DARK):
-        assert str(list(palette)).replace("'", '"') in (ROOT / "ui/web/theme.js").read_text("utf-8")
+        assert str(list(palette)).replace("'", '"') in (ROOT / "ui/web/player/theme.js").read_text("utf-8")

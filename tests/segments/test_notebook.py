@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import clusterlab
 from algorithms import SteppedKMeans
-from data.catalog import METHODS
+from lab.catalog import METHODS
 
 X = make_blobs(60, 3, centers=3, cluster_std=0.4, random_state=0)[0]
 

@@ -9,7 +9,7 @@ import algorithms
 from algorithms import SteppedAgglomerative, SteppedDBSCAN, SteppedGaussianMixture
 from data.dataset import Preparation, open_dataset
 from data.sources import ExampleSource
-from ui.panels import worked
+from ui.panels.teaching import worked
 from ui.scene import dbscan, hierarchy, mixture
 from ui.scene.fits import Fit
 from ui.scene.marks import Points

@@ -8,13 +8,13 @@ from dataclasses import replace
 import pytest
 
 from algorithms import UserError
-from data.catalog import START
-from data.course import Course, Step
-from data.lessons import BUILT_IN, LESSONS
-from data.links import Snapshot, from_token, to_token
 from data.sources import Upload
+from lab.catalog import START
+from lab.course import Course, Snapshot, Step
+from lab.lessons import BUILT_IN, LESSONS
+from lab.links import from_token, to_token
 from ui.jobs.scheduler import Share
-from ui.panels.rehearsal import course_page, scene_of
+from ui.panels.teaching.course_file import course_page, scene_of
 from ui.session import address, recovery
 from ui.session.events import Event
 from ui.session.lab import Lab

@@ -10,14 +10,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.serving import ROOT
-from data.catalog import PAGED
 from data.dataset import Preparation
-from data.lessons import LESSONS
-from data.links import Snapshot, to_token
 from data.script import reproducing_script
-from data.settings import LESSON, complete
 from data.sources import Drawing, ExampleSource, Upload
-from ui.panels import results
+from lab.catalog import PAGED
+from lab.course import Snapshot
+from lab.lessons import LESSONS
+from lab.links import to_token
+from lab.settings import LESSON, complete
+from ui.panels.shell import results
 from ui.scene.parts import labels_at
 from ui.session.address import arrive
 from ui.session.events import Event
@@ -145,7 +146,7 @@ def test_only_a_user_error_is_shown_as_advice(monkeypatch, caplog):
     def broken(*arguments):
         raise ValueError("shapes do not match")
 
-    monkeypatch.setattr("ui.panels.starts.kmeans_run", broken)
+    monkeypatch.setattr("ui.panels.teaching.starts.kmeans_run", broken)
     (error,) = errors(run("kmeans", ExampleSource("six"), Preparation()))
     assert "on our side" in error
     assert "shapes do not match" in caplog.text

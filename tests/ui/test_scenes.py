@@ -20,7 +20,7 @@ from data.dataset import Preparation, open_dataset
 from data.sources import ExampleSource, Upload
 from ui.scene import assets, offline, typescript, wire
 from ui.scene.compare import side_by_side
-from ui.scene.fits import Entry, Fit, Standings
+from ui.scene.fits import Fit, Standing, Standings
 from ui.scene.marks import Line, Points
 from ui.scene.parts import plane, points, with_names
 from ui.scene.stage import Scene, Sheet
@@ -49,7 +49,7 @@ def test_the_browser_unpacks_every_frame_as_it_was_packed(require):
         frames += [np.where(np.arange(100) == random.integers(100), value, frames[-1])] * 2
     script = f"""
         import {{ readFileSync }} from "node:fs";
-        import {{ unpackScene }} from "{(assets.WEB / "wire.js").as_uri()}";
+        import {{ unpackScene }} from "{(assets.WEB / "player/wire.js").as_uri()}";
         const {{ xy, labels }} = unpackScene(readFileSync(0));
         console.log(JSON.stringify([xy, ...labels.values].map((array) => [...array])));"""
     node = [require(shutil.which("node"), "Node.js"), "--input-type=module", "--eval", script]
@@ -91,7 +91,7 @@ def test_points_carry_the_names_of_their_rows_and_clusters():
 
 
 def compared(*labellings):
-    entries = {f"m{i}": Entry(f"Method {i}", labels) for i, labels in enumerate(labellings)}
+    entries = {f"m{i}": Standing(f"Method {i}", labels) for i, labels in enumerate(labellings)}
     return side_by_side(VIEW, Standings("", entries, False), "m0", "m0")
 
 
@@ -114,8 +114,8 @@ def test_compare_speaks_of_noise_only_where_there_is_some():
 def test_compare_says_who_did_not_converge_and_whose_silhouette_leaves_out_noise():
     labels = np.arange(20) % 2
     entries = {
-        "a": Entry("ERCAN", labels, silhouette=0.5, converged=False),
-        "b": Entry("DBSCAN", np.where(np.arange(20) < 5, -1, labels), silhouette=0.9),
+        "a": Standing("ERCAN", labels, silhouette=0.5, converged=False),
+        "b": Standing("DBSCAN", np.where(np.arange(20) < 5, -1, labels), silhouette=0.9),
     }
     scores = side_by_side(VIEW, Standings("", entries, 0), "a", "b").panels[0]
     assert [(row[0], row[-2]) for row in scores.rows] == [("ERCAN†", "0.50"), ("DBSCAN", "*0.90")]

@@ -7,10 +7,11 @@ import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.serving import ROOT
-from data.catalog import SEGMENT_NAMES
-from data.links import Snapshot, from_file, from_record, to_file, to_link, to_token
 from data.packing import labels_to_text
 from data.sources import ExampleSource, Upload
+from lab.catalog import SEGMENT_NAMES
+from lab.course import Snapshot
+from lab.links import from_file, from_record, to_file, to_link, to_token
 
 
 def opened(token, page):

@@ -12,10 +12,10 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 from algorithms import SteppedKMeans, UserError
-from data.catalog import METHODS
 from data.dataset import Preparation, open_dataset
 from data.keys import digest
 from data.sources import ExampleSource
+from lab.catalog import METHODS
 from ui.jobs import comparison, scheduler, work
 from ui.jobs.cache import new_cache
 from ui.jobs.scheduler import Scheduler, Share, Task

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { nearestRegion, softAssign, softmaxRow } from "../../ui/web/maths.js";
+import { nearestRegion, softAssign, softmaxRow } from "../../ui/web/player/maths.js";
 
 const BOX = [[0, 0], [4, 0], [4, 4], [0, 4]];
 const area = (corners) =>

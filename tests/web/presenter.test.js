@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Presenter } from "../../ui/web/presenter.js";
+import { Presenter } from "../../ui/web/player/presenter.js";
 
 const LESSON = { question: "Why?", answer: "Because.", moments: [0, 2, 9] };
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Steps, Temperatures } from "../../ui/web/timeline.js";
+import { Steps, Temperatures } from "../../ui/web/player/timeline.js";
 
 const temperatures = new Temperatures({ low: 0.01, high: 100, k: 2, distances: Float64Array.of(0, Math.log(3)) });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { shortNumber } from "../../ui/web/dom.js";
-import { Viewport, ticks } from "../../ui/web/viewport.js";
+import { Viewport, ticks } from "../../ui/web/player/viewport.js";
 
 function placed(x, y, equal = false) {
   const view = new Viewport(x, y, equal);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Track, resolve, unpackScene } from "../../ui/web/wire.js";
+import { Track, resolve, unpackScene } from "../../ui/web/player/wire.js";
 
 function packed(...layers) {
   const text = new TextEncoder().encode(JSON.stringify({ type: "scene", captions: ["Fine"], panels: [{ type: "plot", layers }] }));

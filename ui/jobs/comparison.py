@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from sklearn.metrics import pairwise_distances_argmin, silhouette_score
 
 from algorithms import Progress, UserError, renumber
-from data import catalog
 from data.dataset import Dataset
 from data.keys import digest
 from data.literals import call_code
 from data.view import sample_rows
-from ui.scene.fits import Entry, Standings, compared_rows
+from lab import catalog
+from ui.scene.fits import Standing, Standings, compared_rows
 
 from .scheduler import Task, log
 from .work import gather, run
@@ -31,7 +31,7 @@ labels = algorithms.renumber(labels[sklearn.metrics.pairwise_distances_argmin(X 
 warnings.filterwarnings("ignore", "Graph is not fully connected")
 
 
-def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progress: Progress) -> Entry:
+def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progress: Progress) -> Standing:
     assert method.estimator
     name = method.usual_name
     rows, began = sample_rows(len(X), compared_rows(X)), time.thread_time()
@@ -46,10 +46,10 @@ def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progre
         model: Any = run(method.estimator, X[rows], arguments, limited)
         labels = model.labels_ if hasattr(model, "labels_") else model.predict(X[rows])
     except UserError as error:
-        return Entry(name, trouble=str(error))
+        return Standing(name, trouble=str(error))
     except Exception:  # Other libraries refuse awkward data in many ways, and none may spoil the page.
         log.warning("%s failed", method.name, exc_info=True)
-        return Entry(name, trouble="It could not run on these rows. Try a smaller k, or more rows.")
+        return Standing(name, trouble="It could not run on these rows. Try a smaller k, or more rows.")
     seconds, kept = time.thread_time() - began, labels >= 0
     scorable = 1 < len(np.unique(labels[kept])) < kept.sum()
     silhouette = float(silhouette_score(X[rows[kept]] - X[0], labels[kept])) if scorable else None
@@ -58,7 +58,9 @@ def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progre
         labels, script = labels[_nearest(X, X[rows], progress)], _SAMPLED
     code = script.format(rows=rows.tolist(), model=call_code(method.estimator, arguments))
     converged = bool(getattr(model, "converged_", True))
-    return Entry(name, renumber(labels).astype(np.int16), seconds, silhouette, code=code, converged=converged)
+    return Standing(
+        name, renumber(labels).astype(np.int16), seconds, silhouette, code=code, converged=converged
+    )
 
 
 def _nearest(X: NDArray[Any], fitted: NDArray[Any], progress: Progress) -> NDArray[Any]:
@@ -69,11 +71,11 @@ def _nearest(X: NDArray[Any], fitted: NDArray[Any], progress: Progress) -> NDArr
     return np.concatenate(found)
 
 
-def _entry(name: str, future: Future[Entry]) -> Entry:
+def _entry(name: str, future: Future[Standing]) -> Standing:
     if not future.done():
-        return Entry(name, trouble="Running, or waiting for its turn…")
+        return Standing(name, trouble="Running, or waiting for its turn…")
     error = future.exception()
-    return Entry(name, trouble=str(error)) if isinstance(error, UserError) else future.result()
+    return Standing(name, trouble=str(error)) if isinstance(error, UserError) else future.result()
 
 
 def standings(dataset: Dataset, k: int, seed: int, after: Standings | None = None) -> Standings:

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from ui.scene import assets
+from ui.session.lab import Lab
 
 _MEETING_PLACE = """
 globalThis.clusterLab ??= new Promise((resolve) => { globalThis.announceClusterLab = resolve; });
@@ -41,3 +42,12 @@ def mount(kind: str, data: Any, key: str | None = None) -> None:
         width="content" if kind == "shell" else "stretch",
         on_outbox_change=lambda: None,
     )
+
+
+def outbox() -> Any:
+    return st.session_state.get("shell", {}).get("outbox")
+
+
+def has_news(lab: Lab) -> bool:
+    """Whether this run was asked for by the outbox, rather than by one of Streamlit's widgets."""
+    return bool(outbox() != lab.outbox)

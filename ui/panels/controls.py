@@ -7,14 +7,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms import UserError
-from data.settings import ROW, SEED, K, parse_numbers
-from data.specs import Amount, Choice, Number, Setting
+from data.checks import Amount, Choice, Number
 from data.wording import counted
+from lab.settings import ROW, SEED, K, parse_numbers
+from lab.specs import Setting
 from ui.session.events import Event
 
-from .shell import has_news
+from .components import has_news
 from .text import notice
-from .visit import current, explained, understudy
+from .visit import current, explained, unattended
 
 Value = TypeVar("Value")
 
@@ -34,7 +35,7 @@ def file_input(name: str, label: str, take: Callable[[bytes, str], None], help: 
 
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and pass the user's changes to `store`."""
-    if understudy.get():  # Without a session, Streamlit's state is one that all visitors share.
+    if unattended.get():  # Without a session, Streamlit's state is one that all visitors share.
         return {}
     lab, state = current(), st.session_state
     key = f"{lab.page_run}_control_{name}"  # To Streamlit, each page's widget is another one.

@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from data.course import Course, Step
 from data.keys import digest
-from data.lessons import lesson_in
-from data.settings import LESSON, PRESENTING
 from data.view import View
+from lab.course import Course, Step
+from lab.lessons import lesson_in
+from lab.settings import LESSON, PRESENTING
 from ui.jobs.work import compute
 from ui.scene import offline, wire
 from ui.scene.parts import with_names
@@ -19,14 +19,14 @@ from ui.scene.wire import with_cue
 from ui.session.events import Event, Handler
 
 from . import components, downloads
-from .visit import current, understudy
+from .visit import current, unattended
 
 Packed = tuple[str, bytes]
 """A scene's key and bytes."""
 
 
-class Rehearsed(Exception):
-    """Ends the rehearsal of a page, which has come to its scene."""
+class SceneReached(Exception):
+    """Ends the unattended run of a page, which has come to its scene."""
 
     def __init__(self, scene: Packed) -> None:
         self.scene = scene
@@ -70,8 +70,8 @@ def show(
         scene = packed(_named, lab.dataset.view, names, build, *arguments)
     else:
         scene = packed(build, lab.dataset.view, *arguments)
-    if understudy.get():
-        raise Rehearsed(scene)
+    if unattended.get():
+        raise SceneReached(scene)
 
     def save_page(event: Event) -> None:
         content = with_cue(scene, name, start=event.position or 0)

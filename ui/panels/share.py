@@ -6,7 +6,8 @@ from html import escape
 import segno
 import streamlit as st
 
-from data.links import FILE_SUFFIX, MAX_LINK, Snapshot, to_file, to_link
+from lab.course import Snapshot
+from lab.links import FILE_SUFFIX, MAX_LINK, to_file, to_link
 
 from . import components
 from .downloads import download_button

@@ -8,14 +8,14 @@ import streamlit as st
 
 from ui.session.lab import Lab, explain
 
-understudy: ContextVar[Lab | None] = ContextVar("understudy", default=None)
-"""Stands in for the visitor while a page is rehearsed: run without a browser, for its scene alone."""
+unattended: ContextVar[Lab | None] = ContextVar("unattended", default=None)
+"""Stands in for the visitor while a page is run without a browser, for its scene alone."""
 visitor: ContextVar[Lab | None] = ContextVar("visitor", default=None)
 """Set by the frame, since each look into Streamlit's session state is slow. Callbacks run before that."""
 
 
 def current() -> Lab:
-    lab: Lab = understudy.get() or visitor.get() or st.session_state.lab
+    lab: Lab = unattended.get() or visitor.get() or st.session_state.lab
     return lab
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from data.view import View, sample_rows
 from data.wording import listed
 
-from .fits import Entry, Standings, compared_rows, truth_ari
+from .fits import Standing, Standings, compared_rows, truth_ari
 from .marks import Points
 from .parts import axis, plane, points, view_note
 from .stage import Grid, Panel, Plot, Scene, Sheet
@@ -30,7 +30,7 @@ def _written(value: float | None) -> str:
     return "–" if value is None else f"{value:z.2f}".replace("-", "−")
 
 
-def _scores(entries: Sequence[Entry], agreements: Sequence[float | None]) -> Sheet:
+def _scores(entries: Sequence[Standing], agreements: Sequence[float | None]) -> Sheet:
     rows = [
         [
             entry.name + "†" * (not entry.converged),

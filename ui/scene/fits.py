@@ -119,7 +119,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Standing:
     """How one method did. Without labels, `trouble` says why."""
 
     name: str
@@ -135,7 +135,7 @@ class Entry:
         """The share of the rows that are in no cluster."""
         return 0.0 if self.labels is None else float(np.mean(self.labels < 0))
 
-    def matched_to(self, reference: NDArray[Any]) -> "Entry":
+    def matched_to(self, reference: NDArray[Any]) -> "Standing":
         """The same clusters, numbered to agree most with the reference."""
         if self.labels is None or self.labels.max() < 0 or reference.max() < 0:
             return self
@@ -147,12 +147,12 @@ class Entry:
 @dataclass(frozen=True)
 class Standings:
     key: str
-    found: dict[str, Entry]
+    found: dict[str, Standing]
     pending: int
     """How many methods have yet to end."""
 
     @cached_property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, Standing]:
         """Numbered to match the first that has labels."""
         reference = next((entry.labels for entry in self.found.values() if entry.labels is not None), None)
         if reference is None:

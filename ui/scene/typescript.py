@@ -47,8 +47,8 @@ def files() -> dict[str, str]:
         types.append(f"  interface {kind.__name__} {{ {'; '.join(members)} }}")
         keys.append(f"  {name}: {json.dumps([it.name for it in fields(kind)])},")
     return {
-        "spec.d.ts": "\n".join([_HEADER, "declare namespace Spec {", *types, "}\n"]),
-        "spec_keys.js": "\n".join([_HEADER, "export const KEYS = {", *keys, "};\n"]),
+        "player/spec.d.ts": "\n".join([_HEADER, "declare namespace Spec {", *types, "}\n"]),
+        "player/spec_keys.js": "\n".join([_HEADER, "export const KEYS = {", *keys, "};\n"]),
     }
 
 

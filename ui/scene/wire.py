@@ -1,4 +1,4 @@
-"""Packing a scene for the browser: JSON, with its arrays in one binary block. web/wire.js unpacks it."""
+"""Packing a scene for the browser: JSON, with its arrays in one binary block. wire.js unpacks it."""
 
 import json
 import struct

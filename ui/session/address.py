@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from data.course import Course
-from data.lessons import OPENING
-from data.links import MAX_LINK, Snapshot, from_token, lightened, to_token
-from data.settings import PAGES
 from data.sources import Upload
+from lab.course import Course, Snapshot
+from lab.lessons import OPENING
+from lab.links import MAX_LINK, from_token, lightened, to_token
+from lab.settings import PAGES
 
 from .lab import Lab
 from .state import State

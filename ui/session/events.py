@@ -1,11 +1,11 @@
-"""What the browser tells the server. web/outbox.js numbers each event and resends it until it is heard."""
+"""What the browser tells the server. outbox.js numbers each event and resends it until it is heard."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from algorithms import UserError
-from data.specs import POSITION
+from lab.specs import POSITION
 
 Item = TypeVar("Item")
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from algorithms import UserError
-from data.catalog import DATA_VIEW
-from data.course import Course, Step
 from data.dataset import Dataset, Preparation
-from data.lessons import LESSONS, OPENING
-from data.links import FILE_MARK, FILE_SUFFIX, Snapshot, from_file
-from data.settings import PRESENTING, K
 from data.sources import Source, Upload
-from data.specs import Change, Setting
+from lab.catalog import DATA_VIEW
+from lab.course import Course, Snapshot, Step
+from lab.lessons import LESSONS, OPENING
+from lab.links import FILE_MARK, FILE_SUFFIX, from_file
+from lab.settings import PRESENTING, K
+from lab.specs import Change, Setting
 from ui.jobs.scheduler import Task, log
 from ui.jobs.work import Watcher
 from ui.scene.fits import Result

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from algorithms import count_distinct
 from data import ColumnInfo, Table, describe_columns
+from data.categories import can_be_category, unplaced
 from data.dataset import AUTOMATIC, Dataset, Preparation, open_dataset
 from data.keys import digest
 from data.sources import Source, Upload
-from data.specs import MAX_K
-from data.words import can_be_category, unplaced
+from lab.specs import MAX_K
 from ui.jobs.work import compute
 
 _READING_FACTOR = 12

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from algorithms import UserError
 from data.keys import digest
-from data.links import Snapshot, from_token
 from data.sources import Drawing, Upload
+from lab.course import Snapshot
+from lab.links import from_token
 
 from .events import Event
 from .lab import Awaited, Lab

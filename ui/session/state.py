@@ -4,15 +4,15 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from data.catalog import ROWS, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, START, START_B
 from data.dataset import Preparation
 from data.examples import EXAMPLES
 from data.keys import digest
-from data.lessons import OPENING
-from data.links import Snapshot
-from data.settings import LESSON, PRESENTING, SETTINGS, K
 from data.sources import Drawing, ExampleSource, Source, Upload
-from data.specs import Change, Setting
+from lab.catalog import ROWS, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, START, START_B
+from lab.course import Snapshot
+from lab.lessons import OPENING
+from lab.settings import LESSON, PRESENTING, SETTINGS, K
+from lab.specs import Change, Setting
 
 Value = TypeVar("Value")
 

@@ -1,14 +1,14 @@
 // Entry points: mounting inside Streamlit, and playing in a saved HTML file.
 import { fromBase64 } from "./dom.js";
-import { RawGrid } from "./grid.js";
-import { nearestRegion } from "./maths.js";
-import { outbox } from "./outbox.js";
-import { Copyable } from "./copy.js";
-import { Pad } from "./pad.js";
-import { Player } from "./player.js";
-import { Delivery } from "./delivery.js";
-import { Shell } from "./shell.js";
-import { Slide } from "./slide.js";
+import { RawGrid } from "./widgets/grid.js";
+import { nearestRegion } from "./player/maths.js";
+import { outbox } from "./shell/outbox.js";
+import { Copyable } from "./widgets/copy.js";
+import { Pad } from "./widgets/pad.js";
+import { Player } from "./player/player.js";
+import { Delivery } from "./widgets/delivery.js";
+import { Shell } from "./shell/shell.js";
+import { Slide } from "./widgets/slide.js";
 
 const KINDS = { player: Player, pad: Pad, grid: RawGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide };
 /** @type {WeakMap<HTMLElement, Player | Pad | RawGrid | Shell | Delivery | Copyable | Slide>} */

@@ -24,7 +24,7 @@ DRAWN_ROWS = 3000
 _ARROWS = 6
 _WHERE = "<br>%{x:,.4~r}, %{y:,.4~r}<extra></extra>"
 _SYMBOLS = "circle square triangle-up diamond triangle-down cross x triangle-right triangle-left"
-"""Those of the player (ui/web/raster.js)."""
+"""Those of the player (ui/web/player/raster.js)."""
 
 
 def map_figure(analysis: Analysis, names: Sequence[str], columns: Sequence[str] | None = None) -> Figure:

@@ -1,0 +1,1 @@
+"""The app's model, without Streamlit: the catalog, settings, links, courses, lessons and homework."""

@@ -1,0 +1,141 @@
+"""Stored states. A course is snapshots in order, each with a question, an answer and the moments to stop at.
+
+A snapshot in turn holds the visitor's own course, which is why the two share a module.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from itertools import count
+from typing import Any, Self
+
+from algorithms import UserError
+from data.checks import Many, Text
+from data.dataset import Preparation
+from data.sources import ExampleSource, Source, Upload
+
+from .catalog import PAGED
+from .settings import LESSON, PAGES, PRESENTING, complete
+from .specs import POSITION
+
+MAX_STEPS = 60
+TITLE, WORDS, MOMENTS = Text(80), Text(500), Many(POSITION, 20)
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    """The value of the `lesson` setting while it is open."""
+    snapshot: "Snapshot"
+    title: str = ""
+    question: str = ""
+    answer: str = ""
+    moments: tuple[float, ...] = (0,)
+    """Positions of the player. The question is put at the first, and the answer given at the last."""
+
+    @property
+    def opening(self) -> "Snapshot":
+        settings = {**self.snapshot.settings, LESSON.name: self.name}
+        return replace(self.snapshot, settings=settings, position=self.moments[0])
+
+    @property
+    def missing_file(self) -> str | None:
+        """The name of its upload, if that has been left out."""
+        source = self.snapshot.source
+        return source.name if isinstance(source, Upload) and not source.content else None
+
+    def is_about(self, shown: "Snapshot") -> bool:
+        """Whether the page, view and data are its own. Other settings may be played with."""
+        own, view = self.snapshot, PAGED[self.snapshot.page][1].view
+        if not own.source or not shown.source or (own.page, own.source.key) != (shown.page, shown.source.key):
+            return False
+        return view is None or own.settings[view.name] == shown.settings[view.name]
+
+    def holding(self, content: bytes) -> Self:
+        """With this in its upload, if it has one."""
+        source = self.snapshot.source
+        if not isinstance(source, Upload):
+            return self
+        return replace(self, snapshot=replace(self.snapshot, source=replace(source, content=content)))
+
+
+@dataclass(frozen=True)
+class Course:
+    title: str = "My course"
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def sources(self) -> list[Source]:
+        return [step.snapshot.source for step in self.steps if step.snapshot.source]
+
+    def named(self, name: str) -> Step | None:
+        return next((step for step in self.steps if step.name == name), None)
+
+    def opening(self) -> "Snapshot":
+        """What its link or file holds: the first step, with all the rest behind it."""
+        return replace(self.steps[0].opening, course=self)
+
+    def adding(self, steps: Iterable[Step]) -> Self:
+        """With these at the end, under new names."""
+        free = (name for number in count(1) if not self.named(name := f"own-{number}"))
+        added = tuple(replace(step, name=next(free), snapshot=_alone(step.snapshot)) for step in steps)
+        if len(self.steps) + len(added) > MAX_STEPS:
+            raise UserError(f"A course has at most {MAX_STEPS} steps. Delete one, or begin a second course.")
+        return replace(self, steps=self.steps + added)
+
+    def replacing(self, step: Step) -> Self:
+        new = replace(step, snapshot=_alone(step.snapshot))
+        return replace(self, steps=tuple(new if each.name == step.name else each for each in self.steps))
+
+    def without(self, name: str) -> Self:
+        return replace(self, steps=tuple(step for step in self.steps if step.name != name))
+
+    def moving(self, name: str, by: int) -> Self:
+        steps = list(self.steps)
+        for place, step in enumerate(self.steps):
+            if step.name == name:
+                steps.insert(max(place + by, 0), steps.pop(place))
+        return replace(self, steps=tuple(steps))
+
+    def without_uploads(self) -> Self:
+        """For the browser to keep. A step remembers its file's name, and `supplied` gives the rows back."""
+        steps = (step.holding(b"") if step.snapshot.private else step for step in self.steps)
+        return replace(self, steps=tuple(steps))
+
+    def supplied(self, upload: Upload) -> Self:
+        steps = (
+            step.holding(upload.content) if step.missing_file == upload.name else step for step in self.steps
+        )
+        return replace(self, steps=tuple(steps))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    page: str = PAGES[0]
+    source: Source | None = field(default_factory=ExampleSource)
+    """None where uploaded rows were left out."""
+    preparation: Preparation = field(default_factory=Preparation)
+    settings: Mapping[str, Any] = field(default_factory=lambda: complete({}))
+    position: float | None = None
+    course: Course = field(default_factory=Course)
+    """The visitor's own."""
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.source, *self.course.sources] if self.source else self.course.sources
+
+    @property
+    def private(self) -> bool:
+        """Whether it has rows that enter a link only with consent."""
+        return any(source.private for source in self.sources)
+
+    def alone(self) -> "Snapshot":
+        """Without the course, or anything that a subclass adds."""
+        return Snapshot(
+            **{each.name: getattr(self, each.name) for each in fields(Snapshot) if each.name != "course"}
+        )
+
+
+def _alone(snapshot: Snapshot) -> Snapshot:
+    """Less what belongs to the giving of a course."""
+    settings = {**snapshot.settings, **dict([LESSON.reset(), PRESENTING.reset()])}
+    return replace(snapshot.alone(), settings=settings, position=None)

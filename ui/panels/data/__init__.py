@@ -1,0 +1,1 @@
+"""Choosing, uploading, correcting, editing and preparing the data."""

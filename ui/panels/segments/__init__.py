@@ -1,0 +1,1 @@
+"""The pieces of the Segments page."""

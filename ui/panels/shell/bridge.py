@@ -1,0 +1,88 @@
+"""The server's side of web/shell/shell.js: its buttons, the address bar, and the events of every widget."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from lab.catalog import DATA_VIEW
+from lab.settings import PRESENTING
+from ui.session import address, recovery
+from ui.session.events import Event, unheard
+from ui.session.lab import Lab
+
+from .. import components, downloads
+from ..data import correcting
+from ..visit import explained
+
+
+def _act(lab: Lab, event: Event) -> None:
+    page, handlers = lab.handlers
+    if lab.offered and event.position is not None and event.details.get("page") == lab.offered.page:
+        lab.offered = replace(lab.offered, position=event.position)
+    match event.type:
+        case "results" | "share" | "lessons":
+            lab.dialog = event
+        case "watch":
+            lab.go("kmeans", 0, play=True)
+        case "upload":
+            lab.set(DATA_VIEW.to("upload"))
+        case "present":
+            lab.set(PRESENTING.to(not lab[PRESENTING]))
+        case "undo":
+            lab.revisit(lab.history.earlier)
+        case "redo":
+            lab.revisit(lab.history.later)
+        case "recover" | "revisit":
+            recovery.take_back(lab, event)
+        case "stroke":
+            lab.change(lab.state.drawn(replace(lab.state.drawing, cells=tuple(event.details["cells"]))))
+        case "correct":
+            correcting.correct(lab, event)
+        case "delivered":
+            lab.deliveries.pop(event.details["file"], None)
+        case "copy" if (file := lab.state.file) and file.content_id == event.details["content"]:
+            downloads.send(lab, {"keep": file.content_id}, file.upload.content)
+        case "unkept":
+            lab.forgotten.add(event.details["content"])
+        case "missing":
+            recovery.receive(lab, None)
+        case name if name in handlers and event.details.get("page") == page:
+            handlers[name](event)
+
+
+def hear(lab: Lab) -> None:
+    """Commit what the widgets' callbacks drafted, then act on each new event in order, one step each."""
+    outbox = lab.outbox = components.outbox()
+    with lab.lock:
+        lab.commit()
+        for number, event in unheard(outbox, lab.session, max(lab.heard.values(), default=0)):
+            with explained():
+                _act(lab, event)
+            lab.heard[str(event.details.get("from"))] = number
+            lab.commit()
+
+
+def show_shell(lab: Lab) -> None:
+    state = lab.state
+    made_for, tokens = st.session_state.get("tokens", (None, None))
+    if made_for is not state:
+        st.session_state.tokens = _, tokens = state, address.tokens(state)
+    lab.query = {"s": tokens.link} if tokens.link else {}
+    file = state.file
+    content = file.content_id if file else ""
+    kept = {"state": tokens.state, "drawing": tokens.drawing, "file": tokens.file, "content": content}
+    data = {
+        "session": lab.session,
+        "heard": max(lab.heard.values(), default=0),
+        "blank": lab.blank,
+        "link": tokens.link,
+        "kept": {**kept, "session": lab.session, "step": lab.history.now},
+        "upload": file and {"id": content, "name": file.upload.name, "size": len(file.upload.content)},
+        "forgotten": content in lab.forgotten,
+        "awaited": lab.awaited and lab.awaited.id,
+        "page": state.page,
+        "presenting": lab[PRESENTING],
+        "canUndo": lab.history.earlier is not None,
+        "canRedo": lab.history.later is not None,
+    }
+    components.mount("shell", data)

@@ -1,0 +1,164 @@
+"""One run of the app: hear the browser, commit the state, then draw the header, the page and any dialog."""
+
+from contextvars import ContextVar
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lab.catalog import PAGED
+from lab.lessons import lesson_in
+from lab.settings import PAGES, PRESENTING
+from ui.jobs.work import start_tidying, watch_as
+from ui.scene.dataset import preview
+from ui.session.address import arrive
+from ui.session.lab import Lab, explain
+
+from .. import components, downloads, player
+from ..data.browser_copy import receive_awaited
+from ..data.source_menu import data_menu, describe
+from ..share import share
+from ..teaching.lessons import lessons
+from ..text import notice
+from ..visit import current, unattended, visitor
+from .about import about
+from .bridge import hear, show_shell
+from .dialogs import show_dialog
+from .navigation import navigate
+from .results import results_at, show_results
+from .status import status_for
+
+_ICON = (Path(__file__).parents[2] / "web" / "icon.svg").read_text("utf-8")
+_framed = ContextVar("framed", default=False)
+_picture: ContextVar[DeltaGenerator | None] = ContextVar("picture", default=None)
+
+
+def begin() -> Lab:
+    """Every page's first call.
+
+    On a fresh server, a deep link runs the page's file without app.py, because its folder is named `pages`.
+    Declaring the navigation ends that for good, and the rerun then comes through `run`.
+    """
+    if not _framed.get() and not unattended.get():
+        navigate()
+        st.rerun()
+    return current()
+
+
+def layout(controls_width: int = 250) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The places of the picture and, beside it, of the controls."""
+    body = st.container(horizontal=True, wrap=False, gap="medium", key="body")
+    picture = body.container(key="picture")
+    _picture.set(picture)
+    side, state = body.container(width=controls_width, key="controls"), current().state
+    # Where a method fails is often the answer to a lesson's question.
+    if state.page != PAGES[0] and not lesson_in(state):
+        with side:
+            about(PAGED[state.page][0])
+    else:
+        side.empty()  # So that the controls keep their places.
+    return picture, side
+
+
+def details() -> DeltaGenerator:
+    """The place of what opens on demand, below the picture."""
+    return st.container(key="details")
+
+
+def run() -> None:
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    page, pages = navigate()
+    lab = _visit(page.url_path or PAGES[0])
+    components.load_code()
+    start_tidying()
+    watch_as(lab.watcher, status_for(lab.watcher))
+    hear(lab)
+    destination = pages[lab.state.page]
+    if destination.url_path != page.url_path:
+        # With the address's own parameters, the switch is one entry in the browser's history and not two.
+        st.switch_page(
+            destination, query_params=st.query_params.to_dict() if lab.query is None else lab.query
+        )
+
+    messages = _header(lab)
+    if lab.awaited and lab.awaited.snapshot:
+        return
+    handlers, offered = lab.handlers, lab.offered
+    _picture.set(None)
+    _framed.set(True)
+    try:
+        page.run()
+    except Exception as error:
+        lab.offered = None
+        _explain(lab, messages, error, pictured=lab.handlers is not handlers)
+    finally:
+        _framed.set(False)
+    _dialog(lab, messages, has_results=lab.offered not in (None, offered))
+
+
+def _visit(page: str) -> Lab:
+    if "lab" not in st.session_state:
+        st.session_state.lab = arrive(page, st.query_params.to_dict())
+    lab: Lab = st.session_state.lab
+    visitor.set(lab)
+    if page != lab.page_run:
+        if page != lab.state.page:  # The visitor chose it, from the menu or with Back.
+            lab.change(replace(lab.state, page=page))
+        lab.page_run, lab.dialog = page, None
+    return lab
+
+
+def _header(lab: Lab) -> DeltaGenerator:
+    """Returns the place of the messages below it."""
+    downloads.make_ordered(lab)
+    title, awaited = PAGED[lab.state.page][1].title, lab.awaited
+    data = awaited.file.upload.name if awaited and awaited.snapshot else describe(lab.dataset)
+    with st.container(horizontal=True, vertical_alignment="center", key="header"):
+        st.html(f'<h1>{title}</h1><p class="cl-remark">{escape(data)}</p>')
+        if lab[PRESENTING] or lab.state.page == PAGES[0]:
+            st.empty()  # So that the shell keeps its place.
+        else:
+            data_menu(lab)
+        show_shell(lab)
+    messages = st.container(gap="xsmall")
+    with messages:
+        receive_awaited(lab)
+        for text, tone in lab.notices:
+            notice(text, tone)
+        downloads.deliver(lab)
+    lab.notices_seen = len(lab.notices)
+    return messages
+
+
+def _explain(lab: Lab, messages: DeltaGenerator, error: Exception, pictured: bool) -> None:
+    """Say why the method could not run, and show the data in its place."""
+    with messages:
+        notice(explain(error), "error")
+        if lab.watcher.halted:
+            st.button("Run it again", on_click=lab.watcher.halted.clear, size="small")
+    if (picture := _picture.get()) is not None and not pictured:
+        with picture:
+            player.show(preview, "")
+
+
+def _dialog(lab: Lab, messages: DeltaGenerator, has_results: bool) -> None:
+    event, offered = lab.dialog, lab.offered
+    if event is None:
+        return
+    if event.type == "share":
+        snapshot, address = replace(lab.state, position=event.position), str(event.details.get("address"))
+        show_dialog("Share", "medium", lambda: share(snapshot.alone(), address, snapshot.page, snapshot))
+    elif event.type == "lessons":
+        show_dialog("Lessons", "large", lambda: lessons(lab, event))
+    elif offered and has_results:
+        show_dialog(
+            "Results",
+            "large",
+            lambda: show_results(lab.dataset, results_at(lab, offered, event.position)),
+        )
+    else:
+        lab.dialog = None
+        with messages:
+            notice("There are no results yet, since the method has not run.")

@@ -1,0 +1,141 @@
+"""The Results dialog: every page hands back its labels through it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from algorithms import renumber
+from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
+from data.dataset import Dataset
+from data.keys import digest
+from data.script import embeds_rows, reproducing_script
+from data.table import free_name
+from data.wording import counted
+from lab.catalog import SEGMENT_NAMES, SEGMENTS_VIEW
+from lab.specs import MAX_K
+from ui.jobs.work import compute
+from ui.scene.fits import Result, truth_sentence, written_out
+from ui.scene.parts import labels_at
+from ui.session.lab import Lab, Offered
+
+from ..downloads import download_button
+from ..segments.naming import names_for
+from ..text import notice, remark
+from ..visit import current
+
+
+def offer(
+    *makers: Callable[[float | None], Result],
+    position: float | None = None,
+    named: bool = True,
+    run: str = "",
+) -> None:
+    """Say what this page's results are. The first is what is on the screen.
+
+    Each is made only when asked for, from the player's position. `position` stands in until that is known,
+    and again whenever `run` changes.
+    `named` says that the frames lead to that one partition, rather than each showing another. The names that
+    the visitor gave to its clusters then go into the player's legend.
+    """
+    lab = current()
+    page, key, before = lab.state.page, lab.dataset.key, lab.offered
+    known = (
+        before.position
+        if before and (before.page, before.dataset_key, before.run) == (page, key, run)
+        else None
+    )
+    lab.offered = Offered(page, key, makers, position if known is None else known, run, ending=named)
+    names = (
+        names_for(lab, makers[0](lab.offered.position).labels, only_if_given=True)
+        if named and lab[SEGMENT_NAMES]
+        else []
+    )
+    if names != st.session_state.get(f"legend_{page}", []):
+        # The player was drawn before its partition was known.
+        st.session_state[f"legend_{page}"] = names
+        st.rerun()
+
+
+def to_segments(result: Result) -> None:
+    """Go on to the Segments page with these clusters."""
+    lab = current()
+    lab.offered = Offered(lab.state.page, lab.dataset.key, [lambda position: result], None)
+    lab.set(SEGMENTS_VIEW.reset())
+    st.session_state.pop("segments_step", None)  # This is a choice, and no mere look.
+    lab.go("segments")
+
+
+def results_at(lab: Lab, offered: Offered, position: float | None) -> list[Result]:
+    """The page's results. In the middle of a run, the clusters on the screen come before them."""
+    results, build = [make(position) for make in offered.makers], lab.scene
+    if not (offered.ending and position and build):
+        return results
+    key = digest("on screen", offered.page, lab.dataset.key, lab.state.settings, position)
+    labels = compute(key, "Drawing", lambda progress: labels_at(build(), int(position)))
+    ending = results[0].labels
+    if labels is None or len(labels) != len(ending) or not 0 < labels.max() <= MAX_K:
+        return results
+    if np.array_equal(renumber(labels), renumber(ending)):
+        return results
+    summary = f"The clusters on the screen, at step {position:g}, before the run has ended."
+    return [written_out(summary, labels), *results]
+
+
+def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
+    table, prepared = dataset.table, dataset.prepared
+    chosen = 0
+    if len(results) > 1:
+        chosen = st.selectbox("Result", range(len(results)), format_func=lambda i: results[i].summary)
+    result = results[chosen]
+    notice(f"{result.summary} {truth_sentence(prepared, result.labels)}")
+    names, profiles = names_for(current(), result.labels), cluster_profiles(prepared, result.labels)
+    decimals = {
+        name: st.column_config.NumberColumn(format="percent" if place == 2 else "%.6g")
+        for place, name in enumerate(profiles)
+        if place >= 2
+    }
+    if names:
+        called = [names[cluster] if cluster >= 0 else "Noise" for cluster in profiles.iloc[:, 0]]
+        profiles.insert(1, free_name("name", profiles), called)
+    height: Any = "content" if len(profiles) <= 25 else "auto"
+    alt = "Each cluster's name, size and means"
+    st.dataframe(profiles, hide_index=True, column_config=decimals, height=height, alt=alt)
+    too_many = result.memberships is not None and len(prepared.X) * len(profiles) > MAX_CELLS
+    remark(
+        "Means are in the original units.",
+        "Cluster -1 is noise." if np.any(result.labels < 0) else "",
+        f"The downloads hold all {counted(len(table.frame), 'row')}, with every original column.",
+        f"{counted(prepared.n_skipped, 'row')} left out, each with its reason." if prepared.n_skipped else "",
+        f"Memberships are left out, since there are more than {MAX_CELLS:,}." if too_many else "",
+    )
+
+    def memberships() -> NDArray[Any] | None:
+        return result.memberships() if result.memberships and not too_many else None
+
+    stem = "-".join(filter(None, (PurePath(table.name).stem[:60] or "data", result.method, "clusters")))
+    described = current().state.page == "segments"
+    with st.container(horizontal=True):
+        if names and not described and st.button("Describe as segments", type="primary"):
+            to_segments(result)
+            st.rerun()
+        download_button(
+            "Rows as CSV",
+            f"{stem}.csv",
+            lambda progress: labelled_csv(table, prepared, result.labels, memberships(), names=names),
+        )
+        download_button(
+            "Rows as xlsx",
+            f"{stem}.xlsx",
+            lambda progress: labelled_xlsx(
+                table, prepared, result.labels, memberships(), names=names, progress=progress
+            ),
+        )
+        download_button(
+            "Python script", f"{stem}.py", lambda progress: reproducing_script(dataset, result.code, names)
+        )
+    embedded = "The script contains your rows. " * embeds_rows(dataset.source)
+    st.caption(embedded + "For the picture, use Save beside the play bar." * (not described))

@@ -1,0 +1,1 @@
+"""Lessons, courses, homework and runs to check by hand."""

@@ -1,0 +1,56 @@
+// Says when the server is out of reach, and asks for a run when it is back. Streamlit alone would do neither.
+import { make } from "../dom.js";
+
+const SILENCE_MILLISECONDS = 4000;
+const MESSAGE = "The connection is lost. Your work is kept in this browser, and comes back by itself when the server does.";
+
+export class Connection {
+  /** @param {() => void} onBack */
+  constructor(onBack) {
+    this.onBack = onBack;
+    this.app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
+    this.banner = make("div", { class: "cl-notice cl-warning cl-offline", role: "alert" }, MESSAGE);
+    this.silent = false;
+    this.lost = false;
+    this.timer = 0;
+    new MutationObserver(() => this.update()).observe(this.app, { attributeFilter: ["data-test-connection-state"] });
+    // A socket on dead Wi-Fi stays open for minutes, so an action that gets no answer is followed by a knock.
+    for (const type of ["click", "change"]) {
+      this.app.addEventListener(type, ({ target }) => {
+        if (!(/** @type {HTMLElement} */ (target).closest(".cl-player"))) this.expectAnswer();
+      }, true);
+    }
+    addEventListener("offline", () => this.knock());
+  }
+
+  expectAnswer() {
+    this.timer ||= setTimeout(() => this.knock(), SILENCE_MILLISECONDS);
+  }
+
+  /** The server has been heard from. */
+  answered() {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    this.silent = false;
+    this.update();
+  }
+
+  async knock() {
+    const signal = AbortSignal.timeout(2 * SILENCE_MILLISECONDS);
+    const reached = await fetch("_stcore/health", { cache: "no-store", signal }).then(() => true, () => false);
+    if (reached) return this.answered();
+    this.silent = true;
+    this.timer = 0;
+    this.expectAnswer();
+    this.update();
+  }
+
+  update() {
+    const lost = this.silent || this.app.dataset.testConnectionState !== "CONNECTED";
+    if (lost === this.lost) return;
+    this.lost = lost;
+    if (lost) return void document.body.prepend(this.banner);
+    this.banner.remove();
+    this.onBack();
+  }
+}
