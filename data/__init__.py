@@ -3,11 +3,13 @@
 from . import _moved  # noqa: F401
 from .columns import ColumnInfo, describe_columns
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
+from .leaving_out import without_names
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from .packing import labels_from_text
 from .preparing import MISSING_RULES, Prepared, prepare
 from .reading import read_table
 from .scaling import SCALINGS
+from .summarising import By, one_row_each
 from .table import DECIMALS, DELIMITERS, ENCODINGS, ReadOptions, Table, table_from_frame
 
 __all__ = [
@@ -20,6 +22,7 @@ __all__ = [
     "MAX_ROWS",
     "MISSING_RULES",
     "SCALINGS",
+    "By",
     "ColumnInfo",
     "Prepared",
     "ReadOptions",
@@ -31,7 +34,9 @@ __all__ = [
     "labelled_csv",
     "labelled_xlsx",
     "labels_from_text",
+    "one_row_each",
     "prepare",
     "read_table",
     "table_from_frame",
+    "without_names",
 ]

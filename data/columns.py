@@ -96,6 +96,8 @@ def describe_columns(table: Table) -> dict[str, ColumnInfo]:
     for name, doubt in doubts.items():
         infos[name] = ColumnInfo(True, doubt, infos[name].can_be_truth)
     _unmask(infos, {name: numbers[name] for name in candidates if not infos[name].left_out}, table)
+    for name, reason in table.known_columns.items():
+        infos[name] = ColumnInfo(infos[name].numeric, reason, can_be_truth=False)
     return infos
 
 

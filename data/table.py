@@ -141,6 +141,8 @@ class Table:
     margins: tuple[Margin, ...] = field(default=(), repr=False)
     first_column: int = 0
     """How many empty columns stood to the left."""
+    known_columns: Mapping[str, str | None] = field(default_factory=dict, repr=False)
+    """For columns that we made, why each is not clustered by default, or None if it is."""
 
     @cached_property
     def is_data(self) -> NDArray[np.bool_]:
@@ -157,9 +159,13 @@ class Table:
         return len(self.lines) > 0 and self.kind not in ("parquet", "json", "arff", "npy")
 
     def places(self, rows: Any) -> str:
-        """Some rows in words: numbered from 0 as on every page, and by their lines in the file."""
+        """Some rows in words: by name, numbered from 0 as on every page, and by their lines in the file."""
+        names = next((values for _, values in self.frame.items() if not is_number_column(values)), None)
         shown = [
-            f"row {row:,}" + (f" (line {self.lines[row]:,})" if self.has_lines else "") for row in rows[:3]
+            f"row {row:,}"
+            + (f" (line {self.lines[row]:,})" if self.has_lines else "")
+            + ("" if names is None or pd.isna(names.iloc[row]) else f" {quoted(names.iloc[row])}")
+            for row in rows[:3]
         ]
         return listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
 

@@ -1,0 +1,54 @@
+"""Leaving rows out by name, such as "World" among the countries."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from algorithms import UserError
+
+from .columns import describe_columns
+from .recipe import word_key, words_of
+from .table import Table
+from .wording import named
+from .words import likely_row_names
+
+AnyTable = TypeVar("AnyTable", bound=Table)
+BY_NAME = "left out by name"
+_PARTS = r"(north|south|east|west)(ern)?|central|middle|latin|sub saharan|and|the"
+_REGIONS = r"africa|americas?|asia|europe|oceania|pacific|caribbean|baltics"
+_GROUP = re.compile(
+    r".*\b(world|global|total|average|all|other|income|countries|economies|members|area|union|"
+    r"small states|situations|dividend|excluding|only|blend|not classified)\b.*"
+    rf"|(?!south africa$)(({_PARTS}) )*({_REGIONS})( ({_PARTS}|{_REGIONS}))*"
+)
+
+
+def without_names(table: AnyTable, names: Sequence[str], row_names: str | None = "auto") -> AnyTable:
+    """The table with these rows marked as left out. `row_names` is the column that names them."""
+    if not (names := [names] if isinstance(names, str) else list(map(str, names))):
+        return table
+    if row_names == "auto":
+        row_names = likely_row_names(table.frame, describe_columns(table), ())
+    if row_names not in table.frame:
+        raise UserError("No column names the rows, so none can be left out by name. Choose the row names.")
+    codes, words = words_of(table.frame[row_names])
+    places = {word_key(word): place for place, word in enumerate(words)}
+    if unknown := [name for name in names if word_key(name) not in places]:
+        raise UserError(
+            f"No row is called {named(unknown)} in {named([str(row_names)])}. Check the spelling."
+        )
+    rows = np.flatnonzero(np.isin(codes, [places[word_key(name)] for name in names]))
+    return replace(table, left_out_rows={**dict.fromkeys(rows.tolist(), BY_NAME), **table.left_out_rows})
+
+
+def likely_groups(names: pd.Series) -> list[str]:
+    """The names that sound like a total or a group of the other rows: "Euro area", "South Asia"."""
+    words = words_of(names)[1]
+    found = [
+        word for word in words if _GROUP.fullmatch(" ".join(re.findall(r"\w+", word.split(" (")[0].lower())))
+    ]
+    return found if len(found) < len(words) / 3 else []
