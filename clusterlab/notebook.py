@@ -1,5 +1,6 @@
 """The app's player in a notebook cell, with no server."""
 
+import copy
 from dataclasses import dataclass, field
 from html import escape
 from importlib import import_module
@@ -20,6 +21,8 @@ from lab.catalog import PAGED
 from ui.scene import offline, parts, wire
 from ui.scene.fits import Fit
 from ui.scene.stage import Scene
+
+_PREDICTING = ("n_features_in_", "fit_predict", "predict")
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,20 @@ def show(fitted_estimator: Any, X: Any, *, height: int = 560) -> Player:
     model, index = fitted_estimator, getattr(X, "index", None)
     if isinstance(model, Pipeline):
         model, X = model[-1], model[:-1].transform(X) if len(model) > 1 else X
-    labels = _labels(model, X)
+    if not hasattr(model, "labels_") and not all(hasattr(model, name) for name in _PREDICTING):
+        raise UserError(
+            f"show needs a fitted clusterer, and this {type(model).__name__} has no labels. Fit it first."
+        )
     view = make_view("notebook", _as_it_is(X, index if isinstance(index, pd.Index) else None))
     rows, columns = view.prepared.X.shape
-    if (len(labels), getattr(model, "n_features_in_", columns)) != (rows, columns):
+    # From here on it is given arrays, and would warn that they lack the names that it was fitted with.
+    model = copy.copy(model)
+    fitted_on = list(vars(model).pop("feature_names_in_", ()))
+    if (
+        len(getattr(model, "labels_", view.prepared.X)) != rows
+        or getattr(model, "n_features_in_", columns) != columns
+        or (fitted_on and fitted_on != list(getattr(X, "columns", fitted_on)))
+    ):
         raise UserError(
             f"The estimator was not fitted on these {rows:,} × {columns} values. Pass the X of its fit."
         )
@@ -63,19 +76,10 @@ def show(fitted_estimator: Any, X: Any, *, height: int = 560) -> Player:
     if page:
         scene = import_module(f"..{page}", parts.__name__).play(view, Fit("notebook", "model", model))
     else:
-        scene = _plain(view, labels, type(model).__name__)
+        labels = model.labels_ if hasattr(model, "labels_") else model.predict(view.prepared.X)
+        scene = _plain(view, np.asarray(labels), type(model).__name__)
     content = wire.with_cue(("notebook", wire.pack(scene)), "clusterlab")
     return Player(offline.offline_page(type(model).__name__, content).decode(), height)
-
-
-def _labels(model: Any, X: Any) -> np.ndarray:
-    if hasattr(model, "labels_"):
-        return np.asarray(model.labels_)
-    if hasattr(model, "n_features_in_") and hasattr(model, "fit_predict") and hasattr(model, "predict"):
-        return np.asarray(model.predict(X))
-    raise UserError(
-        f"show needs a fitted clusterer, and this {type(model).__name__} has no labels. Fit it first."
-    )
 
 
 def _as_it_is(X: Any, index: pd.Index | None) -> Prepared:

@@ -1,4 +1,4 @@
-"""Columns of words: which can be clustered, the order of a rating scale, and which one names the rows."""
+"""Columns of words: which can be clustered, and which one names the rows."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -14,34 +14,12 @@ from .wording import named, quoted
 
 MAX_LEVELS = 50
 _SAMPLE = 2000
-_SCALES = (
-    "strongly disagree,disagree,somewhat disagree,neutral,neither agree nor disagree,somewhat agree,agree,"
-    "strongly agree",
-    "very dissatisfied,dissatisfied,somewhat dissatisfied,neutral,somewhat satisfied,satisfied,"
-    "very satisfied",
-    "very unlikely,unlikely,neutral,likely,very likely",
-    "never,rarely,seldom,occasionally,sometimes,often,usually,always",
-    "never,yearly,quarterly,monthly,weekly,daily",
-    "none,very low,low,medium,moderate,high,very high",
-    "very poor,poor,fair,average,good,very good,excellent",
-    "small,medium,large",
-    "xs,s,m,l,xl,xxl",
-)
 
 
 def can_be_category(values: pd.Series) -> bool:
     """Judged by the first rows, so that it is quick enough to ask of every column."""
     first = values.dropna().iloc[:_SAMPLE]
     return 2 <= len(words_of(first)[1]) <= min(MAX_LEVELS, max(len(first) // 2, 5))
-
-
-def usual_order(words: Sequence[str]) -> tuple[str, ...] | None:
-    """The words from least to most, if they all belong to one common English rating scale."""
-    spelt = {word_key(word): word for word in words}
-    for scale in (line.split(",") for line in _SCALES):
-        if spelt.keys() <= set(scale):
-            return tuple(spelt[key] for key in scale if key in spelt)
-    return None
 
 
 def unplaced(values: pd.Series, order: Sequence[str]) -> list[str]:

@@ -16,9 +16,9 @@ def quoted(text: object, longest: int = 40) -> str:
     return f"“{words if len(words) <= longest else words[: longest - 1] + '…'}”"
 
 
-def listed(items: Sequence[str], most: int = 4) -> str:
+def listed(items: Sequence[str], most: int = 4, joint: str = "and") -> str:
     shown = list(items) if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} {joint} {shown[-1]}"
 
 
 def named(names: Sequence[str], most: int = 4) -> str:

@@ -13,6 +13,7 @@ from data.recipe import Floats
 from .arrays import Ints
 from .language.method import method_of
 from .language.naming import proposed_names
+from .language.sentences import noun_of
 from .measures.analysis import Analysis
 from .measures.anchors import Anchors, Cover
 from .measures.splits import Cut
@@ -50,6 +51,16 @@ class FoundSegments(Segments):
         """Whether `grade` and `stability` are at hand."""
         return self.analysis.is_judged
 
+    @property
+    def noun(self) -> str:
+        """What the rows are, such as "customers"."""
+        return noun_of(self.analysis)
+
+    @property
+    def rules(self) -> pd.DataFrame:
+        """For each cluster a `rule` to apply by hand, with how many of its rows and `others` it `caught`."""
+        return tables.rules(self.analysis)
+
     def judgement(self, progress: Progress = no_progress) -> Judgement:
         return self.analysis.judgement(progress)
 
@@ -81,9 +92,20 @@ class FoundSegments(Segments):
         """A row for each nearby k: how good that cut is, and what it does to these segments."""
         return tables.other_k(self.analysis)
 
-    def members(self, search: str = "", cluster: int | None = None, most: int | None = None) -> pd.DataFrame:
-        """The rows with their segments, typical ones first. `search` looks in names and in text cells."""
-        return tables.listing(self.analysis, self.names, self.analysis.matching(search, cluster)[:most])
+    def members(
+        self,
+        search: str = "",
+        cluster: int | None = None,
+        most: int | None = None,
+        *,
+        borderline: bool = False,
+    ) -> pd.DataFrame:
+        """The rows with their segments, typical ones first. A `borderline` row has a `runner_up` too.
+
+        `search` looks in names and in text cells, and `borderline=True` keeps only such rows.
+        """
+        rows = self.analysis.matching(search, cluster, borderline)
+        return tables.listing(self.analysis, self.names, rows[:most])
 
     def notable(self, most: int = 3) -> pd.DataFrame:
         """For each segment, its typical, borderline and outlying rows by name."""

@@ -15,7 +15,8 @@ from data import Table, read_table
 from data.recipe import Recipe
 from data.wording import quoted
 
-from .language.naming import distinct, headline, proposed_names, sentences
+from .language.naming import distinct, proposed_names
+from .language.sentences import headline, sentences
 from .language.text import percent
 from .language.trust import verdict
 from .measures.anchors import Anchors

@@ -1,50 +1,74 @@
-"""Names and sentences made from the numbers."""
+"""A short name for each segment: the one or two true traits that best tell it from the others."""
 
-from collections import Counter
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
 
 from data.table import free_name
-from data.wording import counted
 
-from ..measures.summary import Measure, Summary
-from .text import cut, spoken
+from ..measures.summary import Summary
+from .headings import brief
+from .text import cut, opening
+from .traits import ALIKE, Trait, traits_of
 
 LONGEST_NAME = 80
-_NOTABLE, _EXTREME = 0.5, 1.25
-"""In standard deviations."""
+MOST_WORDS = 5
+_TRAITS_TRIED = 8
+_COSTS = {"rival": 2.0, "fifth word": 1.2, "second trait": 0.3, "superlative": 1.5, "number": 2.5}
+"""What a name loses by each, against the strength of its traits."""
+_OWN_WORDS = {"age": {"low": "younger", "high": "older"}}
+_LOG_WORDS = {
+    "recency (days)": {"low": "recent", "high": "lapsed"},
+    "frequency": {"low": "occasional", "high": "frequent"},
+    "tenure (days)": {"low": "new", "high": "long-standing"},
+}
+"""For the columns that sum up a log of purchases, since "low recency" can be read both ways."""
 
 
-def headline(summary: Summary) -> str:
-    return f"{counted(len(summary.sizes), 'segment')} in {counted(int(summary.sizes.sum()), 'row')}"
+@dataclass(frozen=True)
+class Name:
+    text: str
+    traits: Sequence[Trait] = ()
+    score: float = 0
 
 
-def sentences(summary: Summary) -> list[str]:
-    """For each segment, the three things that set it apart most, with their numbers."""
-    found = []
-    for cluster in range(len(summary.sizes)):
-        parts: list[str] = []
-        for measure in _notable(summary, cluster, 3):
-            own, overall = measure.means[cluster], measure.overall
-            if measure.rule.kind == "category" and measure.contrasts[cluster] < 0:
-                own, overall = 1 - own, 1 - overall
-            against = f"{measure.shown(own)} against {measure.shown(overall)}{'' if parts else ' overall'}"
-            parts.append(f"{_trait(measure, cluster)} ({against})")
-        found.append(_opening(", ".join(parts) or "close to the overall mean in every column") + ".")
-    return found
+@dataclass(frozen=True)
+class _Option:
+    trait: Trait
+    worth: float
+    rivals: frozenset[int]
+    """The other segments that it describes as well."""
 
 
 def proposed_names(summary: Summary) -> list[str]:
-    """Two traits each, and more detail for those that would otherwise share a name."""
+    return [name.text for name in names_from(summary, traits_of(summary))]
 
-    def name(cluster: int, most: int, graded: bool) -> str:
-        traits = [_trait(measure, cluster, graded) for measure in _notable(summary, cluster, most)]
-        return _opening(", ".join(traits) or "near the average")
 
-    names = [name(cluster, 2, False) for cluster in range(len(summary.sizes))]
-    for most, graded in ((3, False), (2, True), (3, True)):
-        counts = Counter(names)
-        names = [name(at, most, graded) if counts[each] > 1 else each for at, each in enumerate(names)]
-    return distinct(names)
+def names_from(summary: Summary, traits: Sequence[Sequence[Trait]]) -> list[Name]:
+    """Each segment gets its best name that is still free, and those with the best names choose first."""
+    if len(traits) == 1 and not summary.n_noise:
+        return [Name("All rows")]
+    wording = _Wording(summary)
+    holders: dict[tuple[str, ...], set[int]] = {}
+    for cluster, own in enumerate(traits):
+        for trait in own:
+            holders.setdefault(_claim(trait), set()).add(cluster)
+    wishes = [
+        sorted(
+            _candidates(list(_options(summary, cluster, own, holders)), wording), key=lambda name: -name.score
+        )
+        if own
+        else [Name("Near the average")]
+        for cluster, own in enumerate(traits)
+    ]
+    names, taken = [Name(f"Segment {cluster}") for cluster in range(len(traits))], set()
+    for cluster in sorted(range(len(names)), key=lambda at: -(wishes[at] or names)[0].score):
+        names[cluster] = next((name for name in wishes[cluster] if name.text not in taken), names[cluster])
+        taken.add(names[cluster].text)
+    return names
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -55,38 +79,68 @@ def distinct(names: Iterable[str]) -> list[str]:
     return found
 
 
-def _notable(summary: Summary, cluster: int, most: int) -> list[Measure]:
-    """At most one measure a column, in the table's order, so that the segments' names run in parallel."""
-
-    def strength(measure: Measure) -> float:
-        # Against the other rows, since the overall mean is mostly a large segment's own.
-        contrast = float(measure.contrasts[cluster] / (1 - summary.shares[cluster] or 1))
-        # What a segment is says more than which of many levels it is not.
-        return contrast if len(measure.rule.marked) > 1 else abs(contrast)
-
-    strongest: dict[str, Measure] = {}
-    for measure in sorted(summary.measures, key=strength, reverse=True):
-        if strength(measure) >= _NOTABLE and len(strongest) < most:
-            strongest.setdefault(measure.rule.column, measure)
-    return sorted(strongest.values(), key=summary.measures.index)
+def _claim(trait: Trait) -> tuple[str, ...]:
+    return trait.column, trait.before, trait.after
 
 
-def _trait(measure: Measure, cluster: int, graded: bool = False) -> str:
-    rule, contrast, mean = measure.rule, measure.contrasts[cluster], measure.means[cluster]
-    column = spoken(rule.column, 28)
-    if rule.kind == "ordered":
-        nearest = min(max(round(mean), 1), len(rule.levels))
-        return f"{column} near {cut(rule.levels[nearest - 1], 24)}"
-    if rule.kind == "category":
-        level, share = (rule.marked[measure.position], mean) if contrast > 0 else (rule.levels[0], 1 - mean)
-        return f"{column} {'mostly' if share > 0.5 else 'often'} {cut(level, 24)}"
-    return (
-        f"{'very ' * bool(graded and abs(contrast) >= _EXTREME)}{'high' if contrast > 0 else 'low'} {column}"
-    )
+def _options(
+    summary: Summary, cluster: int, traits: Sequence[Trait], holders: Mapping[tuple[str, ...], set[int]]
+) -> Iterator[_Option]:
+    """Each trait, and where other segments have it too, the sharper ways to say it."""
+    for trait in traits[:_TRAITS_TRIED]:
+        measure, rivals = trait.measure, frozenset(holders[_claim(trait)] - {cluster})
+        # A trait of most rows says little. Telling columns come first, so that the names run in parallel.
+        worth = min(trait.strength, 2) * (1 - summary.shares[list(rivals)].sum()) + summary.explained(measure)
+        yield _Option(trait, worth, rivals)
+        if not rivals or trait.before not in ("high", "low", "above-average", "below-average", "mid"):
+            continue
+        mean, others = measure.means[cluster], np.delete(measure.means, cluster)
+        lead = {"high": mean - np.nanmax(others), "low": np.nanmin(others) - mean}.get(trait.before, 0)
+        if lead > ALIKE / 5 * measure.deviation:
+            yield _Option(
+                replace(trait, before=f"{trait.before}est"), worth - _COSTS["superlative"], frozenset()
+            )
+        if not measure.rule.levels:
+            near = frozenset(
+                np.flatnonzero(np.abs(measure.means - mean) <= ALIKE * measure.deviation).tolist()
+            )
+            about = replace(trait, before="", after=f" ~{measure.shown(mean, digits=2)}")
+            yield _Option(about, worth - _COSTS["number"], near - {cluster})
 
 
-def _opening(text: str) -> str:
-    """Our own first word gets a capital; a column's name stays as it is spelt."""
-    return (
-        text[0].upper() + text[1:] if text.startswith(("high ", "low ", "very ", "near ", "close ")) else text
-    )
+class _Wording:
+    def __init__(self, summary: Summary) -> None:
+        columns = list(dict.fromkeys(measure.rule.column for measure in summary.measures))
+        self.headings, self.places = brief(columns), {column: place for place, column in enumerate(columns)}
+        self.own_words = _OWN_WORDS | (_LOG_WORDS if "Recency (days)" in columns else {})
+
+    def of(self, unordered: Iterable[Trait]) -> str:
+        """In the table's order. A word that two headings share is said once: "high day and night minutes"."""
+        traits = sorted(unordered, key=lambda trait: self.places[trait.column])
+        headings = [self.headings[trait.column] for trait in traits]
+        if len(traits) == 2 and all(trait.before for trait in traits):
+            first, second = (heading.split() for heading in headings)
+            if min(len(first), len(second)) > 1 and (first[-1] == second[-1] or first[0] == second[0]):
+                parts = (first[:-1], second) if first[-1] == second[-1] else (first, second[1:])
+                headings = [" ".join(part) for part in parts]
+                if traits[0].before == traits[1].before:
+                    return traits[0].said(" and ".join(headings))
+        return ", ".join(
+            self.own_words.get(trait.column.lower(), {}).get(trait.before) or trait.said(heading)
+            for trait, heading in zip(traits, headings, strict=True)
+        )
+
+
+def _candidates(options: Sequence[_Option], wording: _Wording) -> Iterator[Name]:
+    """The names of one or two of these that are short enough."""
+    for chosen in (*combinations(options, 1), *combinations(options, 2)):
+        traits = [each.trait for each in chosen]
+        text = opening(wording.of(traits))
+        n_words, n_rivals = len(text.split()), len(frozenset.intersection(*(each.rivals for each in chosen)))
+        if n_words <= MOST_WORDS and len({trait.column for trait in traits}) == len(traits):
+            cost = (
+                _COSTS["rival"] * math.log2(1 + n_rivals) * len(chosen)
+                + _COSTS["fifth word"] * (n_words > 4)
+                + _COSTS["second trait"] * (len(chosen) > 1)
+            )
+            yield Name(cut(text, LONGEST_NAME), traits, round(sum(each.worth for each in chosen) - cost, 9))

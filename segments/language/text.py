@@ -2,11 +2,20 @@
 
 
 def percent(share: float) -> str:
-    return "<1%" if share < 0.005 else f"{share:.0%}"
+    """Only none is 0%, and only all is 100%."""
+    return "<1%" if 1e-9 < share < 0.005 else ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:z.0%}"
 
 
 def cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+    """Between words, unless the first alone is too long."""
+    if len(text) <= longest:
+        return text
+    return (text[:longest].rpartition(" ")[0].rstrip(" ,;:·") or text[: longest - 1]) + "…"
+
+
+def opening(text: str) -> str:
+    """With a capital, unless its first word has a spelling of its own, as pH does."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def spoken(column: str, longest: int = 70) -> str:

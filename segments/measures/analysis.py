@@ -16,6 +16,7 @@ from ..arrays import Ints
 from ..partition import Judgement, Partition, judge
 from . import members, splits
 from .anchors import Anchors, Cover, centres, cover, distances_to, fit_anchors
+from .rules import SegmentRule, fit_rules
 from .summary import Summary, summarise
 
 MOST_SEGMENTS = 200
@@ -74,6 +75,13 @@ class Analysis:
             lambda: summarise(frame, rows, members.other_rules(self.table, self.prepared), self.clusters),
         )
 
+    def rules(self) -> list[SegmentRule]:
+        frame, rows = self.table.frame, self.prepared.rows
+        return self._once("rules", lambda: fit_rules(frame, rows, self.clusters, self.summary))
+
+    def borderline(self) -> list[Ints]:
+        return self._once("borderline", lambda: members.borderline(self.clusters, self.cover()))
+
     def from_mean(self) -> Floats:
         """Each clustered row's distance from its segment's mean."""
         X, clusters = self.prepared.X, self.clusters
@@ -100,8 +108,9 @@ class Analysis:
         """For each segment, the positions in X of the rows nearest to its mean."""
         return members.least(self.clusters, self.from_mean(), most)
 
-    def matching(self, search: str = "", cluster: int | None = None) -> Ints:
+    def matching(self, search: str = "", cluster: int | None = None, borderline: bool = False) -> Ints:
         """Positions in X, by segment and then from typical to unusual, with noise last."""
         wanted = members.holding(self.table.frame, self.prepared, search)
+        wanted = wanted & self.cover().borderline if borderline else wanted
         rows = np.flatnonzero(wanted if cluster is None else wanted & (self.clusters == cluster))
         return rows[np.lexsort((self.from_mean()[rows], self.clusters[rows] % (self.k + 1)))]

@@ -22,6 +22,8 @@ _COVER, _ROWS_AN_ANCHOR = 16, 12
 _COVERED_ROWS = 1000
 _CHECKED_ROWS = 10_000
 """Anchors are added until this many rows get their own labels back."""
+BORDERLINE = 0.7
+"""A row is borderline if its own segment is at least this part as far away as the next."""
 _MARGIN, _FEW_ROWS = 1.3, 30
 _BLOCK_CELLS = 2**18
 
@@ -57,6 +59,10 @@ class Cover:
     other: Floats
     neighbour: Ints
     """(n,) the distance to the nearest other segment, and that segment."""
+
+    @property
+    def borderline(self) -> NDArray[np.bool_]:
+        return self.own >= BORDERLINE * self.other
 
 
 def centres(X: Floats, labels: Ints) -> Floats:

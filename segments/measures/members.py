@@ -7,8 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from data import Prepared, Table, describe_columns
-from data.categories import MAX_LEVELS, can_be_category, usual_order
+from data.categories import MAX_LEVELS, can_be_category
 from data.columns import DATE, ID
+from data.rating_scales import usual_order
 from data.recipe import Floats, Rule, words_of
 from data.table import is_number_column
 
@@ -17,8 +18,6 @@ from .anchors import Cover
 
 _FEW_CODES = 6
 """A column of at most this many whole numbers is shown as shares, since its mean may mean nothing."""
-_CLOSE = 0.7
-"""A row is borderline if its own segment is at least this part as far away as the next."""
 
 
 def other_rules(table: Table, prepared: Prepared) -> list[Rule]:
@@ -51,10 +50,11 @@ def least(labels: Ints, scores: Floats, most: int) -> list[Ints]:
     return picked
 
 
-def borderline(labels: Ints, covered: Cover, most: int) -> list[Ints]:
-    with np.errstate(invalid="ignore", divide="ignore"):
-        closeness = covered.own / covered.other
-    return [near[closeness[near] >= _CLOSE] for near in least(labels, -closeness, most)]
+def borderline(labels: Ints, covered: Cover) -> list[Ints]:
+    """For each segment, all its borderline rows, the closest call first."""
+    rows = np.flatnonzero(covered.borderline)
+    rows = rows[np.argsort(covered.other[rows] / np.maximum(covered.own[rows], 1e-300), kind="stable")]
+    return [rows[labels[rows] == cluster] for cluster in range(int(labels.max()) + 1)]
 
 
 def holding(frame: pd.DataFrame, prepared: Prepared, search: str) -> NDArray[np.bool_]:

@@ -1,9 +1,10 @@
 """The segments as plain HTML that needs no script, for a notebook's cell and the top of the report."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
-from ..language.naming import headline, sentences
+from ..language.sentences import headline, sentences
 from ..language.text import percent, spoken
 from ..language.trust import stability_text, verdict
 from ..measures.analysis import Analysis
@@ -18,21 +19,21 @@ _LEFT = 'style="text-align:left"'
 
 def overview(summary: Summary, names: Sequence[str], judgement: Judgement) -> str:
     measures = summary.telling()[:_COLUMNS]
-    headers = "".join(f"<th>{escape(spoken(measure.name, 24))}</th>" for measure in measures)
+    headers = "".join(f"<th>{_text(spoken(measure.name, 24))}</th>" for measure in measures)
     rows = []
     for cluster, (name, sentence) in enumerate(zip(names, sentences(summary), strict=True)):
         cells = "".join(
-            f'<td style="background:{tint(each.contrasts[cluster])}">{each.shown(each.means[cluster])}</td>'
+            f'<td style="background:{tint(each.contrasts[cluster])}">{_text(each.cell(cluster))}</td>'
             for each in measures
         )
         rows.append(
             f'<tr><td style="text-align:left;min-width:18em;border-left:6px solid {colour(cluster)}">'
-            f"<b>{cluster} · {escape(name)}</b><br><small>{escape(sentence)}</small></td>"
+            f"<b>{cluster} · {_text(name)}</b><br><small>{_text(sentence)}</small></td>"
             f"<td>{summary.sizes[cluster]:,}&nbsp;({escape(percent(summary.shares[cluster]))})</td>"
             f"<td>{stability_text(judgement.stability[cluster])}</td>{cells}</tr>"
         )
     n_rows = summary.sizes.sum() + summary.n_noise
-    overall = "".join(f"<td>{measure.shown(measure.overall)}</td>" for measure in measures)
+    overall = "".join(f"<td>{_text(measure.cell(None))}</td>" for measure in measures)
     # The classes keep a notebook from reading dollar signs in a name as LaTeX.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{headline(summary)}.</b> {verdict(judgement)}</p>'
@@ -40,6 +41,11 @@ def overview(summary: Summary, names: Sequence[str], judgement: Judgement) -> st
         f"<tbody>{''.join(rows)}<tr><td {_LEFT}>All rows</td><td>{n_rows:,}</td>"
         f"<td></td>{overall}</tr></tbody></table></div>"
     )
+
+
+def _text(text: str) -> str:
+    """JupyterLab ignores the classes that hold MathJax off, but LaTeX never runs across elements."""
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(text))
 
 
 def other_k_table(analysis: Analysis) -> str:

@@ -3,16 +3,20 @@
 import json
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import compress
 from pathlib import Path
 from string import Template
 
+import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 from algorithms import Progress
+from data.wording import counted
 
 from ..language.method import method_and_trust
+from ..language.sentences import rule_sentences
 from ..measures.analysis import Analysis
 from .figures import figure
 from .figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
@@ -22,6 +26,7 @@ from .tables import notable
 
 _LISTED_ROWS = 200
 """Of each segment, if the rows have names. The workbook has them all."""
+_BORDERLINE_ROWS = 100_000
 _MOST_FIGURES = 6
 """Of one kind."""
 
@@ -33,12 +38,14 @@ def report(analysis: Analysis, names: Sequence[str], progress: Progress) -> str:
     sections = {
         "Who they are": [
             f'<div class="means">{overview(analysis.summary, names, analysis.judgement())}</div>',
+            _table(pd.DataFrame({"Segment": _captions(names), "Rule": rule_sentences(analysis)})),
             _figure(figure(analysis, names, "map")),
         ],
         "How they differ": list(map(_figure, _differences(analysis, names))),
         "Who is in them": [
             _table(notable(analysis, names, 5).reset_index()),
             *_members(analysis, names),
+            *_borderline(analysis, names),
             _figure(figure(analysis, names, "silhouette")),
         ],
         "Another k": [_figure(figure(analysis, names, "splits")), other_k_table(analysis)],
@@ -76,6 +83,25 @@ def _members(analysis: Analysis, names: Sequence[str]) -> Iterator[str]:
             f"<details><summary>{cluster} · {escape(name)}: its rows, most typical first</summary>"
             f"<p>{escape('; '.join(listed))}{more}</p></details>"
         )
+
+
+def _borderline(analysis: Analysis, names: Sequence[str]) -> Iterator[str]:
+    captions, room = _captions(names), _BORDERLINE_ROWS // analysis.k
+    for caption, rows in zip(captions, analysis.borderline(), strict=True):
+        called, others = analysis.prepared.names_of(rows[:room]), analysis.cover().neighbour[rows[:room]]
+        lists = [
+            f"<p><b>Runner-up {escape(captions[other])}:</b> "
+            f"{escape('; '.join(compress(called, others == other)))}</p>"
+            for other in np.unique(others)
+        ]
+        more = f"<p>The workbook marks these and {len(rows) - room:,} more.</p>" * (len(rows) > room)
+        if lists:
+            title = f"{escape(caption)}: {counted(len(rows), 'borderline row')}"
+            yield f"<details><summary>{title}</summary>{''.join(lists)}{more}</details>"
+
+
+def _captions(names: Sequence[str]) -> list[str]:
+    return [f"{cluster} · {name}" for cluster, name in enumerate(names)]
 
 
 def _table(frame: pd.DataFrame, header: bool = True) -> str:

@@ -15,7 +15,7 @@ from data.recipe import Floats, Recipe, Rule
 from ..language.naming import distinct
 from ..language.trust import GRADES
 from ..measures.anchors import MOST_ANCHORS, Anchors
-from ..measures.summary import Measure, Summary
+from ..measures.summary import Measure, Summary, Within
 from ..partition import Judgement
 
 FORMAT, VERSION, SUFFIX = "clusterlab-segments", 1, ".segments.json"
@@ -47,6 +47,7 @@ def to_bytes(saved: Contents) -> bytes:
         "noise": summary.n_noise,
         "rules": [asdict(rule) for rule in saved.recipe.rules],
         **{key: [getattr(each, key) for each in summary.measures] for key in _MEASURED},
+        "within": [each.within and asdict(each.within) for each in summary.measures],
         "anchors": anchors.points,
         "anchor_labels": anchors.labels,
         "reach": anchors.reach,
@@ -109,6 +110,15 @@ def _rule(record: dict[str, Any]) -> Rule:
     return rule
 
 
+def _within(record: dict[str, Any], k: int, n_levels: int) -> Within:
+    return Within(
+        _numbers(record["spreads"], k, least=0),
+        _numbers(record["usual"], k),
+        _numbers(record["usual_shares"], k, least=0, most=1),
+        _numbers(record["level_shares"], k + 1, n_levels, least=0, most=1),
+    )
+
+
 def _contents(record: dict[str, Any]) -> Contents:
     names = distinct(Many(_TEXT, MOST_ANCHORS).check("names", record["names"]))
     _require(0 < len(record["rules"]) <= MAX_COLUMNS)
@@ -120,7 +130,13 @@ def _contents(record: dict[str, Any]) -> Contents:
         _numbers(record[key], *shape)
         for key, shape in zip(_MEASURED, [(m, k), (m,), (m,), (m, k)], strict=True)
     ]
-    measures = tuple(Measure(*place, *values) for place, *values in zip(places, *measured, strict=True))
+    withins = [
+        None if each is None else _within(each, k, len(rule.levels))
+        for each, (rule, _) in zip(record.get("within", [None] * m), places, strict=True)
+    ]
+    measures = tuple(
+        Measure(*place, *values) for place, *values in zip(places, *measured, withins, strict=True)
+    )
     stability = _numbers(
         [-1 if value is None else value for value in record["stability"]], k, least=-1, most=1
     )

@@ -9,6 +9,7 @@ from data.table import free_name
 
 from ..arrays import Ints
 from ..language.method import merges_and_splits
+from ..language.sentences import rule_text
 from ..measures import members, splits
 from ..measures.analysis import Analysis
 from ..measures.summary import Summary
@@ -39,7 +40,16 @@ def listing(analysis: Analysis, names: Sequence[str], rows: Ints) -> pd.DataFram
     shown.insert(len(naming), free_name("cluster", columns), analysis.clusters[rows])
     called = np.array([*names, "Noise"], dtype=object)
     shown.insert(len(naming) + 1, free_name("segment", columns), called[analysis.clusters[rows]])
+    covered = analysis.cover()
+    shown.insert(len(naming) + 2, free_name("borderline", columns), close := covered.borderline[rows])
+    runners_up = pd.Series(called[covered.neighbour[rows]], dtype="string").where(close)
+    shown.insert(len(naming) + 3, free_name("runner_up", columns), runners_up.array)
     return shown
+
+
+def rules(analysis: Analysis) -> pd.DataFrame:
+    rows = [(rule_text(each.conditions), each.caught, each.others) for each in analysis.rules()]
+    return pd.DataFrame(rows, by_cluster(analysis.k), ["rule", "caught", "others"])
 
 
 def notable(analysis: Analysis, names: Sequence[str], most: int) -> pd.DataFrame:
@@ -48,14 +58,14 @@ def notable(analysis: Analysis, names: Sequence[str], most: int) -> pd.DataFrame
     for name, central, near, far in zip(
         names,
         analysis.typical(most),
-        members.borderline(analysis.clusters, covered, most),
+        analysis.borderline(),
         members.least(analysis.clusters, -covered.own, most),
         strict=True,
     ):
         borders = [
             f"{row} (near {other})"
-            for row, other in zip(names_of(near), covered.neighbour[near], strict=True)
-        ]
+            for row, other in zip(names_of(near[:most]), covered.neighbour[near], strict=False)
+        ] + [f"and {len(near) - most:,} more"] * (len(near) > most)
         lists = names_of(central), borders, names_of(far[~np.isin(far, central)])
         rows.append([name, *map("; ".join, lists)])
     return pd.DataFrame(rows, columns=["name", "typical", "borderline", "outlying"]).rename_axis("cluster")

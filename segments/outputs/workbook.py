@@ -2,27 +2,44 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from algorithms import Progress
+from data._writing import Column
 from data._xlsx import frame_sheet, write_xlsx
 from data.export import cluster_columns, extended
 from data.table import free_name
 
 from ..language.method import method_and_trust
-from ..language.naming import sentences
+from ..language.sentences import sentences
 from ..measures.analysis import Analysis
+from .tables import rules
+
+_RULE_HEADINGS = {"caught": "its rows that the rule catches", "others": "other rows that the rule catches"}
 
 
 def workbook(analysis: Analysis, names: Sequence[str], progress: Progress) -> bytes:
     analysis.judgement(progress)
     added = cluster_columns(analysis.table, analysis.prepared, analysis.clusters, names=names)
+    added |= _borderline_columns(analysis, names)
     sheets = {
         "Rows": extended(analysis.table, added),
         "Profiles": frame_sheet(_profiles(analysis, names)),
         "Method": frame_sheet(pd.DataFrame(method_and_trust(analysis).items(), columns=["Item", "Detail"])),
     }
     return write_xlsx(sheets, progress)
+
+
+def _borderline_columns(analysis: Analysis, names: Sequence[str]) -> dict[str, Column]:
+    covered, rows = analysis.cover(), analysis.prepared.rows
+    marks, runners_up = np.full((2, len(analysis.table.frame)), -1)
+    marks[rows], runners_up[rows] = covered.borderline, np.where(covered.borderline, covered.neighbour, -1)
+    return {
+        "borderline": Column(text=pa.array(["", "no", "yes"]).take(marks + 1)),
+        "runner_up": Column(text=pa.array(["", *names]).take(runners_up + 1)),
+    }
 
 
 def _profiles(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
@@ -40,4 +57,6 @@ def _profiles(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
             values = [float(f"{value:.12g}") for value in (*measure.means, measure.overall)]
             columns[free_name(measure.name + remark, columns)] = list(values)
     columns[free_name("description", columns)] = [*sentences(summary), ""]
+    for heading, values in rules(analysis).rename(columns=_RULE_HEADINGS).items():
+        columns[free_name(str(heading), columns)] = [*values, None]
     return pd.DataFrame(columns)

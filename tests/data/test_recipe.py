@@ -13,8 +13,8 @@ from sklearn.preprocessing import RobustScaler
 
 from benchmarks.serving import ROOT
 from data import SCALINGS, cluster_profiles, labelled_csv, prepare, table_from_frame
-from data.categories import usual_order
 from data.dataset import Preparation, open_dataset
+from data.rating_scales import usual_order
 from data.script import reproducing_script
 from data.sources import Upload
 from lab.course import Snapshot

@@ -40,8 +40,9 @@ def test_users_text_stays_text(frame):
         assert "=&lt;img src=x&gt;&#36;a&#36; &#37;{y}" in text, kind
         assert not re.search(r"<img|\$a", text), kind
     for page in (found._repr_html_(), found.report().partition("<script>")[0]):
-        assert html.escape(MARKUP) in page
+        assert html.escape(MARKUP).replace("$", "<span>$</span>") in page
         assert "<img" not in page
+    assert "$a" not in found._repr_html_()
     cells = [
         cell
         for sheet in openpyxl.load_workbook(io.BytesIO(found.workbook()))

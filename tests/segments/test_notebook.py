@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import clusterlab
-from algorithms import SteppedKMeans
+from algorithms import SteppedGaussianMixture, SteppedKMeans
 from lab.catalog import METHODS
 
 X = make_blobs(60, 3, centers=3, cluster_std=0.4, random_state=0)[0]
@@ -37,6 +37,17 @@ def test_frames_pipelines_noise_and_mixtures():
     assert b"$track" in scene_of(make_pipeline(StandardScaler(), SteppedKMeans(3)).fit(X))
     assert b"found 0 clusters and 60 points of noise" in scene_of(DBSCAN(1e-6).fit(X))
     assert b"found 3 clusters" in scene_of(GaussianMixture(3, random_state=0).fit(X))
+
+
+@pytest.mark.parametrize("mixture", [GaussianMixture, SteppedGaussianMixture])
+@pytest.mark.filterwarnings("error")
+def test_feature_names_raise_no_warning(mixture):
+    frame = pd.DataFrame(X, columns=["a", "b", "c"])
+    for fitted_on, shown in ((frame, frame), (frame, X), (X, frame)):
+        assert scene_of(mixture(3, random_state=0).fit(fitted_on), shown)
+    with pytest.raises(ValueError, match="not fitted on these"):
+        clusterlab.show(model := mixture(3).fit(frame), frame[["c", "b", "a"]])
+    assert list(model.feature_names_in_) == ["a", "b", "c"]
 
 
 def test_plain_refusals():

@@ -40,7 +40,7 @@ def test_columns_come_most_telling_first_and_the_others_are_described(frame):
         noisy, ["age", "income", "card"], clusterer=KMeans(2, n_init=5, random_state=0)
     )
     assert [measure.name for measure in found.summary.telling()] == ["card: yes", "income", "age"]
-    assert any("card mostly yes" in name for name in found.names)
+    assert any("ith card" in name for name in found.names)
     others = {measure.name: measure.means for measure in found.others().measures}
     assert set(others) == {"spending", "region: East", "region: North", "region: South"}
     np.testing.assert_allclose(others["region: East"], (noisy.region == "East").groupby(found.labels).mean())

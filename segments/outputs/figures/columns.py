@@ -45,7 +45,7 @@ def _heatmap(summary: Summary, names: Sequence[str], columns: Sequence[str] | No
     measures = _picked(summary.telling(), columns, HEATMAP_COLUMNS, "other columns")
     rows = [f"<b>All rows</b> ({summary.sizes.sum() + summary.n_noise:,})", *captions(summary, names)]
     contrasts = np.array([[0, *measure.contrasts] for measure in measures]).T
-    texts = np.array([[each.shown(value) for value in (each.overall, *each.means)] for each in measures]).T
+    texts = np.array([[plain(each.cell(at)) for at in (None, *range(len(names)))] for each in measures]).T
     hover = [
         [f"{row}<br>{plain(cut(each.name, 60))}: {text}" for each, text in zip(measures, line, strict=True)]
         for row, line in zip(rows, texts, strict=True)
@@ -69,7 +69,8 @@ def _heatmap(summary: Summary, names: Sequence[str], columns: Sequence[str] | No
     }
     # The heatmap's own text would pick its colour without regard to the see-through cells.
     y, x = np.indices(texts.shape).reshape(2, -1).tolist()
-    shown = [f"<b>{text}</b>" if row == 0 else text for row, text in zip(y, texts.ravel(), strict=True)]
+    lines = [text.replace(" ", "<br>", 1) for text in texts.ravel()]
+    shown = [f"<b>{text}</b>" if row == 0 else text for row, text in zip(y, lines, strict=True)]
     numbers = {"type": "scatter", "mode": "text", "x": x, "y": y, "text": shown, "hoverinfo": "skip"}
     width = max(8, 80 // len(measures))
     headers = [wrapped(spoken(measure.name), width + 2, 3) for measure in measures]

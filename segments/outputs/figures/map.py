@@ -12,7 +12,7 @@ from data.view import principal_axes
 from data.wording import counted, named
 
 from ...arrays import Ints
-from ...language.naming import headline
+from ...language.sentences import headline
 from ...language.text import cut, spoken
 from ...measures.analysis import Analysis
 from ...measures.splits import sample_of

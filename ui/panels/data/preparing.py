@@ -6,9 +6,10 @@ from functools import partial
 import streamlit as st
 
 from data import MISSING_RULES, SCALINGS, ColumnInfo
-from data.categories import can_be_category, usual_order
+from data.categories import can_be_category
 from data.columns import CODED
 from data.keys import digest
+from data.rating_scales import usual_order
 from data.recipe import Rule, words_of
 from data.wording import quoted
 from ui.jobs.work import compute

@@ -1,0 +1,91 @@
+"""Each segment in sentences, with the numbers that bear them out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from data.wording import counted, listed
+
+from ..measures.analysis import Analysis
+from ..measures.rules import Condition, SegmentRule
+from ..measures.summary import Summary
+from .headings import readable, row_noun
+from .naming import names_from
+from .text import opening, percent
+from .traits import Trait, is_flag, level_of, traits_of
+
+_WORTH_SAYING = 0.35
+_ORDINARY = "close to the overall mean in every column"
+
+
+def headline(summary: Summary) -> str:
+    return f"{counted(len(summary.sizes), 'segment')} in {counted(int(summary.sizes.sum()), 'row')}"
+
+
+def points(summary: Summary, most: int = 3) -> list[list[str]]:
+    """For each segment, what its proposed name says, and then what else sets it apart most."""
+    found, traits = [], traits_of(summary)
+    for cluster, name in enumerate(names_from(summary, traits)):
+        named = {trait.column: summary.measures.index(trait.measure) for trait in name.traits}
+        telling = [
+            trait for trait in traits[cluster] if trait.column in named or trait.strength >= _WORTH_SAYING
+        ]
+        kept = sorted(telling, key=lambda trait: named.get(trait.column, np.inf))[:most]
+        found.append([_point(trait, cluster, first=not place) for place, trait in enumerate(kept)])
+    return [each or [_ORDINARY] for each in found]
+
+
+def sentences(summary: Summary) -> list[str]:
+    return [opening("; ".join(each)) + "." for each in points(summary)]
+
+
+def _point(trait: Trait, cluster: int, first: bool) -> str:
+    measure, within = trait.measure, trait.measure.within
+    heading, overall = readable(measure.rule.column), " overall" * first
+    if measure.rule.marked or is_flag(measure):
+        level, own, usual = level_of(measure, cluster)
+        return f"{heading}: {percent(own)} {level} (against {percent(usual)}{overall})"
+    if measure.rule.levels and within:
+        shares = within.level_shares[cluster]
+        commonest = [at for at in np.argsort(-shares, kind="stable")[:2] if shares[at] >= 0.02]
+        return f"{heading}: " + ", ".join(
+            f"{percent(shares[at])} {measure.rule.levels[at]}" for at in commonest
+        )
+    against = f"against {measure.shown(measure.overall)}{overall}"
+    if within and (trait.after or trait.before == "no"):
+        value = f"{within.usual[cluster]:,.6g} for {percent(within.usual_shares[cluster])}"
+        return f"{heading} exactly {value} (against a mean of {measure.shown(measure.overall)}{overall})"
+    return f"{trait.said(heading)} ({measure.shown(measure.means[cluster])} {against})"
+
+
+def rule_text(conditions: Sequence[Condition]) -> str:
+    """Such as "income over 70 and spending under 40"."""
+    return " and ".join(f"{readable(each.column, 200)} {_demand(each)}" for each in conditions) or "any row"
+
+
+def noun_of(analysis: Analysis) -> str:
+    return row_noun(getattr(analysis.prepared.row_names, "name", None))
+
+
+def rule_sentences(analysis: Analysis) -> list[str]:
+    return [
+        f"{opening(rule_text(rule.conditions))}: {rule_record(rule, size, noun_of(analysis))}."
+        for rule, size in zip(analysis.rules(), analysis.summary.sizes, strict=True)
+    ]
+
+
+def rule_record(rule: SegmentRule, size: int, noun: str) -> str:
+    """How well a rule does."""
+    own = f"all {size:,} of its" if rule.caught == size > 1 else f"{rule.caught:,} of its {size:,}"
+    return f"catches {own} {noun}, and {counted(rule.others, 'other') if rule.others else 'no others'}"
+
+
+def _demand(condition: Condition) -> str:
+    low, high = (f"{bound:z,.12g}" for bound in (condition.low, condition.high))
+    if condition.levels:
+        return f"is {'not ' * condition.negated}{listed(condition.levels, 50, 'or')}"
+    if condition.low == condition.high:
+        return f"is {low}"
+    if np.isinf(condition.low) or np.isinf(condition.high):
+        return f"under {high}" if np.isinf(condition.low) else f"over {low}"
+    return f"from {low} to {high}"
