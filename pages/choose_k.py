@@ -10,6 +10,7 @@ from lab.settings import CLUSTERER, K
 from ui.jobs.work import fit
 from ui.panels import controls, k_report, player
 from ui.panels.downloads import download_button
+from ui.panels.segments.handover import to_segments
 from ui.panels.shell import frame, results
 from ui.panels.text import notice, remark
 from ui.scene import choose_k as scenes
@@ -67,7 +68,7 @@ def go_on(event: Event) -> None:
     # One cluster is nothing to go on with.
     position = event.position if choice.k_at(event.position) > 1 else answer
     lab.set(K.to(choice.k_at(position)))
-    results.to_segments(choice.result(dataset.view, position))
+    to_segments(choice.result(dataset.view, position))
 
 
 def look_at(position: int) -> None:
@@ -99,4 +100,4 @@ with frame.details():
         table = k_report.values(choice)
         numbers.dataframe(table, hide_index=True, height="content", alt="Each criterion's value at each k")
 
-results.offer(lambda position: choice.result(dataset.view, position), position=start, named=False)
+results.offer_frames(lambda position: choice.result(dataset.view, position), position=start)

@@ -39,6 +39,6 @@ def result(method: str, position: float | None) -> Result:
 
 if finished := [method for method, entry in so_far.found.items() if entry.labels is not None]:
     results.offer(*(partial(result, method) for method in sorted(finished, key=lambda each: each != first)))
-if so_far.pending and not lab.dialog:
+if so_far.pending and not lab.screen.dialog:
     standings(lab.dataset, k, seed, after=so_far)
     st.rerun()

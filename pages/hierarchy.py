@@ -42,4 +42,4 @@ with picture:
     player.show(merging, tree, start=at_k, follow=False, on=on)
 with frame.details():
     worked.offer("every merge, and the distance matrices", worked.hierarchy, tree)
-results.offer(result, position=at_k, named=False, run=tree.key)
+results.offer_frames(result, position=at_k, run=tree.key)

@@ -7,7 +7,7 @@ from segments.outputs.saving import SUFFIX
 from ui.panels import controls
 from ui.panels.data import preparing
 from ui.panels.downloads import download_button
-from ui.panels.segments import naming, partition, views
+from ui.panels.segments import handover, naming, partition, views
 from ui.panels.segments.charts import file_stem
 from ui.panels.segments.new_rows import new_rows
 from ui.panels.shell import frame, results
@@ -18,7 +18,7 @@ picture, side = frame.layout(controls_width=230)
 
 with side:
     with st.container():
-        partition.take_over(lab)
+        handover.passed_over(lab)
     partition.count_control(lab)
     with st.popover("Columns and scaling", icon=":material/tune:", width="stretch"):
         preparing.preparation(lab, with_advice=False)
@@ -26,7 +26,7 @@ with side:
 
 chosen, result = partition.present(lab)
 found = naming.named(lab, naming.segments_of(lab.dataset, chosen))
-results.offer(lambda position: result, named=False)
+results.offer(lambda position: result)
 
 with side:
     stem = f"{file_stem(found)}-segments"

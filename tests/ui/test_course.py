@@ -18,6 +18,7 @@ from ui.panels.teaching.course_file import course_page, scene_of
 from ui.session import address, recovery
 from ui.session.events import Event
 from ui.session.lab import Lab
+from ui.session.tokens import tokens_of
 
 FILE = Upload(b"a,b\n1.5,2\n1.7,2.2\n8.5,9\n8.7,9.5\n", "mine.csv")
 # What the sentences at a lesson's key moments must say, in order, for its answer to be true.
@@ -91,7 +92,7 @@ def test_the_tab_keeps_a_course_without_its_uploads_which_come_back_with_the_fil
     lab = lab_with_a_course()
     lab.open_lesson("own-2")
     lab.commit()
-    tokens = address.tokens(lab.state)
+    tokens = tokens_of(lab.state)
     assert from_token(tokens.link).course == Course()
     kept = [source for token in vars(tokens).values() for source in from_token(token).sources]
     assert {source.content for source in kept if isinstance(source, Upload)} == {b""}
@@ -107,8 +108,8 @@ def test_the_tab_keeps_a_course_without_its_uploads_which_come_back_with_the_fil
 def test_only_a_bare_address_means_the_opening_state():
     fresh, linked = (address.arrive("kmeans", query) for query in ({}, {"s": to_token(Snapshot())}))
     linked.commit()
-    assert (fresh[START], address.tokens(fresh.state).link) == ("rows", "")
-    assert (linked[START], from_token(address.tokens(linked.state).link)) == ("best", Snapshot())
+    assert (fresh[START], tokens_of(fresh.state).link) == ("rows", "")
+    assert (linked[START], from_token(tokens_of(linked.state).link)) == ("best", Snapshot())
     fresh.use(FILE)
     fresh.commit()
     assert fresh[START] == "best"

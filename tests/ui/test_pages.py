@@ -52,7 +52,7 @@ def as_upload(points):
 def run(page, source, preparation, dialog=None, **settings):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
     lab = arrive(page, {"s": to_token(Snapshot(page, source, preparation, complete(QUICK | settings)))})
-    lab.dialog = dialog if page != "dataset" else None
+    lab.screen.dialog = dialog if page != "dataset" else None
     app.session_state.lab = lab
     assert not app.switch_page(f"pages/{page}.py").run().exception
     assert lab.state.page == page
@@ -66,7 +66,7 @@ def results_at(position):
 
 def offered(app, position):
     lab = app.session_state.lab
-    return [make(position) for make in lab.offered.makers] if lab.offered else []
+    return [make(position) for make in lab.screen.offered.makers] if lab.screen.offered else []
 
 
 def errors(app):
@@ -93,7 +93,7 @@ def test_every_view_gives_a_result_or_a_plain_message(points, k, refusal):
         for error in errors(app):
             assert refusal is not None, (page, settings, error)
             assert refusal in error, (page, settings, error)
-        assert page == "segments" or app.session_state.lab.handlers[0] == page
+        assert page == "segments" or app.session_state.lab.screen.handlers[0] == page
 
 
 def test_a_start_on_a_missing_row_is_explained():
@@ -134,12 +134,12 @@ def test_the_clusters_on_screen_in_the_middle_of_a_run_come_first(page, settings
     lab = run(
         page, ExampleSource("uniform" if page != "dbscan" else "blobs"), Preparation(), **settings
     ).session_state.lab
-    scene = lab.scene()
+    scene = lab.screen.scene()
     middle, last = len(scene.captions) // 2 if page == "dbscan" else 2, len(scene.captions) - 1
-    shown, ending = results.results_at(lab, lab.offered, middle)
+    shown, ending = results.results_at(lab, lab.screen.offered, middle)
     assert np.array_equal(shown.labels, labels_at(scene, middle))
     assert not np.array_equal(shown.labels, ending.labels)
-    assert [each.summary for each in results.results_at(lab, lab.offered, last)] == [ending.summary]
+    assert [each.summary for each in results.results_at(lab, lab.screen.offered, last)] == [ending.summary]
 
 
 def test_only_a_user_error_is_shown_as_advice(monkeypatch, caplog):

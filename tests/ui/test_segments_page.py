@@ -41,7 +41,7 @@ def count(app):
 
 
 def shown(app):
-    return app.session_state.lab.partition().labels
+    return app.session_state.lab.screen.offered.first().labels
 
 
 def test_another_pages_partition_and_its_names_survive_in_a_link():
@@ -51,8 +51,8 @@ def test_another_pages_partition_and_its_names_survive_in_a_link():
     again = opened(to_token(replace(app.session_state.lab.state, page="segments")), "segments")
     assert np.array_equal(shown(again), curved)
     assert (count(again).value, names(again)[1]) == ("From ERCAN", "Lower <moon>")
-    assert go(again, "ercan").session_state["legend_ercan"][1] == "Lower <moon>"
-    assert "legend_kmeans" not in go(again, "kmeans").session_state
+    assert go(again, "ercan").session_state.lab.screen.legends["ercan"][1] == "Lower <moon>"
+    assert "kmeans" not in go(again, "kmeans").session_state.lab.screen.legends
 
 
 def test_a_name_follows_its_rows_to_another_k_but_not_to_another_table():

@@ -50,4 +50,4 @@ def outbox() -> Any:
 
 def has_news(lab: Lab) -> bool:
     """Whether this run was asked for by the outbox, rather than by one of Streamlit's widgets."""
-    return bool(outbox() != lab.outbox)
+    return bool(outbox() != lab.connection.outbox)

@@ -23,11 +23,12 @@ Value = TypeVar("Value")
 def file_input(name: str, label: str, take: Callable[[bytes, str], None], help: str | None = None) -> None:
     """Passes each file's content and name to `take`."""
     # A new key for each file empties the widget, so that Streamlit lets go of its copy.
-    count = st.session_state.get(f"{name}_count", 0)
+    unfinished = current().screen.unfinished
+    count = unfinished.get(f"{name}_count", 0)
 
     def hand_over() -> None:
         if file := st.session_state[f"{name}_{count}"]:
-            st.session_state[f"{name}_count"] = count + 1
+            unfinished[f"{name}_count"] = count + 1
             take(file.getvalue(), file.name)
 
     st.file_uploader(label, key=f"{name}_{count}", on_change=hand_over, help=help)
@@ -38,10 +39,10 @@ def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]
     if unattended.get():  # Without a session, Streamlit's state is one that all visitors share.
         return {}
     lab, state = current(), st.session_state
-    key = f"{lab.page_run}_control_{name}"  # To Streamlit, each page's widget is another one.
+    key = f"{lab.screen.page}_control_{name}"  # To Streamlit, each page's widget is another one.
     # Until the browser hears of a value set from our side, it repeats an older one with each event that it
     # sends. That must not pass for the user's change.
-    shown = lab.shown.setdefault(name, [])
+    shown = lab.screen.shown.setdefault(name, [])
     if shown[-1:] != [value]:
         shown[:] = *shown[-30:], value
 
@@ -164,13 +165,13 @@ def numbers(
         try:
             values = setting.spec.check(f"“{label}”", parse_numbers(text, whole))
         except UserError as error:
-            st.session_state[mistake] = str(error)
+            lab.screen.unfinished[mistake] = str(error)
         else:
             lab.set(setting.to(values), *([count.to(len(values))] if count and values else []))
 
     st.text_input(label, help=help, **bound(setting.name, ", ".join(map(str, shown or lab[setting])), store))
-    if mistake in st.session_state:
-        notice(st.session_state.pop(mistake), "error")
+    if mistake in lab.screen.unfinished:
+        notice(lab.screen.unfinished.pop(mistake), "error")
 
 
 def cluster_count(label: str = "Clusters k") -> int:

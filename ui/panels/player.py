@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from data.keys import digest
 from data.view import View
 from lab.course import Course, Step
@@ -66,7 +64,7 @@ def show(
     lab = current()
     page, cue, title = lab.state.page, lab.cue, f"Cluster Lab: {lab.dataset.table.name}"
     name = f"clusterlab-{page}"
-    if names := st.session_state.get(f"legend_{page}"):
+    if names := lab.screen.legends.get(page):
         scene = packed(_named, lab.dataset.view, names, build, *arguments)
     else:
         scene = packed(build, lab.dataset.view, *arguments)
@@ -86,15 +84,15 @@ def show(
         "lesson": lambda event: lab.open_lesson(str(event.details.get("name"))),
         "leave_lesson": lambda event: lab.set(LESSON.reset()),
     }
-    lab.scene = partial(build, lab.dataset.view, *arguments)
-    lab.handlers = page, {**own, **(on or {})}
+    lab.screen.scene = partial(build, lab.dataset.view, *arguments)
+    lab.screen.handlers = page, {**own, **(on or {})}
     visit: dict[str, Any] = {
         "run": f"{page} {run or scene[0]}",
         "start": start,
         "follow": follow,
         "large": lab[PRESENTING],
         "move": vars(cue) if cue.page == page else None,
-        "heard": {"session": lab.session, "id": lab.heard.get("player", 0)},
+        "heard": lab.connection.heard_from("player"),
     }
     if lesson := lesson_in(lab.state):
         visit["lesson"] = lesson_cue(*lesson)

@@ -60,6 +60,6 @@ class History:
     def held_bytes(self) -> int:
         states = [step.state for step in self._steps.values()]
         contents = [file.upload.content for state in states for file in (state.file, state.refused) if file]
-        taught = [source for state in states for source in state.course.sources]
-        contents += [source.content for source in taught if isinstance(source, Upload)]
+        others = [source for state in states for source in (*state.course.sources, *state.attached.values())]
+        contents += [source.content for source in others if isinstance(source, Upload)]
         return sum({id(content): len(content) for content in contents}.values())

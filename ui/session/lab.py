@@ -1,8 +1,6 @@
 """One visit. Every change of its work goes through `Lab.change`, and takes effect in `Lab.commit`."""
 
-import secrets
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
@@ -15,14 +13,13 @@ from lab.lessons import LESSONS, OPENING
 from lab.links import FILE_MARK, FILE_SUFFIX, from_file
 from lab.settings import PRESENTING, K
 from lab.specs import Change, Setting
-from ui.jobs.scheduler import Task, log
+from ui.jobs.scheduler import log
 from ui.jobs.work import Watcher
-from ui.scene.fits import Result
-from ui.scene.stage import Scene
 
-from .events import Event, Handler
+from .connection import Connection, new_id
 from .history import History
 from .loading import dataset_of, distinct_rows, still_applying, table_of
+from .screen import Screen
 from .state import File, State
 
 Value = TypeVar("Value")
@@ -32,10 +29,6 @@ OUR_FAULT = "Something went wrong on our side. Your data is still here: change a
 _NOT_KEPT = (
     "Uploaded rows are not kept in the address. Upload the file again; next time, Share can save a file."
 )
-
-
-def new_id() -> str:
-    return secrets.token_hex(6)
 
 
 def explain(error: Exception) -> str:
@@ -68,67 +61,16 @@ class _Draft:
     cue: Cue | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Offered:
-    """The results of a page, made when they are asked for from the player's position."""
-
-    page: str
-    dataset_key: str
-    makers: Sequence[Callable[[float | None], Result]]
-    position: float | None
-    run: str = ""
-    ending: bool = False
-    """Whether the first is the end of a run, whatever the position."""
-
-
-@dataclass(frozen=True)
-class Awaited:
-    """A file that the browser has been asked to send back."""
-
-    id: str
-    file: File
-    """Without its content."""
-    snapshot: Snapshot | None
-    """The state that waits for it, unless it was only set aside."""
-    amend: bool
-
-
 class Lab:
     def __init__(self, page: str) -> None:
         first = replace(State().restored(OPENING), page=page)
-        self.session, self.history, self.watcher = new_id(), History(first), Watcher()
+        self.history, self.watcher = History(first), Watcher()
         self.dataset: Dataset = dataset_of(first.source, first.preparation, table_of(first.source))
         self._draft: _Draft | None = None
         self.cue = Cue(page, resume=True)
         self.notices: list[tuple[str, Tone]] = []
         self.notices_seen = 0
-
-        # The rest is about the connection to the browser, and is no part of the visitor's work.
-        self.lock = threading.RLock()
-        """Held from hearing events to committing them, since a run may overlap the one that it replaces."""
-        self.blank = True
-        """Whether the visit began without a link."""
-        self.page_run = page
-        self.query: dict[str, str] | None = None
-        """What the shell last wrote into the address."""
-        self.shown: dict[str, list[Any]] = {}
-        """The values that each control has been given since the visitor last changed it."""
-        self.outbox: Any = None
-        self.heard: dict[str, int] = {}
-        """The number of the last event from each widget."""
-        self.handlers: tuple[str, Mapping[str, Handler]] = (page, {})
-        """For the events of the player last shown, with its page."""
-        self.scene: Callable[[], Scene] | None = None
-        """Builds that player's scene anew."""
-        self.offered: Offered | None = None
-        self.dialog: Event | None = None
-        self.order: tuple[str, Task[bytes | str]] | None = None
-        """A file that was asked for."""
-        self.deliveries: dict[str, bytes] = {}
-        """Files for the browser, until it says that it has them."""
-        self.awaited: Awaited | None = None
-        self.forgotten = set[str]()
-        """The contents that the browser is not to keep."""
+        self.connection, self.screen = Connection(), Screen(page)
 
     @property
     def state(self) -> State:
@@ -145,15 +87,6 @@ class Lab:
     def k(self) -> int:
         """The shared number of clusters, or as many as there are distinct rows."""
         return min(self[K], distinct_rows(self.dataset))
-
-    def partition(self) -> Result | None:
-        """The partition last seen on any page, if it is of the present data."""
-        offered = self.offered
-        return (
-            offered.makers[0](offered.position)
-            if offered and offered.dataset_key == self.dataset.key
-            else None
-        )
 
     def tell(self, text: str, tone: Tone = "error") -> None:
         """The notice stays until the next change."""
@@ -242,8 +175,8 @@ class Lab:
             draft = _Draft(state)
         self._draft, self.dataset, self.cue = None, dataset, draft.cue or self.cue
         self.watcher.halted.clear()
-        if draft.whole and self.offered and self.offered.page != state.page:
-            self.offered = None  # A stored state brings its own partition.
+        if draft.whole and self.screen.offered and self.screen.offered.page != state.page:
+            self.screen.offered = None  # A stored state brings its own partition.
         if draft.step is not None:
             self.history.move_to(draft.step)
         # Moving between pages, or in and out of presenting, is nothing to undo.

@@ -9,8 +9,9 @@ from data.sources import Drawing, Upload
 from lab.course import Snapshot
 from lab.links import from_token
 
+from .connection import Awaited
 from .events import Event
-from .lab import Awaited, Lab
+from .lab import Lab
 from .state import File
 
 _LONGEST_KEPT = 10_000_000
@@ -24,8 +25,8 @@ def _kept(token: object) -> Snapshot | None:
 
 def take_back(lab: Lab, event: Event) -> None:
     details, amend = event.details, event.type == "recover"
-    lab.awaited = None
-    if details.get("session") == lab.session and details.get("step") in lab.history:
+    lab.connection.awaited = None
+    if details.get("session") == lab.connection.session and details.get("step") in lab.history:
         return lab.revisit(details["step"], stay=True)
     if amend:
         lab.notices_seen = 0  # What the arrival had to say still holds.
@@ -38,16 +39,16 @@ def take_back(lab: Lab, event: Event) -> None:
         lab.restore(lambda: snapshot, stay=True, amend=amend)
     needs_it = snapshot if snapshot and snapshot.source is None else None
     if filed and isinstance(filed.source, Upload) and (needs_it or not lab.state.file):
-        lab.awaited = Awaited(
+        lab.connection.awaited = Awaited(
             str(details.get("content")), File(filed.source, filed.preparation), needs_it, amend
         )
-        if (at_hand := lab.state.file) and at_hand.content_id == lab.awaited.id:
+        if (at_hand := lab.state.file) and at_hand.content_id == lab.connection.awaited.id:
             receive(lab, at_hand.upload.content)
 
 
 def receive(lab: Lab, content: bytes | None) -> None:
     """The content of the awaited file, or None if the browser no longer has it."""
-    awaited, lab.awaited = lab.awaited, None
+    awaited, lab.connection.awaited = lab.connection.awaited, None
     if awaited is None:
         return
     upload, snapshot = replace(awaited.file.upload, content=content or b""), awaited.snapshot

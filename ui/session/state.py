@@ -1,5 +1,6 @@
 """All of a visitor's work, as one immutable value."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -40,6 +41,10 @@ class State(Snapshot):
     """The last file that was in use, to come back to."""
     refused: File | None = None
     """The last file that could not be used, to be corrected."""
+    attached: Mapping[str, Upload] = field(default_factory=dict)
+    """Further files that a view was given, such as new rows, by the name of their uploader."""
+    passed_over: tuple[str, tuple[Change, ...]] | None = None
+    """A page whose clusters did not replace named segments, and the settings that would make them."""
 
     def __getitem__(self, setting: Setting[Value]) -> Value:
         value: Value = self.settings[setting.name]
@@ -61,6 +66,10 @@ class State(Snapshot):
 
     def having(self, *changes: Change) -> Self:
         return replace(self, settings={**self.settings, **dict(changes)})
+
+    def attaching(self, name: str, upload: Upload | None) -> Self:
+        others = {key: each for key, each in self.attached.items() if key != name}
+        return replace(self, attached={**others, name: upload} if upload else others)
 
     def using(self, source: Source, preparation: Preparation) -> Self:
         aside: dict[str, Any] = {}
@@ -86,7 +95,11 @@ class State(Snapshot):
         """
         assert snapshot.source is not None
         whole = {each.name: getattr(snapshot, each.name) for each in fields(Snapshot)}
-        whole |= {"position": None, "course": snapshot.course if snapshot.course.steps else self.course}
+        whole |= {
+            "position": None,
+            "passed_over": None,
+            "course": snapshot.course if snapshot.course.steps else self.course,
+        }
         return replace(self.using(snapshot.source, snapshot.preparation), **whole)
 
     def supplied(self) -> Self:
@@ -105,4 +118,4 @@ class State(Snapshot):
             changes += [LESSON.reset(), SEGMENTS_BY.reset(), SEGMENT_LABELS.reset(), SEGMENT_NAMES.reset()]
             if isinstance(self.source, ExampleSource):
                 changes.append(K.to(EXAMPLES[self.source.name].k))
-        return self.having(*changes)
+        return replace(self.having(*changes), passed_over=None if other_points else self.passed_over)

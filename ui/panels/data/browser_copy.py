@@ -12,7 +12,7 @@ def kept_copy(lab: Lab) -> None:
     file = lab.state.file
     if file is None:
         return
-    if file.content_id in lab.forgotten:
+    if file.content_id in lab.connection.forgotten:
         remark("This browser keeps no copy of your file, so a reload would lose it.")
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
@@ -21,14 +21,14 @@ def kept_copy(lab: Lab) -> None:
             "Forget it",
             size="small",
             help="Otherwise it is deleted when the app is next opened here, a day or more from now.",
-            on_click=lab.forgotten.add,
+            on_click=lab.connection.forgotten.add,
             args=(file.content_id,),
         )
 
 
 def receive_awaited(lab: Lab) -> None:
     """An uploader out of sight, into which web/shell/shell.js puts the kept file."""
-    if awaited := lab.awaited:
+    if awaited := lab.connection.awaited:
         key = f"awaited_{awaited.id}"
 
         def take() -> None:

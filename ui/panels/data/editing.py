@@ -12,7 +12,8 @@ import streamlit as st
 from data import ReadOptions, Table
 from data.dataset import Preparation
 from data.sources import GRID, MAX_DRAWN, Drawing, Upload
-from ui.session.lab import Lab, new_id
+from ui.session.connection import new_id
+from ui.session.lab import Lab
 
 from .. import components
 from ..text import remark
@@ -31,7 +32,7 @@ def pad(lab: Lab) -> None:
         "names": drawing.names,
         "limit": MAX_DRAWN,
     }
-    heard = {"session": lab.session, "id": lab.heard.get("pad", 0)}
+    heard = lab.connection.heard_from("pad")
     components.mount("pad", {"sheet": sheet, "cells": drawing.cells, "heard": heard})
 
 
@@ -114,12 +115,12 @@ def table(lab: Lab) -> None:
         )
         st.dataframe(frame.head(MOST_PREVIEWED), height=480, alt="The first rows of the data")
         return
-    editor: _Editor | None = st.session_state.get("editor")
+    editor: _Editor | None = lab.screen.unfinished.get("editor")
     if editor is None or editor.key not in st.session_state or source.key not in editor.made:
         # Cells are edited as typed and read again, so 007 stays 007 and one reader says what is a number.
         cells = zip(frame, dataset.table.text.columns, strict=True)
         typed = pd.DataFrame({name: column.to_pylist() for name, column in cells})
-        editor = st.session_state.editor = _Editor(f"table_{new_id()}", typed, dataset.table, set())
+        editor = lab.screen.unfinished["editor"] = _Editor(f"table_{new_id()}", typed, dataset.table, set())
     editor.made = {source.key}
 
     def use_edits() -> None:

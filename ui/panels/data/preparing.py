@@ -137,11 +137,11 @@ def _order_control(lab: Lab, rules: list[Rule]) -> None:
     def store(words: list[str]) -> None:
         # An order counts once it holds every word; until then it is only what the widget shows.
         is_whole = len(words) == len(rule.levels)
-        st.session_state[draft] = [] if is_whole else words
+        lab.screen.unfinished[draft] = [] if is_whole else words
         others = tuple(order for order in lab.dataset.preparation.orders if order[0] != rule.column)
         lab.prepare_with(orders=(*others, (rule.column, *words)) if is_whole else others)
 
-    chosen = list(rule.levels) if rule.kind == "ordered" else st.session_state.get(draft, [])
+    chosen = list(rule.levels) if rule.kind == "ordered" else lab.screen.unfinished.get(draft, [])
     st.multiselect(
         "Its words, from least to most",
         sorted(rule.levels),

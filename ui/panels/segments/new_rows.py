@@ -18,6 +18,7 @@ from ui.session.loading import table_of
 from ..controls import file_input
 from ..downloads import download_button
 from ..text import notice, remark
+from ..visit import current
 from .charts import chart, rows_height
 from .views import worked_out
 
@@ -26,14 +27,17 @@ _LISTED_ROWS = 2000
 
 def _kept_upload(name: str, label: str) -> Upload | None:
     """A file that outlasts its widget, which Streamlit empties when another view is shown."""
-    file_input(name, label, lambda *file: st.session_state.update({name: Upload(*file)}))
-    upload: Upload | None = st.session_state.get(name)
+    lab = current()
+
+    def attach(upload: Upload | None) -> None:
+        lab.change(lab.state.attaching(name, upload))
+
+    file_input(name, label, lambda *file: attach(Upload(*file)))
+    upload = lab.state.attached.get(name)
     if upload:
         with st.container(horizontal=True, vertical_alignment="center"):
             remark(f"In use: {upload.name}")
-            st.button(
-                "Remove", key=f"remove_{name}", size="small", on_click=st.session_state.pop, args=(name, None)
-            )
+            st.button("Remove", key=f"remove_{name}", size="small", on_click=attach, args=(None,))
     return upload
 
 

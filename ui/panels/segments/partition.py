@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from algorithms import Recommendation, SteppedKMeans, recommend_k, renumber
-from data.packing import labels_from_text, labels_to_text
-from lab.catalog import K_MAX, METHODS, PAGED, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY
+from algorithms import Recommendation, SteppedKMeans, recommend_k
+from data.packing import labels_from_text
+from lab.catalog import K_MAX, METHODS, SEGMENT_LABELS, SEGMENTS_BY
 from lab.settings import SEED, K
-from lab.specs import MAX_K, Change
 from segments import Partition
-from segments.measures.anchors import follows_means
 from segments.partition import BEST_OF_TEN, WIDER_K_MAX, is_cut_short, kmeans, suggested
 from ui.jobs.work import fit
 from ui.scene.fits import Fit, Result, numbered, written_out
@@ -19,13 +17,12 @@ from ui.session.lab import Lab
 from ui.session.loading import distinct_rows
 
 from ..controls import bound
-from ..text import notice
 
 _REFITTED_ROWS = 2000
 """The most that `cluster_stability` draws."""
 
 
-def _suggestion(lab: Lab) -> Fit[Recommendation]:
+def suggestion(lab: Lab) -> Fit[Recommendation]:
     fitted = fit(lab.dataset, recommend_k, k_max=lab[K_MAX], random_state=lab[SEED])
     if is_cut_short(fitted.value) and lab[K_MAX] < WIDER_K_MAX:
         return fit(lab.dataset, recommend_k, k_max=WIDER_K_MAX, random_state=lab[SEED])
@@ -38,47 +35,7 @@ def use_k(lab: Lab, k: int | None) -> None:
     lab.set(*by, SEGMENT_LABELS.reset())
 
 
-def take_over(lab: Lab) -> None:
-    """Put the partition of the page before into the state, so that links, files and Undo keep it.
-
-    A mere look at another page does not replace named segments: its partition is offered instead.
-    """
-    offered, last_step = lab.offered, st.session_state.get("segments_step")
-    st.session_state.segments_step = lab.history.now
-    if offered is None or offered.page == lab.state.page or (result := lab.partition()) is None:
-        return
-    state = lab.state.having(*_pinning(lab, result, offered.page))
-    lab.offered = None
-    if state == lab.state:
-        return
-    if lab[SEGMENT_NAMES] and last_step == lab.history.now:
-        st.button(f"Use the clusters of {PAGED[offered.page][0].name}", on_click=lab.change, args=(state,))
-    else:
-        lab.change(state)
-        st.rerun()
-
-
-def _pinning(lab: Lab, result: Result, page: str) -> list[Change]:
-    labels, X = result.labels, lab.dataset.prepared.X
-    if not 0 <= labels.max() < MAX_K:
-        notice(
-            f"That page found {labels.max() + 1:,} clusters. Segments need 1 to {MAX_K}; these are others.",
-            "warning",
-        )
-        return []
-    if page == "choose_k" and np.array_equal(
-        renumber(labels), renumber(_suggestion(lab).value.suggested_labels)
-    ):
-        return [SEGMENTS_BY.reset(), SEGMENT_LABELS.reset()]
-    method = result.method or PAGED[page][0].key
-    if method not in METHODS:
-        method = "kmeans" if follows_means(X, labels) else "other"
-    if method == "kmeans" and labels.max() + 1 == lab.k and np.array_equal(labels, _by_kmeans(lab)[0].labels):
-        return [SEGMENTS_BY.to(method), SEGMENT_LABELS.reset()]
-    return [SEGMENTS_BY.to(method), SEGMENT_LABELS.to(labels_to_text(labels))]
-
-
-def _by_kmeans(lab: Lab) -> tuple[Partition, Result]:
+def by_kmeans(lab: Lab) -> tuple[Partition, Result]:
     # With the arguments of the k-means page, whose fit this then is.
     fitted = fit(
         lab.dataset, SteppedKMeans, n_clusters=lab.k, init="k-means++", n_init=10, random_state=lab[SEED]
@@ -95,8 +52,8 @@ def present(lab: Lab) -> tuple[Partition, Result]:
         )
         return Partition(labels, _origin(lab), _clusterer(lab, len(set(labels[labels >= 0])))), result
     if lab[SEGMENTS_BY] == "kmeans":
-        return _by_kmeans(lab)
-    fitted = _suggestion(lab)
+        return by_kmeans(lab)
+    fitted = suggestion(lab)
     partition, order = suggested(fitted.value), np.arange(fitted.value.suggested_k)
     result = numbered("The suggested partition.", fitted, partition.labels, "suggested_labels", order)
     return partition, result

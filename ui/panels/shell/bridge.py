@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-import streamlit as st
-
 from lab.catalog import DATA_VIEW
 from lab.settings import PRESENTING
-from ui.session import address, recovery
+from ui.session import recovery
 from ui.session.events import Event, unheard
 from ui.session.lab import Lab
+from ui.session.tokens import tokens_of
 
 from .. import components, downloads
 from ..data import correcting
@@ -16,12 +15,16 @@ from ..visit import explained
 
 
 def _act(lab: Lab, event: Event) -> None:
-    page, handlers = lab.handlers
-    if lab.offered and event.position is not None and event.details.get("page") == lab.offered.page:
-        lab.offered = replace(lab.offered, position=event.position)
+    page, handlers = lab.screen.handlers
+    if (
+        lab.screen.offered
+        and event.position is not None
+        and event.details.get("page") == lab.screen.offered.page
+    ):
+        lab.screen.offered = replace(lab.screen.offered, position=event.position)
     match event.type:
         case "results" | "share" | "lessons":
-            lab.dialog = event
+            lab.screen.dialog = event
         case "watch":
             lab.go("kmeans", 0, play=True)
         case "upload":
@@ -39,11 +42,11 @@ def _act(lab: Lab, event: Event) -> None:
         case "correct":
             correcting.correct(lab, event)
         case "delivered":
-            lab.deliveries.pop(event.details["file"], None)
+            lab.connection.deliveries.pop(event.details["file"], None)
         case "copy" if (file := lab.state.file) and file.content_id == event.details["content"]:
             downloads.send(lab, {"keep": file.content_id}, file.upload.content)
         case "unkept":
-            lab.forgotten.add(event.details["content"])
+            lab.connection.forgotten.add(event.details["content"])
         case "missing":
             recovery.receive(lab, None)
         case name if name in handlers and event.details.get("page") == page:
@@ -52,34 +55,34 @@ def _act(lab: Lab, event: Event) -> None:
 
 def hear(lab: Lab) -> None:
     """Commit what the widgets' callbacks drafted, then act on each new event in order, one step each."""
-    outbox = lab.outbox = components.outbox()
-    with lab.lock:
+    outbox = lab.connection.outbox = components.outbox()
+    with lab.connection.lock:
         lab.commit()
-        for number, event in unheard(outbox, lab.session, max(lab.heard.values(), default=0)):
+        for number, event in unheard(outbox, lab.connection.session, lab.connection.last_heard):
             with explained():
                 _act(lab, event)
-            lab.heard[str(event.details.get("from"))] = number
+            lab.connection.heard[str(event.details.get("from"))] = number
             lab.commit()
 
 
 def show_shell(lab: Lab) -> None:
-    state = lab.state
-    made_for, tokens = st.session_state.get("tokens", (None, None))
-    if made_for is not state:
-        st.session_state.tokens = _, tokens = state, address.tokens(state)
-    lab.query = {"s": tokens.link} if tokens.link else {}
+    state, connection = lab.state, lab.connection
+    if connection.tokens is None or connection.tokens[0] is not state:
+        connection.tokens = state, tokens_of(state)
+    tokens = connection.tokens[1]
+    connection.query = {"s": tokens.link} if tokens.link else {}
     file = state.file
     content = file.content_id if file else ""
     kept = {"state": tokens.state, "drawing": tokens.drawing, "file": tokens.file, "content": content}
     data = {
-        "session": lab.session,
-        "heard": max(lab.heard.values(), default=0),
-        "blank": lab.blank,
+        "session": connection.session,
+        "heard": connection.last_heard,
+        "blank": connection.blank,
         "link": tokens.link,
-        "kept": {**kept, "session": lab.session, "step": lab.history.now},
+        "kept": {**kept, "session": connection.session, "step": lab.history.now},
         "upload": file and {"id": content, "name": file.upload.name, "size": len(file.upload.content)},
-        "forgotten": content in lab.forgotten,
-        "awaited": lab.awaited and lab.awaited.id,
+        "forgotten": content in connection.forgotten,
+        "awaited": connection.awaited and connection.awaited.id,
         "page": state.page,
         "presenting": lab[PRESENTING],
         "canUndo": lab.history.earlier is not None,

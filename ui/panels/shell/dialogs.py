@@ -13,7 +13,7 @@ def show_dialog(title: str, width: Literal["medium", "large"], content: Callable
     lab = current()
 
     def close() -> None:
-        lab.dialog = None
+        lab.screen.dialog = None
 
     @st.dialog(title, width=width, on_dismiss=close)
     def dialog() -> None:

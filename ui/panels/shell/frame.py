@@ -19,10 +19,11 @@ from ui.session.lab import Lab, explain
 from .. import components, downloads, player
 from ..data.browser_copy import receive_awaited
 from ..data.source_menu import data_menu, describe
+from ..segments.handover import hand_over
 from ..share import share
 from ..teaching.lessons import lessons
 from ..text import notice
-from ..visit import current, unattended, visitor
+from ..visit import current, explained, unattended, visitor
 from .about import about
 from .bridge import hear, show_shell
 from .dialogs import show_dialog
@@ -79,23 +80,28 @@ def run() -> None:
     if destination.url_path != page.url_path:
         # With the address's own parameters, the switch is one entry in the browser's history and not two.
         st.switch_page(
-            destination, query_params=st.query_params.to_dict() if lab.query is None else lab.query
+            destination,
+            query_params=st.query_params.to_dict() if lab.connection.query is None else lab.connection.query,
         )
 
+    with explained():
+        hand_over(lab)
+    lab.commit()
     messages = _header(lab)
-    if lab.awaited and lab.awaited.snapshot:
+    if lab.connection.awaited and lab.connection.awaited.snapshot:
         return
-    handlers, offered = lab.handlers, lab.offered
+    handlers, offered = lab.screen.handlers, lab.screen.offered
+    lab.screen.steps[lab.state.page] = lab.history.now
     _picture.set(None)
     _framed.set(True)
     try:
         page.run()
     except Exception as error:
-        lab.offered = None
-        _explain(lab, messages, error, pictured=lab.handlers is not handlers)
+        lab.screen.offered = None
+        _explain(lab, messages, error, pictured=lab.screen.handlers is not handlers)
     finally:
         _framed.set(False)
-    _dialog(lab, messages, has_results=lab.offered not in (None, offered))
+    _dialog(lab, messages, has_results=lab.screen.offered not in (None, offered))
 
 
 def _visit(page: str) -> Lab:
@@ -103,17 +109,17 @@ def _visit(page: str) -> Lab:
         st.session_state.lab = arrive(page, st.query_params.to_dict())
     lab: Lab = st.session_state.lab
     visitor.set(lab)
-    if page != lab.page_run:
+    if page != lab.screen.page:
         if page != lab.state.page:  # The visitor chose it, from the menu or with Back.
             lab.change(replace(lab.state, page=page))
-        lab.page_run, lab.dialog = page, None
+        lab.screen.page, lab.screen.dialog = page, None
     return lab
 
 
 def _header(lab: Lab) -> DeltaGenerator:
     """Returns the place of the messages below it."""
     downloads.make_ordered(lab)
-    title, awaited = PAGED[lab.state.page][1].title, lab.awaited
+    title, awaited = PAGED[lab.state.page][1].title, lab.connection.awaited
     data = awaited.file.upload.name if awaited and awaited.snapshot else describe(lab.dataset)
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         st.html(f'<h1>{title}</h1><p class="cl-remark">{escape(data)}</p>')
@@ -144,7 +150,7 @@ def _explain(lab: Lab, messages: DeltaGenerator, error: Exception, pictured: boo
 
 
 def _dialog(lab: Lab, messages: DeltaGenerator, has_results: bool) -> None:
-    event, offered = lab.dialog, lab.offered
+    event, offered = lab.screen.dialog, lab.screen.offered
     if event is None:
         return
     if event.type == "share":
@@ -159,6 +165,6 @@ def _dialog(lab: Lab, messages: DeltaGenerator, has_results: bool) -> None:
             lambda: show_results(lab.dataset, results_at(lab, offered, event.position)),
         )
     else:
-        lab.dialog = None
+        lab.screen.dialog = None
         with messages:
             notice("There are no results yet, since the method has not run.")

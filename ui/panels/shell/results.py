@@ -1,6 +1,7 @@
 """The Results dialog: every page hands back its labels through it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -15,63 +16,57 @@ from data.keys import digest
 from data.script import embeds_rows, reproducing_script
 from data.table import free_name
 from data.wording import counted
-from lab.catalog import SEGMENT_NAMES, SEGMENTS_VIEW
+from lab.catalog import SEGMENT_NAMES
 from lab.specs import MAX_K
 from ui.jobs.work import compute
 from ui.scene.fits import Result, truth_sentence, written_out
 from ui.scene.parts import labels_at
-from ui.session.lab import Lab, Offered
+from ui.session.lab import Lab
+from ui.session.screen import Offered
 
 from ..downloads import download_button
+from ..segments.handover import to_segments
 from ..segments.naming import names_for
 from ..text import notice, remark
 from ..visit import current
 
+Maker = Callable[[float | None], Result]
+"""Called only when the result is asked for, with the player's position."""
 
-def offer(
-    *makers: Callable[[float | None], Result],
-    position: float | None = None,
-    named: bool = True,
-    run: str = "",
-) -> None:
-    """Say what this page's results are. The first is what is on the screen.
 
-    Each is made only when asked for, from the player's position. `position` stands in until that is known,
-    and again whenever `run` changes.
-    `named` says that the frames lead to that one partition, rather than each showing another. The names that
-    the visitor gave to its clusters then go into the player's legend.
-    """
+def offer(*makers: Maker) -> None:
+    """Say what this page's run ends in. The first is on the screen, and its names go in the legend."""
     lab = current()
-    page, key, before = lab.state.page, lab.dataset.key, lab.offered
-    known = (
-        before.position
-        if before and (before.page, before.dataset_key, before.run) == (page, key, run)
-        else None
-    )
-    lab.offered = Offered(page, key, makers, position if known is None else known, run, ending=named)
-    names = (
-        names_for(lab, makers[0](lab.offered.position).labels, only_if_given=True)
-        if named and lab[SEGMENT_NAMES]
-        else []
-    )
-    if names != st.session_state.get(f"legend_{page}", []):
-        # The player was drawn before its partition was known.
-        st.session_state[f"legend_{page}"] = names
+    page, screen = lab.state.page, lab.screen
+    offered = _put(lab, Offered(page, lab.dataset.key, makers, None, ending=True))
+    has_legend = lab[SEGMENT_NAMES] and screen.handlers[0] == page
+    names = names_for(lab, offered.first().labels, only_if_given=True) if has_legend else []
+    if names != screen.legends.get(page, []):
+        screen.legends[page] = names
         st.rerun()
 
 
-def to_segments(result: Result) -> None:
-    """Go on to the Segments page with these clusters."""
+def offer_frames(maker: Maker, position: float | None, run: str = "") -> None:
+    """For a page whose frames each show another partition.
+
+    `position` stands in until the player's is known, and again whenever `run` changes.
+    """
     lab = current()
-    lab.offered = Offered(lab.state.page, lab.dataset.key, [lambda position: result], None)
-    lab.set(SEGMENTS_VIEW.reset())
-    st.session_state.pop("segments_step", None)  # This is a choice, and no mere look.
-    lab.go("segments")
+    _put(lab, Offered(lab.state.page, lab.dataset.key, [maker], position, run))
+
+
+def _put(lab: Lab, offered: Offered) -> Offered:
+    """Where the player stood is remembered for as long as the run is the same."""
+    before = lab.screen.offered
+    if before and before.position is not None and before.subject == offered.subject:
+        offered = replace(offered, position=before.position)
+    lab.screen.offered = offered
+    return offered
 
 
 def results_at(lab: Lab, offered: Offered, position: float | None) -> list[Result]:
     """The page's results. In the middle of a run, the clusters on the screen come before them."""
-    results, build = [make(position) for make in offered.makers], lab.scene
+    results, build = [make(position) for make in offered.makers], lab.screen.scene
     if not (offered.ending and position and build):
         return results
     key = digest("on screen", offered.page, lab.dataset.key, lab.state.settings, position)

@@ -28,7 +28,7 @@ _MOMENTS_MISTAKE = (
 def open_button(lab: Lab, step: Step, label: str, **options: Any) -> None:
     def open_it() -> None:
         lab.open_step(step)
-        lab.dialog = None
+        lab.screen.dialog = None
 
     st.button(label, on_click=open_it, **options)
 

@@ -26,7 +26,7 @@ def _ways_to_give(lab: Lab, course: Course, key: str) -> None:
     def present() -> None:
         lab.set(PRESENTING.to(True))
         lab.open_step(course.steps[0])
-        lab.dialog = None
+        lab.screen.dialog = None
 
     st.button(
         "Present from the start", type="primary", icon=":material/play_arrow:", on_click=present, key=key

@@ -1,0 +1,75 @@
+"""Going to Segments from a method's page is an action that writes that page's clusters into the state.
+
+Segments itself then reads only the state, so links, files and Undo keep what it shows.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from algorithms import renumber
+from data.packing import labels_to_text
+from lab.catalog import METHODS, PAGED, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, SEGMENTS_VIEW
+from lab.specs import MAX_K, Change
+from segments.measures.anchors import follows_means
+from ui.scene.fits import Result
+from ui.session.lab import Lab
+
+from ..visit import current
+from .partition import by_kmeans, suggestion
+
+PAGE = "segments"
+
+
+def hand_over(lab: Lab) -> None:
+    """On arriving by the menu. After a mere look at another page, named segments stay."""
+    offered, step = lab.screen.offered, lab.history.now
+    if lab.state.page != PAGE or offered is None or offered.page == PAGE:
+        return
+    changes = _pinning(lab, offered.first(), offered.page) if offered.dataset_key == lab.dataset.key else []
+    lab.screen.offered = None
+    if lab.state.having(*changes) == lab.state:
+        return
+    if lab[SEGMENT_NAMES] and lab.screen.steps.get(PAGE) == step:
+        lab.change(replace(lab.state, passed_over=(offered.page, tuple(changes))), step=step)
+    else:
+        _take(lab, *changes)
+
+
+def to_segments(result: Result) -> None:
+    """Go on to the Segments page with these clusters."""
+    lab = current()
+    _take(lab, *_pinning(lab, result, lab.state.page), SEGMENTS_VIEW.reset())
+    lab.screen.offered = None
+    lab.go(PAGE)
+
+
+def passed_over(lab: Lab) -> None:
+    if lab.state.passed_over:
+        page, changes = lab.state.passed_over
+        st.button(f"Use the clusters of {PAGED[page][0].name}", on_click=_take, args=(lab, *changes))
+
+
+def _take(lab: Lab, *changes: Change) -> None:
+    lab.change(replace(lab.state.having(*changes), passed_over=None))
+
+
+def _pinning(lab: Lab, result: Result, page: str) -> list[Change]:
+    labels, X = result.labels, lab.dataset.prepared.X
+    if not 0 <= labels.max() < MAX_K:
+        lab.tell(
+            f"That page found {labels.max() + 1:,} clusters. Segments need 1 to {MAX_K}; these are others.",
+            "warning",
+        )
+        return []
+    if page == "choose_k" and np.array_equal(
+        renumber(labels), renumber(suggestion(lab).value.suggested_labels)
+    ):
+        return [SEGMENTS_BY.reset(), SEGMENT_LABELS.reset()]
+    method = result.method or PAGED[page][0].key
+    if method not in METHODS:
+        method = "kmeans" if follows_means(X, labels) else "other"
+    if method == "kmeans" and labels.max() + 1 == lab.k and np.array_equal(labels, by_kmeans(lab)[0].labels):
+        return [SEGMENTS_BY.to(method), SEGMENT_LABELS.reset()]
+    return [SEGMENTS_BY.to(method), SEGMENT_LABELS.to(labels_to_text(labels))]

@@ -1,0 +1,59 @@
+"""What is under way between the server and one tab. None of it is the visitor's work."""
+
+import secrets
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+from lab.course import Snapshot
+from ui.jobs.scheduler import Task
+
+from .state import File, State
+from .tokens import Tokens
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+@dataclass(frozen=True)
+class Awaited:
+    """A file that the browser has been asked to send back."""
+
+    id: str
+    file: File
+    """Without its content."""
+    snapshot: Snapshot | None
+    """The state that waits for it, unless it was only set aside."""
+    amend: bool
+
+
+@dataclass(slots=True)
+class Connection:
+    session: str = field(default_factory=new_id)
+    lock: "threading.RLock" = field(default_factory=threading.RLock)
+    """Held from hearing events to committing them, since a run may overlap the one that it replaces."""
+    blank: bool = True
+    """Whether the visit began without a link."""
+    query: dict[str, str] | None = None
+    """What the shell last wrote into the address."""
+    tokens: tuple[State, Tokens] | None = None
+    """The last state that was packed for the browser."""
+    outbox: Any = None
+    heard: dict[str, int] = field(default_factory=dict)
+    """The number of the last event from each widget."""
+    order: tuple[str, Task[bytes | str]] | None = None
+    """A file that was asked for."""
+    deliveries: dict[str, bytes] = field(default_factory=dict)
+    """Files for the browser, until it says that it has them."""
+    awaited: Awaited | None = None
+    forgotten: set[str] = field(default_factory=set)
+    """The contents that the browser is not to keep."""
+
+    @property
+    def last_heard(self) -> int:
+        return max(self.heard.values(), default=0)
+
+    def heard_from(self, widget: str) -> dict[str, Any]:
+        """Tells a widget whether the data that it is sent has taken its events in."""
+        return {"session": self.session, "id": self.heard.get(widget, 0)}
