@@ -10,11 +10,11 @@ import pandas as pd
 
 from algorithms import UserError
 
+from .categories import likely_row_names
 from .columns import describe_columns
 from .recipe import word_key, words_of
 from .table import Table
 from .wording import named
-from .words import likely_row_names
 
 AnyTable = TypeVar("AnyTable", bound=Table)
 BY_NAME = "left out by name"

@@ -1,11 +1,12 @@
 """Choices and plans as links and saved segments hold them. What arrives here is untrusted."""
 
+from dataclasses import fields
 from typing import Any
 
 from algorithms import UserError
 
+from ..checks import Many, Number, Switch, Text
 from ..limits import MAX_COLUMNS
-from ..specs import Many, Number, Switch, Text
 from .plan import ROLES, STATISTICS, By, Measure, Plan
 
 _NAME = Text(10_000)
@@ -22,18 +23,18 @@ class StoredBy:
         specs = dict.fromkeys(("column", *ROLES, "as_of", "level"), _NAME) | {"day_first": Switch(False)}
         if not isinstance(value, dict) or set(value) - set(specs) or not value.get("column"):
             raise UserError(f"{name} must name a column, and the roles of others.")
-        return By(
-            **{key: each if each is None else specs[key].check(key, each) for key, each in value.items()}
-        )
+        return By(**_checked(value, specs))
+
+
+def _checked(record: dict[str, Any], specs: dict[str, Any]) -> dict[str, Any]:
+    return {key: each if each is None else specs[key].check(key, each) for key, each in record.items()}
 
 
 def plan_from(record: Any) -> Plan:
     """From `asdict` of a plan. Raises ValueError, TypeError or KeyError if it is none."""
     by = StoredBy().check("by", record["by"])
-    measures = tuple(
-        Measure(**{key: None if text is None else _NAME.check(key, text) for key, text in each.items()})
-        for each in record["measures"][:MAX_COLUMNS]
-    )
+    texts = {each.name: _NAME for each in fields(Measure)}
+    measures = tuple(Measure(**_checked(each, texts)) for each in record["measures"][:MAX_COLUMNS])
     plan = Plan(
         by,
         measures,
