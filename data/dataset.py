@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from . import Prepared, Table, prepare
+from . import By, Prepared, Table, one_row_each, prepare, without_names
 from .examples import EXAMPLES, TRUTH
 from .keys import digest
 from .sources import Drawing, ExampleSource, Source
@@ -25,6 +25,9 @@ class Preparation:
     orders: tuple[tuple[str, ...], ...] = ()
     """Each is a column's name and then its words, from least to most."""
     row_names: str | None = AUTOMATIC
+    by: By | None = None
+    leave_out: tuple[str, ...] = ()
+    """Rows, by name."""
 
     def scaling_to_keep(self, prepared: Prepared) -> str | None:
         """For a change of columns. Left to itself, it would fall back to raw units once two remain."""
@@ -40,6 +43,14 @@ class Dataset:
     view: View
     key: str
     """Of the prepared numbers alone: whatever is computed from them can be shared under it."""
+    as_read: Table
+    """The source's own table. `table` may have a row for each ID, or leave rows out."""
+
+
+def shaped(table: Table, preparation: Preparation) -> Table:
+    """The rows that are prepared."""
+    table = one_row_each(table, preparation.by) if preparation.by else table
+    return without_names(table, preparation.leave_out, preparation.row_names)
 
 
 def prepare_arguments(source: Source, table: Table, preparation: Preparation) -> dict[str, Any]:
@@ -71,7 +82,8 @@ def prepare_arguments(source: Source, table: Table, preparation: Preparation) ->
 
 def open_dataset(source: Source, preparation: Preparation, table: Table | None = None) -> Dataset:
     """Read and prepare a source; pass its `table` if that is at hand. Raises ValueError with the cause."""
-    table = table or source.table()
+    as_read = table or source.table()
+    table = shaped(as_read, preparation)
     prepared = prepare(table, **prepare_arguments(source, table, preparation))
     view = make_view(digest(source.key, preparation), prepared, preparation.view)
-    return Dataset(source, preparation, table, prepared, view, digest(prepared.X, prepared.X.shape))
+    return Dataset(source, preparation, table, prepared, view, digest(prepared.X, prepared.X.shape), as_read)

@@ -16,6 +16,7 @@ from ._writing import Column, join, write_csv
 from ._xlsx import write_xlsx
 from .preparing import Prepared
 from .recipe import Recipe
+from .summarising import Summarised
 from .table import Table, as_text, free_name, is_number_column
 
 _LATEX = str.maketrans(
@@ -35,12 +36,37 @@ def labelled_csv(
     memberships: ArrayLike | None = None,
     *,
     names: Sequence[str] = (),
+    lines: bool = False,
 ) -> bytes:
     """Every row and column as typed, then its cluster, memberships, filled gaps and why it was left out.
 
     `labels` is (n,) and `memberships` (n, k), for the n rows of `prepared`; `names` has one for each cluster.
+    With `lines`, a table from `one_row_each` gives the lines of its log, each with the cluster of its ID.
     """
-    return extended_csv(table, cluster_columns(table, prepared, labels, memberships, names))
+    added = cluster_columns(table, prepared, labels, memberships, names)
+    return extended_csv(*on_lines(table, added)) if lines else extended_csv(table, added)
+
+
+def on_lines(table: Table, added: Mapping[str, Column]) -> tuple[Table, Mapping[str, Column]]:
+    """The log behind a summary, and for each line what is added to its ID. Any other table is its own log."""
+    if not isinstance(table, Summarised):
+        return table, added
+    rows, spread = table.row_of_line, {}
+    lines = np.flatnonzero(rows >= 0)
+    for name, column in added.items():
+        text, numbers = column.block(0, len(table.frame))
+        spread[name] = (
+            Column(text=text.take(pa.array(rows, mask=rows < 0)))
+            if column.numbers is None
+            else Column(numbers=numbers[rows[lines]], rows=lines)
+        )
+    return table.log, spread
+
+
+def row_sheets(title: str, table: Table, added: Mapping[str, Column]) -> dict[str, Any]:
+    """A workbook's sheet of rows and, if they summarise a log, another of its lines."""
+    lines = {"Lines": extended(*on_lines(table, added))} if isinstance(table, Summarised) else {}
+    return {title: extended(table, added), **lines}
 
 
 def extended_csv(table: Table, added: Mapping[str, Column]) -> bytes:
@@ -66,7 +92,7 @@ def labelled_xlsx(
 ) -> bytes:
     """The rows of `labelled_csv` as a workbook, in which codes such as 007 are text cells."""
     added = cluster_columns(table, prepared, labels, memberships, names)
-    return write_xlsx({"Clusters": extended(table, added)}, progress)
+    return write_xlsx(row_sheets("Clusters", table, added), progress)
 
 
 def cluster_profiles(prepared: Prepared, labels: ArrayLike) -> pd.DataFrame:
@@ -168,6 +194,11 @@ def extended(table: Table, added: Mapping[str, Column]) -> tuple[list[str], list
         Column(text, values.to_numpy(np.float64, na_value=np.nan) if is_number_column(values) else None)
         for text, (_, values) in zip(table.text.columns, table.frame.items(), strict=True)
     ]
+    if isinstance(table, Summarised):  # Nobody typed its numbers, so they take the log's decimal mark.
+        rows = np.arange(len(table.frame))
+        columns[1:] = [
+            each if each.numbers is None else Column(None, each.numbers, rows) for each in columns[1:]
+        ]
     return headers + [free_name(name, taken) for name in added], columns + list(added.values())
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from .dataset import Dataset, prepare_arguments
 from .literals import keywords
 from .sources import Drawing, ExampleSource, Source, Upload
+from .summarising import Summarised
 
 _TEMPLATE = '''"""Reproduces labels from Cluster Lab, and writes them to a new CSV file in the current folder.
 
@@ -36,7 +37,7 @@ while out.exists():
     copy += 1
     out = Path(f"clustered-{{copy}}.csv")
 out.write_bytes(data.labelled_csv(table, prepared, labels{names}))
-print(f"Wrote {{out.resolve()}}: {{len(labels)}} rows clustered.", file=sys.stderr)
+{lines}print(f"Wrote {{out.resolve()}}: {{len(labels)}} rows clustered.", file=sys.stderr)
 '''
 _FINDING = """# The file is given on the command line, or lies beside this script or in this folder.
 name = {name!r}
@@ -45,6 +46,10 @@ path = next((place for place in places if place.is_file()), None)
 if path is None:
     sys.exit(f"There is no file {{places[0]}}. Put it there, or give its path: python {{sys.argv[0]}} PATH")
 table = data.read_table(path.read_bytes(), path.name, data.{options!r})"""
+_LINES = """lines = out.with_stem(f"{{out.stem}}-lines")
+lines.write_bytes(data.labelled_csv(table, prepared, labels{names}, lines=True))
+print(f"Wrote {{lines.resolve()}}: every line with its cluster.", file=sys.stderr)
+"""
 
 
 def embeds_rows(source: Source) -> bool:
@@ -72,4 +77,10 @@ def reproducing_script(dataset: Dataset, code: str, names: Sequence[str] = ()) -
     arguments |= {"columns": list(dataset.prepared.chosen), "scaling": dataset.prepared.scaling}
     named = f", names={list(names)!r}" if names else ""
     code = f"import sklearn\n\n{code}" if "sklearn." in code else code
-    return _TEMPLATE.format(table=_table_code(dataset), arguments=keywords(arguments), code=code, names=named)
+    table, lines, preparation = _table_code(dataset), "", dataset.preparation
+    if isinstance(dataset.table, Summarised):
+        table += f"\ntable = data.one_row_each(table, data.{dataset.table.plan.by!r})"
+        lines = _LINES.format(names=named)
+    if preparation.leave_out:
+        table += f"\ntable = data.without_names(table, {preparation.leave_out!r}, {preparation.row_names!r})"
+    return _TEMPLATE.format(table=table, arguments=keywords(arguments), code=code, names=named, lines=lines)

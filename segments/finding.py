@@ -8,7 +8,7 @@ from typing import Any
 from sklearn.base import clone
 
 from algorithms import UserError, recommend_k, renumber
-from data import Table, prepare, table_from_frame
+from data import By, Table, one_row_each, prepare, table_from_frame, without_names
 from data.recipe import Floats
 
 from .partition import (
@@ -37,6 +37,8 @@ def segment(
     categories: Sequence[Any] = (),
     orders: Mapping[Any, Sequence[str]] | None = None,
     clusterer: Any = None,
+    by: str | By | None = None,
+    leave_out: Sequence[str] = (),
 ) -> FoundSegments:
     """Find named segments in a table.
 
@@ -53,16 +55,24 @@ def segment(
         As in `data.prepare`. Use "log" for skewed amounts.
     clusterer
         A scikit-learn clusterer to use instead; it is cloned.
+    by
+        For a log or a table by year, the column whose IDs repeat: each ID is then one row, as `one_row_each`
+        makes it. A `By` can also name the date, the amount and the day that recency counts from.
+    leave_out
+        Rows to leave out, by name, such as "World".
     """
     source = read_rows(frame_or_path)
     table = source if isinstance(source, Table) else table_from_frame(source, "Your table")
-    index = table.frame.index if isinstance(source, Table) else source.index
+    index = None if isinstance(source, Table) else source.index
     # A frame's own column labels may be numbers, or have spaces that the table's names lack.
     tidy = {} if isinstance(source, Table) else dict(zip(source.columns, table.frame.columns, strict=True))
 
     def names(labels: Any) -> list[str]:
         return [tidy.get(label, label) for label in ([labels] if isinstance(labels, str) else labels)]
 
+    if by is not None:
+        table = one_row_each(table, by if isinstance(by, By) else tidy.get(by, by))
+    table = without_names(table, leave_out)
     prepared = prepare(
         table,
         None if columns is None else names(columns),
@@ -70,7 +80,9 @@ def segment(
         missing=missing,
         categories=names(categories),
         orders={tidy.get(label, label): words for label, words in (orders or {}).items()},
-    ).named_by(index)
+    )
+    if index is not None and by is None:
+        prepared = prepared.named_by(index)
     return FoundSegments(table, prepared, _partition(prepared.X, k, random_state, clusterer), index)
 
 

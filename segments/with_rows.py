@@ -9,6 +9,7 @@ import pandas as pd
 from algorithms._common import Progress, no_progress
 from data import Prepared, Table
 from data.recipe import Floats
+from data.summarising import Summarised
 
 from .arrays import Ints
 from .language.method import method_of
@@ -38,13 +39,20 @@ class FoundSegments(Segments):
         self.clusters, self.index = analysis.clusters, analysis.index
         self.identity = uuid4().hex
         """The same for renamed copies, which share their analysis."""
-        super().__init__(proposed_names(analysis.summary), prepared.recipe, analysis.summary)
+        self._input_index = index
+        plan = table.plan.only(prepared.chosen) if isinstance(table, Summarised) else None
+        super().__init__(proposed_names(analysis.summary), prepared.recipe, analysis.summary, plan)
 
     @property
     def labels(self) -> pd.Series:
-        """Each row's cluster, on the input's index: missing for a row left out, and -1 for noise."""
+        """Each row's cluster, on the input's index: missing for a row left out, and -1 for noise.
+
+        Each line of a log has the cluster of its ID.
+        """
         labels = pd.Series(self.clusters, self.prepared.rows, dtype="Int64", name="cluster")
-        return labels.reindex(range(len(self.index))).set_axis(self.index)
+        labels = labels.reindex(range(len(self.index)))
+        labels = self.table.spread(labels) if isinstance(self.table, Summarised) else labels
+        return labels if self._input_index is None else labels.set_axis(self._input_index)
 
     @property
     def is_judged(self) -> bool:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from algorithms import UserError
 from algorithms._common import Progress, no_progress
-from data import Table, read_table
+from data import Table, read_table, table_from_frame
 from data.recipe import Recipe
+from data.summarising import Plan, Summarised
 from data.wording import quoted
 
 from .language.naming import distinct, proposed_names
@@ -50,17 +51,21 @@ class Segments:
     ----------
     names
         One for each cluster, numbered from 0. Change them in place or with `rename`.
+    plan
+        How a log was made into one row for each ID, if it was.
     """
 
-    def __init__(self, names: Sequence[str], recipe: Recipe, summary: Summary) -> None:
-        self.names, self.recipe, self.summary = list(names), recipe, summary
+    def __init__(
+        self, names: Sequence[str], recipe: Recipe, summary: Summary, plan: Plan | None = None
+    ) -> None:
+        self.names, self.recipe, self.summary, self.plan = list(names), recipe, summary, plan
         self._known: dict[str, Any] = {}
         """What a saved file holds beside these, and rows would give."""
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Segments":
         saved = saving.from_bytes(content)
-        segments = Segments(saved.names, saved.recipe, saved.summary)
+        segments = Segments(saved.names, saved.recipe, saved.summary, saved.plan)
         segments._known = {"judgement": saved.judgement, "anchors": saved.anchors, "method": saved.method}
         return segments
 
@@ -122,22 +127,39 @@ class Segments:
         )
         return renamed
 
+    def rows_of(self, rows: Rows) -> pd.DataFrame | Table:
+        """New rows as these segments take them: a log becomes one row for each ID, as the first did."""
+        source = read_rows(rows)
+        if self.plan is None or isinstance(source, Summarised):
+            return source
+        table = source if isinstance(source, Table) else table_from_frame(source, "New rows")
+        return self.plan.apply(table) if self.plan.reads(table.frame) else source
+
     def assign(self, rows: Rows) -> pd.DataFrame:
         """Give new rows their `cluster` and `name`, with no refit, and flag those `unlike` any segment.
 
         Columns are found by name. The result has the rows' index, and a row with a gap has no cluster,
-        unless the segments were made with `missing="impute"`.
+        unless the segments were made with `missing="impute"`. Each line of a log has the cluster of its ID;
+        `assign(rows_of(log))` has a row for each ID.
         """
-        return assigned_rows(self.recipe, self.anchors(), self.names, read_rows(rows))
+        given = read_rows(rows)
+        source = self.rows_of(given)
+        assigned = assigned_rows(self.recipe, self.anchors(), self.names, source)
+        if source is given or not isinstance(source, Summarised):
+            return assigned
+        lines = source.spread(assigned)
+        return lines if isinstance(given, Table) else lines.set_axis(given.index)
 
     def assigned_csv(self, table: Table) -> bytes:
         """The table as typed, followed by what `assign` says of each row."""
-        return assigned_csv(self.recipe, table, self.assign(table))
+        source = self.rows_of(table)
+        assert isinstance(source, Table)
+        return assigned_csv(self.recipe, source, self.assign(source), lines=source is not table)
 
     def to_bytes(self, progress: Progress = no_progress) -> bytes:
         names = self.rename({}).names
         contents = names, self.method(), self.recipe, self.summary, self.judgement(progress), self.anchors()
-        return saving.to_bytes(saving.Contents(*contents))
+        return saving.to_bytes(saving.Contents(*contents, plan=self.plan))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the segments as JSON, for `load` and for the app."""

@@ -47,7 +47,7 @@ class Lines:
         self.owners, self.count, self.days, self.amounts, self._orders = owners, count, days, amounts, orders
 
     def total(self, values: Floats) -> Floats:
-        return np.bincount(self.owners, np.where(np.isnan(values), 0, values), self.count)
+        return np.bincount(self.owners, np.where(np.isnan(values), 0, values), self.count).astype(np.float64)
 
     def mean(self, values: Floats) -> Floats:
         with np.errstate(invalid="ignore"):

@@ -192,7 +192,11 @@ class Summarised(Table):
 
     def spread(self, values: Values) -> Values:
         """From a value for each ID to one for each line of the log."""
-        return values.reset_index(drop=True).reindex(self.row_of_line).set_axis(self.log.frame.index)
+        lines = values.reset_index(drop=True).reindex(self.row_of_line).set_axis(self.log.frame.index)
+        if isinstance(values, pd.DataFrame):  # A line with no ID raises no flag.
+            for flag in values.select_dtypes(bool):
+                lines[flag] = lines[flag].eq(True)
+        return lines
 
 
 def _days(values: pd.Series, by: By, used: NDArray[np.bool_], notes: Notes) -> Floats:

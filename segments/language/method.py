@@ -1,6 +1,7 @@
 """How the segments were made, and what another k would do to them."""
 
 from data.scaling import EXPLAINED
+from data.summarising import Summarised
 from data.wording import counted, listed
 
 from ..arrays import Ints
@@ -17,6 +18,7 @@ def method_of(analysis: Analysis) -> dict[str, str]:
     ]
     facts = {
         "Table": analysis.table.name,
+        "Summary": " ".join(analysis.table.notes) * isinstance(analysis.table, Summarised),
         "Rows": f"{len(prepared.rows):,} of {len(analysis.table.frame):,} clustered"
         + f", {n_noise:,} of them as noise" * bool(n_noise),
         "Columns": ", ".join(prepared.chosen),

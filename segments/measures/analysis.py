@@ -11,6 +11,7 @@ from algorithms import UserError
 from algorithms._common import Progress, no_progress
 from data import Prepared, Table
 from data.recipe import Floats
+from data.summarising import Summarised
 
 from ..arrays import Ints
 from ..partition import Judgement, Partition, judge
@@ -44,6 +45,8 @@ class Analysis:
         self.clusters: Ints = np.where(labels < 0, -1, np.searchsorted(present, labels))
         self.table, self.prepared, self.partition = table, prepared, replace(partition, labels=self.clusters)
         self.index = table.frame.index if index is None else index
+        if isinstance(table, Summarised):
+            self.index = table.ids.rename(None)  # Named, it would be taken for the column of IDs.
         self.k = len(present)
         self.summary = summarise(table.frame, prepared.rows, prepared.recipe.rules, self.clusters)
         self._known: dict[str, Any] = {}

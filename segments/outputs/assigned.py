@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from data import Table
 from data._writing import Column
-from data.export import extended_csv, filled_cells
+from data.export import extended_csv, filled_cells, on_lines
 from data.recipe import Recipe
 from data.table import text_series, unique_names
 
@@ -30,7 +30,7 @@ def assigned_rows(
     return pd.DataFrame(columns, frame.index)
 
 
-def assigned_csv(recipe: Recipe, table: Table, assigned: pd.DataFrame) -> bytes:
+def assigned_csv(recipe: Recipe, table: Table, assigned: pd.DataFrame, lines: bool = False) -> bytes:
     added = {}
     for header, column in (("cluster", "cluster"), ("cluster_name", "name"), ("unlike", "unlike")):
         added[header] = Column(text=pa.array(assigned[column]))
@@ -41,4 +41,4 @@ def assigned_csv(recipe: Recipe, table: Table, assigned: pd.DataFrame) -> bytes:
     }
     if any(map(len, filled.values())):
         added["imputed"] = filled_cells(recipe, filled, len(table.frame))
-    return extended_csv(table, added)
+    return extended_csv(*on_lines(table, added)) if lines else extended_csv(table, added)

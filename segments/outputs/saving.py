@@ -11,6 +11,8 @@ from data.categories import MAX_LEVELS
 from data.checks import Many, Number, Text
 from data.limits import MAX_COLUMNS, check_bytes
 from data.recipe import Floats, Recipe, Rule
+from data.summarising import Plan
+from data.summarising.stored import plan_from
 
 from ..language.naming import distinct
 from ..language.trust import GRADES
@@ -32,6 +34,7 @@ class Contents:
     summary: Summary
     judgement: Judgement
     anchors: Anchors
+    plan: Plan | None = None
 
 
 def to_bytes(saved: Contents) -> bytes:
@@ -52,6 +55,7 @@ def to_bytes(saved: Contents) -> bytes:
         "anchor_labels": anchors.labels,
         "reach": anchors.reach,
         "agreement": anchors.agreement,
+        "plan": saved.plan and asdict(saved.plan),
     }
     lines = (
         f'"{key}": {json.dumps(value, allow_nan=False, default=lambda array: array.tolist())}'
@@ -156,4 +160,5 @@ def _contents(record: dict[str, Any]) -> Contents:
             _numbers(record["reach"], k, least=0),
             Number(1.0, 0, 1).check("agreement", record["agreement"]),
         ),
+        plan=plan_from(record["plan"]) if record.get("plan") else None,
     )

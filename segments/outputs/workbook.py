@@ -9,7 +9,7 @@ import pyarrow as pa
 from algorithms import Progress
 from data._writing import Column
 from data._xlsx import frame_sheet, write_xlsx
-from data.export import cluster_columns, extended
+from data.export import cluster_columns, row_sheets
 from data.table import free_name
 
 from ..language.method import method_and_trust
@@ -25,7 +25,7 @@ def workbook(analysis: Analysis, names: Sequence[str], progress: Progress) -> by
     added = cluster_columns(analysis.table, analysis.prepared, analysis.clusters, names=names)
     added |= _borderline_columns(analysis, names)
     sheets = {
-        "Rows": extended(analysis.table, added),
+        **row_sheets("Rows", analysis.table, added),
         "Profiles": frame_sheet(_profiles(analysis, names)),
         "Method": frame_sheet(pd.DataFrame(method_and_trust(analysis).items(), columns=["Item", "Detail"])),
     }

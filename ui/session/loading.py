@@ -1,11 +1,12 @@
 """From a state's source to its dataset, through the cache."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from algorithms import count_distinct
+from algorithms import UserError, count_distinct
 from data import ColumnInfo, Table, describe_columns
 from data.categories import can_be_category, unplaced
-from data.dataset import AUTOMATIC, Dataset, Preparation, open_dataset
+from data.dataset import AUTOMATIC, Dataset, Preparation, open_dataset, shaped
 from data.keys import digest
 from data.sources import Source, Upload
 from lab.specs import MAX_K
@@ -17,14 +18,17 @@ _READING_FACTOR = 12
 
 def table_of(source: Source, at_hand: Dataset | None = None) -> Table:
     if at_hand and at_hand.source.key == source.key:
-        return at_hand.table
+        return at_hand.as_read
     needs = _READING_FACTOR * len(source.content) if isinstance(source, Upload) else 0
     return compute(digest("table", source.key), "Reading the data", lambda progress: source.table(), needs)
 
 
 def columns_of(source: Source, table: Table) -> dict[str, ColumnInfo]:
+    """`table` is the source's own, or made from it."""
     return compute(
-        digest("columns", source.key), "Looking at the columns", lambda progress: describe_columns(table)
+        digest("columns", source.key, list(table.frame), len(table.frame), list(table.left_out_rows)),
+        "Looking at the columns",
+        lambda progress: describe_columns(table),
     )
 
 
@@ -49,6 +53,10 @@ def still_applying(preparation: Preparation, source: Source, table: Table) -> Pr
     """The choices made for one table, less those about columns that this one lacks."""
     if preparation == Preparation():
         return preparation
+    for lacking in ({}, {"leave_out": ()}, {"leave_out": (), "by": None}):
+        with suppress(UserError):
+            table, preparation = shaped(table, kept := replace(preparation, **lacking)), kept
+            break
     infos = columns_of(source, table)
     frame = table.frame
     return replace(

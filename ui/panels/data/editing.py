@@ -103,11 +103,11 @@ def _edited(editor: _Editor, edits: Mapping[str, Any]) -> tuple[bytes, ReadOptio
 
 def table(lab: Lab) -> None:
     dataset = lab.dataset
-    source, frame = dataset.source, dataset.table.frame
+    source, frame = dataset.source, dataset.as_read.frame
     # In one container, so that a doubt which comes or goes does not reset the grid below it.
     with st.container():
         if isinstance(source, Upload):
-            correcting.show(lab, source, dataset.table, with_rows=False)
+            correcting.show(lab, source, dataset.as_read, with_rows=False)
     if frame.size > MOST_EDITED_CELLS:
         remark(
             f"The first {min(len(frame), MOST_PREVIEWED):,} rows.",
@@ -118,14 +118,14 @@ def table(lab: Lab) -> None:
     editor: _Editor | None = lab.screen.unfinished.get("editor")
     if editor is None or editor.key not in st.session_state or source.key not in editor.made:
         # Cells are edited as typed and read again, so 007 stays 007 and one reader says what is a number.
-        cells = zip(frame, dataset.table.text.columns, strict=True)
+        cells = zip(frame, dataset.as_read.text.columns, strict=True)
         typed = pd.DataFrame({name: column.to_pylist() for name, column in cells})
-        editor = lab.screen.unfinished["editor"] = _Editor(f"table_{new_id()}", typed, dataset.table, set())
+        editor = lab.screen.unfinished["editor"] = _Editor(f"table_{new_id()}", typed, dataset.as_read, set())
     editor.made = {source.key}
 
     def use_edits() -> None:
         content, options = _edited(editor, st.session_state[editor.key])
-        name = f"{dataset.table.name.removesuffix(' (edited)')} (edited)"
+        name = f"{dataset.as_read.name.removesuffix(' (edited)')} (edited)"
         edited, prepared = Upload(content, name, options, source.private, typed=True), dataset.prepared
         editor.made.add(edited.key)
         kept: dict[str, Any] = {
