@@ -1,8 +1,10 @@
-"""A Gaussian mixture: scikit-learn runs EM, and each half of an iteration is kept as a step."""
+"""A Gaussian mixture: EM from scikit-learn's start, with each half of an iteration kept as a step."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -26,13 +28,14 @@ from ._common import (
     no_progress,
     own_random,
 )
+from ._em import expect, maximise
 from ._nearest import label_dtype
 from ._starts import draw_starts
 from ._tables import check_centers, check_magnitude, check_points
 
 COVARIANCE_TYPES = ("spherical", "diag", "tied", "full")
 _MOST_COVARIANCES = 500_000  # Numbers that each iteration adds to the history, twice.
-_MOST_RESPONSIBILITIES = 20_000_000  # scikit-learn holds several (n, k) tables at once.
+_MOST_RESPONSIBILITIES = 20_000_000  # An E step holds several (n, k) tables at once.
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,11 +139,13 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
                 progress((number + done / max_iter) / n_init, f"Iteration {done + 1}{start}")
 
             report(0)
-            em = self._unfitted(Z, origin, k, random).set_params(max_iter=max_iter, tol=tol)
-            steps = _steps(em, Z, origin, report)
-            if not number or em.lower_bound_ > best:
-                best = em.lower_bound_
-                self.history_, self.n_iter_, self.converged_ = steps, em.n_iter_, em.converged_
+            start = self._unfitted(Z, origin, k, random).set_params(max_iter=max_iter, tol=tol)
+            with _naming_a_collapse():
+                steps, converged = _run(start, Z, origin, report)
+            # scikit-learn compares its starts before their last M step.
+            if not number or steps[-3].log_likelihood > best:
+                best = steps[-3].log_likelihood
+                self.history_, self.n_iter_, self.converged_ = steps, steps[-2].iteration, converged
         last = self.history_[-1]
         self.weights_, self.means_ = last.weights.copy(), last.means.copy()
         self.covariances_, self.labels_ = last.covariances.copy(), last.labels.astype(np.int32)
@@ -173,12 +178,12 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
         check_is_fitted(self)
         return check_magnitude(validate_data(self, X, dtype=np.float64, reset=False)) - self._origin
 
-    def _unfitted(self, Z: Floats, origin: Floats, k: int, random: np.random.RandomState) -> "_WatchedEM":
+    def _unfitted(self, Z: Floats, origin: Floats, k: int, random: np.random.RandomState) -> GaussianMixture:
         """scikit-learn's model, with its start."""
         m, variances = Z.shape[1], Z.var(axis=0)
         # Its floor of 10⁻⁶ under every variance would swamp a column in small units.
         floor = min(1e-6, 1e-3 * variances[np.ptp(Z, axis=0) > 0].min(initial=1))
-        model = _WatchedEM(k, covariance_type=self.covariance_type, reg_covar=floor, random_state=random)
+        model = GaussianMixture(k, covariance_type=self.covariance_type, reg_covar=floor, random_state=random)
         if isinstance(self.init, str):
             check_choice("init", self.init, ("kmeans", "random"))
             if self.init == "kmeans":
@@ -211,46 +216,37 @@ def _check_size(n: int, m: int, k: int, covariance_type: str) -> None:
         )
 
 
-class _WatchedEM(GaussianMixture):
-    """scikit-learn's EM, which shows its parameters at each E step.
-
-    The public way, `warm_start`, does every E step twice and takes 1.9 times as long.
-    """
-
-    def run(self, Z: Floats, watch: Callable[[GaussianMixture, float, Ints], None]) -> Self:
-        self._watch = watch
-        try:
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                return self.fit(Z)
-        except ValueError as error:
-            if "ill-defined empirical covariance" not in str(error):
-                raise
-            raise UserError(
-                "A component collapsed onto a line or a point. Scale the columns, ask for fewer components, "
-                "or use spherical covariances."
-            ) from error
-
-    def _e_step(self, X: Floats, **options: Any) -> tuple[float, Floats]:
-        score, log_responsibilities = super()._e_step(X, **options)
-        kept = GaussianMixture(self.n_components, covariance_type=self.covariance_type)
-        for name in ("weights_", "means_", "covariances_", "precisions_cholesky_"):
-            setattr(kept, name, getattr(self, name))
-        self._watch(kept, float(score), log_responsibilities.argmax(axis=1))
-        return score, log_responsibilities
-
-
-def _steps(
-    em: _WatchedEM, Z: Floats, origin: Floats, report: Callable[[int], None]
-) -> tuple[MixtureStep, ...]:
-    steps, kind = list[MixtureStep](), label_dtype(em.n_components)
-
-    def record(model: GaussianMixture, score: float, winners: Ints) -> None:
-        done = len(steps) // 2
+def _run(
+    model: GaussianMixture, Z: Floats, origin: Floats, report: Callable[[int], None]
+) -> tuple[tuple[MixtureStep, ...], bool]:
+    """The steps from a model's start, and whether they converged. As scikit-learn does, it ends on an E."""
+    steps, scores, max_iter, tol = list[MixtureStep](), [-np.inf], model.max_iter, model.tol
+    labels = frozen(np.full(len(Z), -1, label_dtype(model.n_components)))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.set_params(max_iter=0).fit(Z)
+    for done in count():
+        converged = done > 0 and abs(scores[-1] - scores[-2]) < tol
+        score, shares = expect(model, Z)
         state = frozen(model.weights_), frozen(model.means_ + origin), frozen(model.covariances_), score
-        before = steps[-1].labels if done else frozen(np.full(len(Z), -1, kind))
-        steps.append(MixtureStep("M" if done else "start", done, *state, before, model, origin))
-        steps.append(MixtureStep("E", done + 1, *state, frozen(winners.astype(kind)), model, origin))
+        steps.append(MixtureStep("M" if done else "start", done, *state, labels, model, origin))
+        labels = frozen(shares.argmax(axis=0).astype(labels.dtype))
+        steps.append(MixtureStep("E", done + 1, *state, labels, model, origin))
         report(done)
+        if converged or done == max_iter:
+            break
+        scores.append(score)
+        model = maximise(model, Z, shares)
+    return tuple(steps), converged
 
-    em.run(Z, record)
-    return tuple(steps)
+
+@contextmanager
+def _naming_a_collapse() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        if not isinstance(error, np.linalg.LinAlgError) and "ill-defined empirical" not in str(error):
+            raise
+        raise UserError(
+            "A component collapsed onto a line or a point. Scale the columns, ask for fewer components, "
+            "or use spherical covariances."
+        ) from error
