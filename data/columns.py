@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .table import RULES, Table, is_number_column
+from .table import Table, is_number_column
 from .wording import named
 
 LABEL, ID, DATE, CONSTANT, TEXT = "label", "looks like an ID", "date", "constant", "text"
@@ -110,7 +110,7 @@ def _unmask(infos: dict[str, ColumnInfo], chosen: dict[str, "_NumberColumn"], ta
     guises = {name: column.guise(name == first, stand_out, has_header) for name, column in chosen.items()}
     any_left = not all(is_sure for _, is_sure in guises.values())
     for name, (guise, is_sure) in guises.items():
-        leave_out = is_sure and any_left and table.options.rules == RULES
+        leave_out = is_sure and any_left and table.options.rules > 1
         is_plain = leave_out and guise == ID
         infos[name] = replace(
             infos[name], left_out=guise if leave_out else None, doubt=None if is_plain else guise

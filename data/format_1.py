@@ -5,21 +5,37 @@ off each later rule and takes these choices from here.
 """
 
 import re
+from functools import wraps
+from typing import Any, TypeVar
 
-OPTIONS = {"encoding", "delimiter", "decimal", "header", "skip_rows", "sheet"}
-"""A format-1 script spells out exactly these."""
+from .byte_order import marked_encoding
+
+_Options = TypeVar("_Options")
 ENOUGH_NUMBERS = 6
 """The sheet is the first with this many numbers near its top."""
 TOTAL = r"(?i)^\s*((grand )?totals?|sum|average|summe|gesamt|合计|总计):?\s*$"
 """Only a last row that is called this can be a total."""
-_MARKS = {b"\xff\xfe\0\0": "utf-32", b"\0\0\xfe\xff": "utf-32", b"\xef\xbb\xbf": "utf-8"}
-_MARKS |= {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+
+
+def serving_scripts(options: type[_Options]) -> type[_Options]:
+    """Add `rules=1` to the one call of `ReadOptions` that stands in every format-1 script.
+
+    Nothing else tells such a script, whose sheet, column names and row numbers hold under those rules alone.
+    """
+    make, spelt_out = options.__init__, {"encoding", "delimiter", "decimal", "header", "skip_rows", "sheet"}
+
+    @wraps(make)
+    def with_rules(*arguments: Any, **named: Any) -> None:
+        make(*arguments, **named | ({"rules": 1} if named.keys() == spelt_out else {}))
+
+    options.__init__ = with_rules  # type: ignore[method-assign]
+    return options
 
 
 def encoding(content: bytes) -> str:
     """The encoding in which the saved column names are spelt."""
-    if marked := [name for mark, name in _MARKS.items() if content.startswith(mark)]:
-        return marked[0]
+    if marked := marked_encoding(content):
+        return marked
     even, odd = content[: 2**16 : 2].count(0), content[1 : 2**16 : 2].count(0)
     if max(even, odd) > max(min(len(content), 2**16) / 8, 10 * min(even, odd)):
         return "utf-16-le" if odd > even else "utf-16-be"

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,12 +36,13 @@ ENCODINGS = {
 }
 DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
 DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
-RULES = 2
+RULES = 3
 Margin = tuple[int, str, list[str]]
 """A row outside the data: its line, whether it is "above", "header" or "below", and its cells."""
 _LAST_LINE = 100 * MAX_ROWS
 
 
+@format_1.serving_scripts
 @dataclass(frozen=True)
 class ReadOptions:
     """Overrides for `read_table`. None means "detect"; an option that a format lacks is ignored."""
@@ -68,13 +69,7 @@ class ReadOptions:
     bounds: bool = False
     """Read <0.1 as 0.1, not as missing."""
     rules: int = RULES
-    """1 reads as format-1 links, saved files and scripts expect."""
-
-    def __new__(cls, *_: Any, **given: Any) -> Self:
-        options = super().__new__(cls)
-        if given.keys() == format_1.OPTIONS:
-            vars(options)["_from_format_1_script"] = True
-        return options
+    """1 and 2 read as the links, saved files and scripts of those formats expect."""
 
     def __post_init__(self) -> None:
         for name, choices in (("encoding", ENCODINGS), ("delimiter", DELIMITERS), ("decimal", DECIMALS)):
@@ -96,8 +91,8 @@ class ReadOptions:
         valid = isinstance(codes, list | tuple) and len(codes) <= MAX_COLUMNS and all(map(_is_pair, codes))
         self._require("missing_codes", valid, "pairs of a column's name and a value, both as text")
         self._require("bounds", isinstance(self.bounds, bool), "true or false")
-        self._require("rules", _is_count(self.rules, RULES), f"1 or {RULES}")
-        rules = 1 if vars(self).pop("_from_format_1_script", False) else self.rules or RULES
+        self._require("rules", _is_count(self.rules, RULES), f"a whole number from 1 to {RULES}")
+        rules = self.rules or RULES
         vars(self).update(missing_codes=tuple(map(tuple, codes)), bounds=bool(self.bounds), rules=rules)
 
     def _require(self, name: str, valid: bool, expected: str) -> None:

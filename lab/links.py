@@ -131,7 +131,7 @@ def _record(snapshot: Snapshot) -> tuple[dict[str, Any], bytes]:
         x, y = np.array(source.cells, dtype=np.int64).reshape(-1, 2).T
         rows = np.array([x >> 4, y >> 4, (x & 15) << 4 | y & 15], dtype=np.uint8).tobytes()
     elif isinstance(source, Upload):
-        detected = asdict(ReadOptions())
+        detected = asdict(ReadOptions(rules=2))
         options = {name: value for name, value in asdict(source.options).items() if value != detected[name]}
         described = {"kind": "file", "name": source.name, "options": options}
         described |= {"private": source.private, "typed": source.typed}
@@ -248,7 +248,7 @@ def _source(record: Any, rows: bytes, version: int) -> Source:
         cells = np.column_stack([high_x << 4 | low >> 4, high_y << 4 | low & 15])
         return Drawing(tuple(cells.ravel().tolist()), **_checked(record, _DRAWING_FIELDS))
     options = _entries(record.pop("options", {}), [entry.name for entry in fields(ReadOptions)])
-    # Format 1 names columns as the first reading rules did. Format 2 leaves its own rules unsaid.
+    # Format 1 names columns as the first reading rules did. Later formats leave the second unsaid.
     options = {"rules": min(version, 2), **options}
     details = _checked(
         {"name": "Shared rows", **record}, {"name": _NAME, "private": Switch(True), "typed": Switch(False)}

@@ -9,11 +9,14 @@ from algorithms import UserError
 
 from ..limits import check_bytes
 from ..table import ReadOptions, Table
+from ..wording import Notes
+from .decoding import to_utf8
 from .delimited import read_delimited
 from .grid import Reading
-from .records import looks_like_arff, looks_like_json, read_arff, read_json
+from .records import looks_like_json, read_json
 from .typed import read_npy, read_parquet
-from .unpacking import to_utf8, unpacked
+from .unpacking import unpacked
+from .weka import looks_like_arff, read_arff
 from .workbook import Workbook, workbook_kind
 
 _OTHER_FORMATS = {
@@ -31,10 +34,15 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     The content decides the format, and `options` overrides whatever else is detected. Anything that is
     not a table, or is past the limits, raises ValueError with a message meant for the user.
     """
+    if not isinstance(content, bytes | bytearray):
+        raise UserError(
+            f"content must be the bytes of a file; got {type(content).__name__}. "
+            "Pass Path(name).read_bytes() for a path, or text.encode() for text."
+        )
     check_bytes(len(content), "The file")
     reading = Reading(name, options or ReadOptions())
     try:
-        table = _read(unpacked(content), reading)
+        table = _read(unpacked(bytes(content), reading), reading)
     finally:
         # Arrow would keep its working memory, which the clustering that follows cannot use.
         pa.default_memory_pool().release_unused()
@@ -45,7 +53,7 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
 def sheet_names(content: bytes) -> tuple[str, ...]:
     """A workbook's sheets, even if the chosen one holds no table. Any other file has none."""
     try:
-        content = unpacked(content)
+        content = unpacked(content, Notes())
         return Workbook(content).sheets if workbook_kind(content) else ()
     except UserError:
         return ()
@@ -66,6 +74,6 @@ def _read(content: bytes, reading: Reading) -> Table:
         raise UserError("The file is empty. It needs at least one row of numbers.")
     if _MARKUP.match(text):
         raise UserError(_NOT_A_TABLE.format("a web page, XML or rich text"))
-    if looks_like_arff(text) and reading.current:
+    if looks_like_arff(text) and reading.rules > 1:
         return read_arff(text, reading)
     return (read_json if looks_like_json(text, reading.name) else read_delimited)(text, reading)

@@ -82,7 +82,7 @@ def make_table(
     lines = place.setdefault("lines", np.arange(1, source.num_rows + 1))
     wanted = ~np.isin(lines, options.keep_rows)
     dropped = np.isin(lines, options.drop_rows)
-    repeats = _repeated_headers(source, place.get("margins", ())) & wanted & reading.current
+    repeats = _repeated_headers(source, place.get("margins", ())) & wanted & (reading.rules > 1)
     hidden = dropped | repeats
     cells = {name: as_text(source[at]) for at, name in enumerate(names) if at not in typed}
     if hidden.any():
@@ -101,9 +101,9 @@ def make_table(
             reading.add(f"{quoted(code)} in {quoted(name)} is read as missing.")
 
     labels = [cells[name] for name in cells if name in strays or not is_number_column(frame[name])]
-    totals, suspects = find_totals(uncorrected, labels, reading.current)
+    totals, suspects = find_totals(uncorrected, labels, reading.rules > 1)
     if dropped.any() or options.missing_codes:
-        totals = totals | find_totals(frame.mask(pd.Series(dropped), axis=0), labels, reading.current)[0]
+        totals = totals | find_totals(frame.mask(pd.Series(dropped), axis=0), labels, reading.rules > 1)[0]
     totals = totals & wanted
     reasons = {"row of totals": totals, "repeated header": repeats, "left out by you": dropped}
     left_out = {int(row): reason for reason, rows in reasons.items() for row in np.flatnonzero(rows)}
@@ -151,7 +151,7 @@ def _warn_of_strays(table: Table, cells: dict[str, Any], strays: dict[str, Mask]
         rows = np.flatnonzero(stray)
         shown = [f"{quoted(cells[name][int(row)].as_py())} in {table.places([row])}" for row in rows[:3]]
         examples = listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
-        has_bounds = reading.current and pc.any(pc.match_substring_regex(cells[name], BOUND)).as_py()
+        has_bounds = reading.rules > 1 and pc.any(pc.match_substring_regex(cells[name], BOUND)).as_py()
         reading.warn(
             f"The number column {quoted(name)} has {counted(len(rows), 'other value')}, read as missing: "
             f"{examples}.",

@@ -42,7 +42,7 @@ def read_delimited(text: bytes, reading: Reading) -> Table:
     text = text[declared.end() :] if declared else text
     skip, given = reading.options.skip_rows or 0, reading.options.delimiter
     head = _head(_below(text, skip))
-    if given in (None, "\t") and reading.current and _is_aligned_by_tabs(head):
+    if given in (None, "\t") and reading.rules > 1 and _is_aligned_by_tabs(head):
         text, given = re.sub(rb"(?m)^\t+|(?<=\t)\t+", b"", text), "\t"
         head = _head(_below(text, skip))
         reading.add("Several tabs in a row were read as one.")

@@ -18,7 +18,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 from algorithms import UserError
 
 from ..limits import MAX_COLUMNS, MAX_ROWS, check_bytes, check_shape
-from .grid import Line
+from .grid import Line, Reading
 from .spelling import is_number
 
 DAMAGED = "This workbook is damaged or cut short, or is another kind of document. Save it as xlsx or CSV."
@@ -40,9 +40,12 @@ class Formatting:
     n_cells: int = 0
     """At least how many rows and cells hold values."""
 
-    def applied(self, rows: Iterable[Line], fill: bool) -> Iterator[Line]:
+    def applied(self, rows: Iterable[Line], reading: Reading) -> Iterator[Line]:
         """The rows as they show. A merged number fills its range, and merged text its first column."""
-        waiting, spread = sorted(self.merged if fill else [], reverse=True), dict[int, tuple[int, str]]()
+        waiting, spread = (
+            sorted(self.merged if reading.rules > 1 else [], reverse=True),
+            dict[int, tuple[int, str]](),
+        )
         for line, row in rows:
             while waiting and waiting[-1][0][0] < line:
                 (top, left), (bottom, right) = waiting.pop()

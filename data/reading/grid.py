@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..limits import MAX_COLUMNS, check_shape
-from ..table import RULES, ReadOptions
+from ..table import ReadOptions
 from ..wording import Notes, counted
 from .spelling import COMMENT_START, is_comment
 
@@ -27,8 +27,8 @@ class Reading(Notes):
     def __init__(self, name: str, options: ReadOptions) -> None:
         super().__init__()
         self.name, self.options, self.used = name, options, options
-        self.current = options.rules == RULES
-        """Whether the rules that came after format 1 apply."""
+        self.rules = options.rules
+        """A rule that changes a table applies from some number on, so stored files open as they did."""
 
     def use(self, **found: Any) -> None:
         self.used = replace(self.used, **found)

@@ -35,7 +35,7 @@ class Layout:
     def without_footer(self, grid: Grid, reading: Reading, ragged: bool) -> tuple[Grid, list[Margin]]:
         """The rows down to the last of the data, and the first of those below it."""
         last = reading.options.last_row
-        if last is None and reading.current and self.body:
+        if last is None and reading.rules > 1 and self.body:
             tail = grid.take(slice(-_TAIL_ROWS, None))
             rows = zip(tail.rows(), tail.lengths, strict=False)
             last = self.body.last_line([(line, row[:n] if ragged else row) for (line, row), n in rows])
@@ -76,7 +76,7 @@ def find_layout(
     `spaced` says that whitespace split the rows, so that a title also falls into many cells.
     """
     options, typed = reading.options, [row for _, row in head]
-    rows = [list(map(as_judged, row)) for row in typed] if reading.current else typed
+    rows = [list(map(as_judged, row)) for row in typed] if reading.rules > 1 else typed
     content = [position for position, row in enumerate(rows) if has_content(row)]
     if not content:
         below = " below the skipped rows" if options.skip_rows else ""
@@ -86,17 +86,19 @@ def find_layout(
 
     def is_numbered(at: int) -> bool:
         under = [rows[position] for position in content if position > at]
-        may_be_unlike = reading.current and not body.is_header(rows[at])
+        may_be_unlike = reading.rules > 1 and not body.is_header(rows[at])
         return are_numbered_names(rows[at], under) or (may_be_unlike and are_unlike(rows[at], under))
 
     following = next((position for position in content if position > start), start)
-    is_partial = reading.current and free and body.is_header(rows[start]) and not body.names_all(rows[start])
+    is_partial = (
+        reading.rules > 1 and free and body.is_header(rows[start]) and not body.names_all(rows[start])
+    )
     start = following if is_partial and is_numbered(following) else start  # "Wavelength" above 450, 532, 660.
     numbered = is_numbered(start)
     header = numbered or body.is_header(rows[start])
 
     # NumPy and many instruments write the column names as a comment.
-    is_title = reading.current and free and not numbered and not body.spans(rows[start])
+    is_title = reading.rules > 1 and free and not numbered and not body.spans(rows[start])
     remarks = [at for at in range(following if is_title else start) if is_comment(rows[at])]
     if remarks and options.header is not False and (not header or is_title):
         position = remarks[-1 if free else 0]
@@ -105,7 +107,7 @@ def find_layout(
             start, header = position, True
 
     end = min(start + (options.header_rows or 1), len(rows))
-    if reading.current and not options.header_rows and options.header is not False:
+    if reading.rules > 1 and not options.header_rows and options.header is not False:
         start, end = _header_block(rows, typed, start, body, free)
     under = [rows[position] for position in content if position >= end]
     header |= end > start + 1

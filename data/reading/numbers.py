@@ -79,7 +79,7 @@ def type_columns(
         if spelling is None and (unit := _shared_unit(present)):
             spelling = _spell(pc.replace_substring_regex(present, f"([0-9])[{SPACES}]*{unit}$", r"\1"), False)
             remarks.setdefault(f"Units were removed ({unit})", []).append(name)
-        elif reading.current and (spelling is None or spelling.strays.any()):
+        elif reading.rules > 1 and (spelling is None or spelling.strays.any()):
             spelling = _spell_marked(present, name, name in exact, reading) or spelling
         if spelling and _are_codes(spelling):
             remarks.setdefault("Kept as text because of leading zeros", []).append(name)
@@ -87,7 +87,7 @@ def type_columns(
             spellings[name] = spelling
         elif _number_share(_without(cells, pc.equal(cells, ""))) >= 0.2:
             remarks.setdefault(_PARTLY, []).append(name)
-    for name in _multiple_choices(spellings, reading) if reading.current else ():
+    for name in _multiple_choices(spellings, reading) if reading.rules > 1 else ():
         del spellings[name]
     decimal = reading.options.decimal or _detect_decimal(spellings, reading)
     reading.use(decimal=decimal)
@@ -114,7 +114,7 @@ def _words(name: str, cells: Any, number_columns: Any, reading: Reading) -> Any:
     kept = pc.is_in(pc.ascii_lower(cells), pa.array(["none", "nil", "unknown", "nd"]))
     missing = pc.and_not(pc.is_in(pc.ascii_lower(cells), _MISSING), kept)
     is_na = pc.is_in(cells, pa.array(["NA", "Na"]))
-    if reading.current and pc.any(is_na).as_py() and (name, "NA") not in reading.options.missing_codes:
+    if reading.rules > 1 and pc.any(is_na).as_py() and (name, "NA") not in reading.options.missing_codes:
         others = pc.unique(_sample(_without(cells, missing)))
         among_codes = len(others) and _matches(others, "[A-Z][A-Za-z]|[A-Z]{3,5}").mean() > 0.7
         among_groups = 0 < len(others) <= 20 and not _matches(others, r"\d.*").any()

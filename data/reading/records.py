@@ -1,21 +1,16 @@
-"""Text that names its fields: JSON (records, lines, rows or columns) and ARFF."""
+"""JSON: records, lines, rows or columns."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-import arff
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from algorithms import UserError
 
 from ..limits import MAX_COLUMNS, check_shape
-from ..table import Table, text_series
-from .assembly import NO_ROWS, make_table, table_of_grid
+from ..table import Table
+from .assembly import table_of_grid
 from .grid import Reading, Row, batches, gather
 from .layout import HEAD_ROWS, Layout, find_layout
 
@@ -23,34 +18,7 @@ _NOT_A_TABLE = 'This JSON is not a table. It needs a list of records, such as [{
 _START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?[0-9][0-9.eE+-]*\s*,)')
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},:'))
 _TOP = re.compile(rb"(?:\s*+(?:```|//).*\n){1,50}")
-_DATE = re.compile(r"^(\s*@attribute .* )date( .*)?$", re.IGNORECASE)
 _NEXT_VALUE = re.compile(r"[^\s,]")
-
-
-def looks_like_arff(text: bytes) -> bool:
-    return re.match(rb"(?:\s*+%.*)*+\s*@relation\s", text, re.IGNORECASE) is not None
-
-
-def read_arff(text: bytes, reading: Reading) -> Table:
-    # The library knows no dates and no tabs between keywords.
-    lines = io.StringIO(text.decode(), newline=None)
-    tidy = (_DATE.sub(r"\1string", line.replace("\t", " ")) if "@" in line[:9] else line for line in lines)
-    try:
-        parsed = arff.load(tidy, return_type=arff.DENSE_GEN)
-        names, kinds = zip(*parsed["attributes"], strict=True) if parsed["attributes"] else ((), ())
-        check_shape(columns=len(names))
-        rows = ([_as_cell(cell).removesuffix(".0") for cell in row] for row in parsed["data"])
-        grid = gather(batches(enumerate(rows, 1)))
-    except (arff.ArffException, IndexError) as error:
-        raise UserError(f"This is not valid ARFF ({type(error).__name__}). Save it as CSV.") from None
-    if not grid.columns:
-        raise UserError(NO_ROWS)
-    columns = grid.padded(len(names))
-    # A nominal attribute is a category, even if its values are 1, 2 and 3.
-    nominal = (at for at, kind in enumerate(kinds) if isinstance(kind, list))
-    typed = {at: text_series(pc.if_else(pc.equal(columns[at], ""), None, columns[at])) for at in nominal}
-    reading.add("Read as ARFF.")
-    return make_table(pa.table(columns, names=list(names)), reading, "arff", typed, range(MAX_COLUMNS))
 
 
 def looks_like_json(text: bytes, name: str) -> bool:

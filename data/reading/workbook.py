@@ -94,7 +94,7 @@ class Workbook:
             _, outline = islice(answers, 2)
             formatting.merged += outline["merged"]
             fractions: set[int] = set()
-            rows = formatting.applied(_rows(answers, fractions), reading.current)
+            rows = formatting.applied(_rows(answers, fractions), reading)
             layout, body = _lay_out(rows, reading)
             titles = layout.first_line - 1
             check_shape(rows=formatting.n_rows - titles, cells=formatting.n_cells - titles * layout.width)
@@ -119,7 +119,7 @@ class Workbook:
             except UserError:
                 scores[broken := next(name for name in waiting if name not in scores)] = 0.1
                 reading.warn(f"The sheet {quoted(broken)} is too large or too damaged to be read.")
-        if not reading.current or len(names) == 1:
+        if reading.rules == 1 or len(names) == 1:
             return max(names, key=lambda name: min(counts[name], format_1.ENOUGH_NUMBERS))
         best = next(name for name in names if scores[name] >= 0.7 * max(scores.values()))
         if rivals := [name for name in names if name != best and scores[name] > scores[best] / 4]:

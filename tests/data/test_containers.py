@@ -160,6 +160,66 @@ def test_arff():
     assert read(sparse).frame.to_numpy().tolist() == [[1.5, 0], [0, 4]]
 
 
+def arff(attributes, *rows):
+    declared = "".join(f"@attribute {each}\n" for each in attributes)
+    return read(f"@relation a b\n{declared}@data\n{chr(10).join(rows)}\n".encode())
+
+
+@pytest.mark.parametrize("separator", [",", " , ", " ", "\t", "   "])
+def test_arff_values_stay_whole_however_they_are_separated(separator):
+    attributes = (
+        "n INTEGER [0, 9]",
+        "s string % a remark",
+        f"level{{{separator.join(['1.0', '1.5', '2'])}}}",
+    )
+    rows = (["2.5", "v1.0", "1.0"], ["3", "'5 % off'", "1.5 % cheap"], ["-4", "50%", "2.0"], ["?", "?", "1"])
+    table = arff(attributes, *map(separator.join, rows))
+    assert table.text.to_pydict() == {
+        "n": ["2.5", "3", "-4", ""],
+        "s": ["v1.0", "5 % off", "50%", ""],
+        "level": ["1.0", "1.5", "2", "1.0"],
+    }
+
+
+def test_sparse_arff_starts_from_the_first_level_and_says_that_weights_are_ignored():
+    table = arff(("x real", "kind {1,0}"), "{0 2}, {5}", "{1 0}", "3,0,{0.5}")
+    assert table.frame.to_numpy().tolist() == [[2, "1"], [0, "0"], [3, "0"]]
+    assert table.warnings == ("The rows' weights were ignored.",)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "row", "cause"),
+    [
+        ("y real", "1,x", "line 5: a numeric"),
+        ("y real", "1", "line 5: the row"),
+        ("y {a,b}", "1,c", "line 5: a value is not among"),
+        ("y relational", "1,2", "line 3: the type"),
+        ("x real", "1,2", "line 3: two attributes"),
+        ("y {}", "{0 1}", "line"),
+        ("", "1,2", "line 3"),
+        ("y string", r"1,'\q'", "line 5"),
+        ("y string", "1,'open", "line 5"),
+        ("y string", "1," + "a" * 200_000, "line 5"),
+    ],
+    ids=range(10),
+)
+def test_a_fault_in_arff_is_named_with_its_line(attribute, row, cause):
+    with pytest.raises(ValueError, match=f"not valid ARFF at {cause}"):
+        arff(("x real", attribute), row)
+
+
+@pytest.mark.parametrize("name", ["./a.csv", "licenses_2024.csv", "x/readme_scores.tsv", "../a.txt"])
+def test_a_zip_gives_its_table_whatever_that_is_called(name):
+    beside = dict.fromkeys(["./README.txt", "LICENSE", "x/.DS_Store", "__MACOSX/._a.csv", "Thumbs.db"], b"no")
+    for members in ({name: CSV}, {**beside, name: CSV}):
+        assert read(zipped(members)).frame.to_numpy().tolist() == POINTS
+
+
+def test_a_table_that_is_passed_over_in_a_zip_is_named():
+    table = read(zipped({"licenses.csv": b"1,2", "a.csv": CSV}))
+    assert table.warnings == ("Only “a.csv” is used, though the zip file also holds “licenses.csv”.",)
+
+
 def test_parquet_periods_are_dates():
     frame = DATA.assign(month=pd.period_range("2024-01", periods=20, freq="M"))
     table = read(frame.to_parquet())

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from dataclasses import replace
 
 import pytest
 
@@ -37,3 +38,12 @@ def test_saved_files_and_scripts_keep_their_columns_and_new_uploads_do_not(case)
     )
     assert list(prepare(read_table(content, "a.csv", in_script), then).columns) == then
     assert today is None or list(prepare(read_table(content, "a.csv")).columns) == today
+
+
+def test_format_2_keeps_its_own_guess_of_the_encoding():
+    content = f"πόλη,ύψος,βάρος\n{BODY}".encode("cp1253")
+    record = {"page": "kmeans", "source": {"kind": "file", "name": "a.csv", "options": {}}}
+    snapshot = from_file(b"CLUSTERLAB 2\n" + zlib.compress(json.dumps(record).encode() + b"\0" + content))
+    assert list(from_file(to_file(snapshot)).source.table().frame) == ["рьлз", "эшпт", "вЬспт"]
+    afresh = replace(snapshot, source=replace(snapshot.source, options=ReadOptions()))
+    assert list(from_file(to_file(afresh)).source.table().frame) == ["πόλη", "ύψος", "βάρος"]

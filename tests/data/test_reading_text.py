@@ -1,8 +1,10 @@
 """Delimited text as people save it gives the same numbers as a clean file."""
 
 import csv
+import inspect
 import io
 from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -148,6 +150,10 @@ def test_a_guessed_encoding_is_flagged_and_is_right_or_one_click_away(encoding, 
         ("cp1252", "élève coût Hélène François Zoë Benoît"),
         ("cp1250", "město průtok Příbram Třebíč Děčín Plzeň"),
         ("cp1251", "город площадь Москва Казань Самара Омск"),
+        ("cp1250", "miasto długość Łódź Kraków Gdańsk Poznań"),
+        ("cp1253", "πόλη έκταση Αθήνα Πάτρα Λάρισα Βόλος"),
+        ("cp1254", "şehir sıcaklık İzmir Muğla Eskişehir Aydın"),
+        ("cp950", "城市 面積 臺北 高雄 新竹 花蓮"),
         ("gbk", "城市 面积 北京 上海 广州 深圳"),
         ("cp932", "店舗 売り上げ さいたま つくば 名古屋 いわき"),
         ("cp949", "도시 면적 서울 부산 대구 인천"),
@@ -164,6 +170,33 @@ def test_a_table_of_words_gives_its_encoding_away(encoding, words):
 def test_one_western_word_is_read_as_windows_1252(word):
     table = read(CLEAN.replace("name", word).encode("cp1252"))
     assert (list(table.frame), table.options.encoding) == ([word, "x", "y"], "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_stray_byte_spoils_only_its_own_cell_of_a_marked_file(encoding):
+    text = CLEAN.replace("name", "Größe").replace("Cy", "Cÿ")
+    bare = encoding.replace("-sig", "") if encoding.endswith("sig") else f"{encoding}-le"
+    stray = b"\xe9" if bare == "utf-8" else "\ud800".encode(bare, "surrogatepass")
+    table = read(text.encode(encoding).replace("ÿ".encode(bare), stray))
+    assert table.frame["Größe"].tolist() == ["Ann", "Bob", "C\ufffd", "Di"]
+    assert said(table.warnings, "do not fit")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(encoding):
+    table = read((CLEAN + BODY * 5000 + "Müller,1,2\n").encode(encoding))
+    assert table.frame["name"].iloc[-1] == "Müller"
+
+
+@pytest.mark.parametrize("content", [CLEAN, Path("table.csv"), None])
+def test_content_must_be_bytes(content):
+    with pytest.raises(ValueError, match="bytes of a file"):
+        read_table(content, "table.csv")
+
+
+def test_the_options_show_their_signature():
+    assert list(inspect.signature(ReadOptions).parameters) == list(asdict(ReadOptions()))
+    assert ReadOptions("utf-8", ";", sheet=None) == ReadOptions(encoding="utf-8", delimiter=";")
 
 
 def test_the_wrong_encoding_is_flagged():
@@ -425,7 +458,7 @@ def test_notes_say_what_was_detected():
         {"keep_rows": 3},
         {"missing_codes": [["x", -999]]},
         {"bounds": 1},
-        {"rules": 3},
+        {"rules": 4},
     ],
 )
 def test_options_check_themselves(options):

@@ -104,7 +104,7 @@ def show(lab: Lab, upload: Upload, table: Table, with_rows: bool = True) -> None
         doubts.append(
             _doubt(sentence, {label: {"columns": names, "role": role} for label, role in roles.items()})
         )
-    if upload.options.rules != RULES:
+    if upload.options.rules == 1:
         sentence = (
             "This file is read as it was when it was saved, by rules that miss more totals and headers."
         )
