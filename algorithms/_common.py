@@ -1,7 +1,10 @@
 """Types and argument checks that every method shares."""
 
-from collections.abc import Callable, Collection
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
+from types import FrameType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,6 +31,22 @@ def no_progress(fraction: float, text: str) -> None:
 def stage(progress: Progress, start: float, share: float) -> Progress:
     """The `Progress` of one part of a longer job, which begins at `start` and takes `share` of it."""
     return lambda done, text: progress(start + share * done, text)
+
+
+@contextmanager
+def reporting_calls(report: Callable[[str], None]) -> Iterator[None]:
+    """scikit-learn reports no progress, so its calls stand in for reports, and its loops can be ended."""
+
+    def on_call(frame: FrameType, event: str, argument: Any) -> None:
+        if event == "call" and frame.f_globals.get("__name__", "").startswith(("sklearn.", "scipy.")):
+            report(frame.f_code.co_name)
+
+    tracer = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(tracer)
 
 
 def frozen(array: Array) -> Array:

@@ -102,6 +102,7 @@ def make_view(key: str, prepared: Prepared, columns: tuple[str, ...] = ()) -> Vi
         axes, shares = principal_axes(X[drawn])
         names = (f"PCA 1 ({shares[0]:.0%} of the variance)", f"PCA 2 ({shares[1]:.0%})")
         shown = "their PCA"
-    note = f"All {m} columns are clustered; the picture shows {shown}." if m > 2 else ""
+    clustered = f"All {count} columns are" if (count := len(prepared.chosen)) > 1 else "Its levels are all"
+    note = f"{clustered} clustered; the picture shows {shown}." if m > 2 else ""
     xy = (X[drawn] - origin) @ axes.T
     return View(digest(key, columns), prepared, origin, axes, names, note, drawn, xy)

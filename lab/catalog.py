@@ -293,8 +293,11 @@ SEGMENTS_BY = Setting("segments_by", Text(40))
 """The key of the method that made them. With no labels kept, any but k-means stands for the suggestion."""
 SEGMENT_LABELS = Setting("segment_labels", Text(1_500_000, f"{ascii_letters}{digits}+/="), about_data=True)
 """A partition taken from another page, as `labels_to_text` gives it."""
-SEGMENT_NAMES = Setting("segment_names", Many(Text(100), MAX_K))
-"""Each is a checksum of a segment's rows, a space and its name."""
+SEGMENT_NAMES = Setting("segment_names", Many(Text(500), MAX_K))
+"""The entries of `lab/names.py`."""
+SEGMENTS_MAP = Setting(
+    "segments_map", one_of(map="Whichever shows more", pca="PCA", neighbours="Neighbour map"), about_data=True
+)
 _SEGMENTS = Entry(
     "segments",
     "Segments",
@@ -302,7 +305,7 @@ _SEGMENTS = Entry(
     fails="Any cut can be described: the grade says whether the groups are real, or one cut among many.",
     paper="Hennig, Cluster-wise assessment of cluster stability (2007)",
     page=Page("segments", "Segments", "In practice", SEGMENTS_VIEW),
-    settings=(SEGMENTS_BY, SEGMENT_LABELS, SEGMENT_NAMES),
+    settings=(SEGMENTS_BY, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_MAP),
 )
 
 CATALOG = (

@@ -59,7 +59,7 @@ if usual := (form, method) == ("scatter", "kmeans"):
     bars = Fit(judged.key, f"{judged.code}.persistence", verdict.persistence)
 else:
     bars = fit(lab.dataset, persistence, **common, clusterer=METHODS[method].clusterer, **options)
-choice = Choice(judged, bars, METHODS[method].name, form)
+choice = Choice(judged, bars, METHODS[method].name, form, method)
 dataset, answer = lab.dataset, len(choice.ks)
 start = answer if usual else choice.ks.index(bars.value.best_k)
 
@@ -80,7 +80,7 @@ with picture:
     with st.container(key="verdict"):
         notice(f"{verdict.reason} {choice.disagreement}", "success" if sound else "warning", choice.headline)
     build = scenes.persistence_bars if view == "persistence" else scenes.evidence
-    player.show(build, choice, start=start, follow=False, on={"go_on": go_on})
+    player.show(build, choice, start=start, follow=False, partitions=True, on={"go_on": go_on})
 
 with side:
     if bars.value.bandwidth:

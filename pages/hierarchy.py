@@ -39,7 +39,7 @@ def result(position: float | None) -> Result:
 
 with picture:
     on = {"cut": cut, "replay": lambda event: lab.go(position=0, play=True)}
-    player.show(merging, tree, start=at_k, follow=False, on=on)
+    player.show(merging, tree, start=at_k, follow=False, partitions=True, on=on)
 with frame.details():
     worked.offer("every merge, and the distance matrices", worked.hierarchy, tree)
 results.offer_frames(result, position=at_k, run=tree.key)

@@ -8,7 +8,7 @@ from ui.panels import controls
 from ui.panels.data import preparing
 from ui.panels.downloads import download_button
 from ui.panels.segments import handover, naming, partition, views
-from ui.panels.segments.charts import file_stem
+from ui.panels.segments.charts import file_stem, worked_out
 from ui.panels.segments.new_rows import new_rows
 from ui.panels.shell import frame, results
 from ui.panels.text import remark
@@ -46,11 +46,11 @@ VIEWS = {
 with picture, st.container(key="segments", gap="small"):
     answer = st.empty()
     views.headline(answer, found)
-    describe = VIEWS[controls.views(SEGMENTS_VIEW, width="content")](lab, found)
+    fill_in = VIEWS[controls.views(SEGMENTS_VIEW, width="content")](lab, found)
 
 # Stability takes many refits, so it comes after the rest is on the screen.
 if not found.is_judged:
-    views.worked_out(found, "Measuring stability", found.judgement)
+    worked_out(found, "Measuring stability", found.judgement)
     views.headline(answer, found)
-    if describe:
-        describe()
+if fill_in:
+    fill_in()

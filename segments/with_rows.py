@@ -122,8 +122,9 @@ class FoundSegments(Segments):
     def figure(self, kind: str = "map", columns: Sequence[str] | None = None) -> "Figure":
         """A Plotly figure with a title, a legend and units.
 
-        kind: "map", "profiles", "spread", "others", "makeup", "silhouette" or "splits".
-        columns: those to show, in place of the most telling. A map takes two, and shows PCA otherwise.
+        kind: "map", "pca", "neighbours", "profiles", "spread", "others", "makeup", "silhouette" or
+            "splits".
+        columns: those to show, in place of the most telling. A map takes two.
         """
         from .outputs.figures import figure
 

@@ -15,7 +15,7 @@ from data.summarising import Summarised
 
 from ..arrays import Ints
 from ..partition import Judgement, Partition, judge
-from . import members, splits
+from . import members, neighbours, splits
 from .anchors import Anchors, Cover, centres, cover, distances_to, fit_anchors
 from .rules import SegmentRule, fit_rules
 from .summary import Summary, summarise
@@ -55,6 +55,14 @@ class Analysis:
         if key not in self._known:
             self._known[key] = make()
         return self._known[key]
+
+    def knows(self, key: str) -> bool:
+        """Whether the method of this name would answer at once."""
+        return key in self._known
+
+    def learn(self, key: str, value: object) -> None:
+        """Take the answer of the method of this name from where it was worked out."""
+        self._known[key] = value
 
     def judgement(self, progress: Progress = no_progress) -> Judgement:
         return self._once("judgement", lambda: judge(self.prepared.X, self.partition, progress))
@@ -106,6 +114,18 @@ class Analysis:
         return self._once(
             "cuts", lambda: splits.cuts(self.prepared.X[rows], self.clusters[rows], stability, progress)
         )
+
+    def mapped_rows(self) -> Ints:
+        return splits.sample_of(self.clusters, neighbours.MAPPED_ROWS)
+
+    def pca_hides(self) -> bool:
+        X, rows = self.prepared.X, splits.sample_of(self.clusters, neighbours.MAPPED_ROWS // 2)
+        return self._once("pca_hides", lambda: neighbours.pca_hides(X[rows], self.clusters[rows]))
+
+    def neighbours(self, progress: Progress = no_progress) -> Floats:
+        """The places of `mapped_rows` on the neighbour map."""
+        X, rows = self.prepared.X, self.mapped_rows()
+        return self._once("neighbours", lambda: neighbours.neighbour_plane(X[rows], progress))
 
     def typical(self, most: int) -> list[Ints]:
         """For each segment, the positions in X of the rows nearest to its mean."""

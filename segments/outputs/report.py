@@ -34,6 +34,8 @@ _MOST_FIGURES = 6
 def report(analysis: Analysis, names: Sequence[str], progress: Progress) -> str:
     analysis.judgement(progress)
     analysis.cuts(progress)
+    if analysis.pca_hides():
+        analysis.neighbours(progress)
     progress(1.0, "Drawing the figures")
     sections = {
         "Who they are": [

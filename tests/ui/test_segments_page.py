@@ -1,17 +1,21 @@
 """Which partition the Segments page shows, and where its names go."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.serving import ROOT
+from data.dataset import Preparation
 from data.packing import labels_to_text
 from data.sources import ExampleSource, Upload
 from lab.catalog import SEGMENT_NAMES
 from lab.course import Snapshot
 from lab.links import from_file, from_record, to_file, to_link, to_token
+from ui.scene.wire import pack
 
 
 def opened(token, page):
@@ -107,3 +111,45 @@ def test_the_answer_of_choose_k_arrives_as_the_suggestion():
     answer = shown(app)
     assert count(go(app, "segments")).value == "Suggested"
     assert np.array_equal(shown(app), answer)
+
+
+def said(app):
+    return " ".join(html.proto.body for html in app.get("html"))
+
+
+def test_a_name_that_is_dropped_or_undone_is_reported():
+    app = example("blobs", "segments", segments_by="kmeans", k=4)
+    app.text_input[0].set_value("Mine").run()
+    lab = app.session_state.lab
+    lab.revisit(lab.history.earlier)
+    assert "That undid your segment name “Mine”" in said(app.run())
+    lab.revisit(lab.history.later)
+    assert "Mine" in names(app.run())
+    assert "“Mine” cannot be shown" in said(count(app).set_value("20").run())
+    next(button for button in app.button if button.label == "Forget unused names").click().run()
+    assert lab[SEGMENT_NAMES] == ()
+
+
+@pytest.mark.parametrize("page", ["choose_k", "hierarchy"])
+def test_names_reach_the_legends_of_pages_with_many_partitions(page, monkeypatch):
+    app, scenes = example("blobs", "segments", k=4), []
+    app.text_input[0].set_value("Mine").run()
+    monkeypatch.setattr("ui.scene.wire.pack", lambda scene: scenes.append(scene) or pack(scene))
+    go(app, page)
+    legends = next(panel for panel in scenes[-1].panels if panel.area == "main").legend.values
+    assert {len(legend) for legend in legends if "Mine" in dict(legend).values()} >= {4}
+    assert all("Mine" not in dict(legend).values() for legend in legends if len(legend) == 1)
+
+
+def test_a_partition_from_the_kernel_form_is_named_and_graded():
+    app = example("blobs", "choose_k", form="kernel", clusterer="spectral")
+    lab = app.session_state.lab
+    lab.screen.offered = replace(lab.screen.offered, position=5)
+    assert count(go(app, "segments")).value == "From Spectral"
+    assert re.search("Distinct groups|Stable segments|Arbitrary", said(app))
+
+
+def test_the_header_counts_columns_and_not_levels():
+    rows = pd.DataFrame({"x": np.arange(24) ** 1.1, "like": ["pea", "egg", "melon"] * 8}).to_csv(index=False)
+    state = Snapshot(source=Upload(rows.encode(), "a.csv"), preparation=Preparation(columns=("x", "like")))
+    assert "24 rows, 2 columns" in said(opened(to_token(state), "segments"))

@@ -3,19 +3,18 @@
 import gc
 import inspect
 import os
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
-from types import FrameType
 from typing import Any, TypeVar
 
 from algorithms import Progress, UserError
+from algorithms._common import reporting_calls
 from data.dataset import Dataset
 from data.keys import digest
 from data.literals import call_code
@@ -107,21 +106,6 @@ def compute(key: str, doing: str, work: Callable[[Progress], Value], needs: int 
     return gather([Task(key, doing, work, needs=needs)], 1)[0].result()
 
 
-@contextmanager
-def _reporting(report: Callable[[], None]) -> Iterator[None]:
-    """scikit-learn reports no progress, so its calls stand in for reports, and its loops can be ended."""
-
-    def on_call(frame: FrameType, event: str, argument: Any) -> None:
-        if event == "call" and frame.f_globals.get("__name__", "").startswith(("sklearn.", "scipy.")):
-            report()
-
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(None)
-
-
 def run(method: Callable[..., Value], X: Any, arguments: dict[str, Any], progress: Progress) -> Value:
     """Fit an estimator, ours or scikit-learn's, or call a function of `algorithms`."""
     if not isinstance(method, type):
@@ -130,7 +114,7 @@ def run(method: Callable[..., Value], X: Any, arguments: dict[str, Any], progres
     if "progress" in inspect.signature(model.fit).parameters:
         model.fit(X, progress=progress)
     else:
-        with _reporting(lambda: progress(0, f"Running {method.__name__}")):
+        with reporting_calls(lambda function: progress(0, f"Running {method.__name__}")):
             model.fit(X)
     fitted: Value = model
     return fitted

@@ -6,12 +6,13 @@ from typing import Any
 
 from data.keys import digest
 from data.view import View
+from lab.catalog import SEGMENT_NAMES
 from lab.course import Course, Step
 from lab.lessons import lesson_in
 from lab.settings import LESSON, PRESENTING
 from ui.jobs.work import compute
 from ui.scene import offline, wire
-from ui.scene.parts import with_names
+from ui.scene.parts import with_names, with_typed_names
 from ui.scene.stage import Scene
 from ui.scene.wire import with_cue
 from ui.session.events import Event, Handler
@@ -40,6 +41,12 @@ def _named(view: View, names: Sequence[str], build: Callable[..., Scene], *argum
     return with_names(build(view, *arguments), names)
 
 
+def _named_by_frame(
+    view: View, entries: Sequence[str], build: Callable[..., Scene], *arguments: Any
+) -> Scene:
+    return with_typed_names(build(view, *arguments), entries)
+
+
 def lesson_cue(course: Course, step: Step) -> dict[str, Any]:
     names, titles = [each.name for each in course.steps], [each.title for each in course.steps]
     words = {"question": step.question, "answer": step.answer, "moments": step.moments}
@@ -53,19 +60,22 @@ def show(
     start: float = 0,
     follow: bool = True,
     loops: bool = False,
+    partitions: bool = False,
     on: Mapping[str, Handler] | None = None,
 ) -> None:
     """Play `build(view, *arguments)` for the current dataset.
 
     The player keeps its position while `run` stays the same. A new run opens at `start` (-1 is the end), or,
     with `follow`, at its end if the last one was left there. One that `loops` plays a few times unasked.
-    `on` handles the scene's events.
+    `partitions` says that each frame is another, to be named apart. `on` handles the scene's events.
     """
     lab = current()
     page, cue, title = lab.state.page, lab.cue, f"Cluster Lab: {lab.dataset.table.name}"
     name = f"clusterlab-{page}"
     if names := lab.screen.legends.get(page):
         scene = packed(_named, lab.dataset.view, names, build, *arguments)
+    elif partitions and lab[SEGMENT_NAMES]:
+        scene = packed(_named_by_frame, lab.dataset.view, lab[SEGMENT_NAMES], build, *arguments)
     else:
         scene = packed(build, lab.dataset.view, *arguments)
     if unattended.get():

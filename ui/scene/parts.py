@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from data.view import Floats, View
+from lab.names import name_in, placed
+from segments.language.text import cut
 
 from .marks import Integers, Labels, Mark, Numbers, Points
 from .stage import Axis, Grid, Legend, Plot, Scene
@@ -94,7 +96,7 @@ def row_names(view: View, positions: Integers) -> list[str] | None:
     """For `Points` that stand for these rows of X."""
     if view.prepared.row_names is None or len(positions) > MOST_NAMED:
         return None
-    return [_clipped(name, 40) for name in view.prepared.names_of(positions)]
+    return [cut(name, 40) for name in view.prepared.names_of(positions)]
 
 
 def points(
@@ -147,12 +149,8 @@ def outlines(centres: Floats, covariances: ArrayLike, deviations: float = 1) -> 
     return np.column_stack([centres, deviations * np.sqrt(np.maximum(variances[:, ::-1], 0)), angles])
 
 
-def _clipped(name: str, longest: int = 24) -> str:
-    return name if len(name) <= longest else f"{name[: longest - 1]}…"
-
-
 def legend(count: int, names: Sequence[str] | None = None) -> Legend:
-    return [(j, _clipped(names[j]) if names else str(j)) for j in range(count)] if count <= MAX_LEGEND else []
+    return [(j, cut(names[j], 32) if names else str(j)) for j in range(count)] if count <= MAX_LEGEND else []
 
 
 def with_names(scene: Scene, names: Sequence[str]) -> Scene:
@@ -161,6 +159,29 @@ def with_names(scene: Scene, names: Sequence[str]) -> Scene:
     def named(plot: Plot) -> Plot:
         marks = [replace(mark, names=names) if isinstance(mark, Points) else mark for mark in plot.layers]
         return replace(plot, layers=marks, legend=legend(len(names), names))
+
+    panels = [named(it) if isinstance(it, Plot) and it.area == "main" else it for it in scene.panels]
+    return replace(scene, panels=panels)
+
+
+def with_typed_names(scene: Scene, entries: Sequence[str]) -> Scene:
+    """Where each frame is another partition, its legend has the names that fit its clusters."""
+
+    def frame_legend(rows: Integers, labels: Integers) -> Legend:
+        names = {cluster: name_in(entry) for cluster, entry in placed(entries, rows, labels).items()}
+        count = int(labels.max()) + 1
+        return legend(count, [names.get(cluster, str(cluster)) for cluster in range(count)])
+
+    def named(plot: Plot) -> Plot:
+        dots = next((mark for mark in plot.layers if isinstance(mark, Points)), None)
+        if dots is None or not isinstance(dots.labels, Track):
+            return plot
+        frames = dots.labels.values
+        rows = np.arange(len(frames[0])) if dots.rows is None else dots.rows
+        return replace(
+            plot,
+            legend=Track([frame_legend(rows, each) if each.max() < MAX_LEGEND else [] for each in frames]),
+        )
 
     panels = [named(it) if isinstance(it, Plot) and it.area == "main" else it for it in scene.panels]
     return replace(scene, panels=panels)

@@ -1,6 +1,6 @@
 """The answer to "how many clusters?" beside the bars on screen: its words, its frames and their labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +30,8 @@ class Choice:
     method: str
     """The name of what made the bars' clusters."""
     form: str
+    method_key: str = ""
+    """That method in the catalog, so that Segments can name and refit it."""
 
     @property
     def key(self) -> str:
@@ -113,4 +115,5 @@ class Choice:
                 f"The answer, with k = {k}.", self.judged, verdict.suggested_labels, "suggested_labels"
             )
         summary, labels = f"{self.method} with k = {k}.", self.bars.value.labels[k]
-        return numbered(summary, self.bars, labels, f"labels[{k}]", self.orders(view)[k])
+        result = numbered(summary, self.bars, labels, f"labels[{k}]", self.orders(view)[k])
+        return replace(result, method=self.method_key)

@@ -7,10 +7,11 @@ from typing import Any, Literal, TypeVar
 from algorithms import UserError
 from data.dataset import Dataset, Preparation
 from data.sources import Source, Upload
-from lab.catalog import DATA_VIEW
+from lab.catalog import DATA_VIEW, SEGMENT_NAMES
 from lab.course import Course, Snapshot, Step
 from lab.lessons import LESSONS, OPENING
 from lab.links import FILE_MARK, FILE_SUFFIX, from_file
+from lab.names import name_in, the_names
 from lab.settings import PRESENTING, K
 from lab.specs import Change, Setting
 from ui.jobs.scheduler import log
@@ -177,6 +178,7 @@ class Lab:
         self.watcher.halted.clear()
         if draft.whole and self.screen.offered and self.screen.offered.page != state.page:
             self.screen.offered = None  # A stored state brings its own partition.
+        self._tell_of_lost_names(present, state, draft)
         if draft.step is not None:
             self.history.move_to(draft.step)
         # Moving between pages, or in and out of presenting, is nothing to undo.
@@ -185,6 +187,17 @@ class Lab:
             self.history.amend(state)
         else:
             self.history.push(state)
+
+    def _tell_of_lost_names(self, before: State, after: State, draft: _Draft) -> None:
+        kept = set(map(name_in, after[SEGMENT_NAMES]))
+        if not (lost := [entry for entry in before[SEGMENT_NAMES] if name_in(entry) not in kept]):
+            return
+        if draft.step is not None and draft.step < self.history.now:
+            self.tell(f"That undid your segment {the_names(lost)}. Forward reverses this.", "info")
+        elif draft.step is None and (draft.whole or after.source.key != before.source.key):
+            self.tell(
+                f"Your segment {the_names(lost)} stayed with the data before. Back returns there.", "info"
+            )
 
     def _loaded(self, draft: _Draft) -> tuple[State, Dataset]:
         state, old = draft.state.supplied(), self.dataset

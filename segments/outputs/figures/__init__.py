@@ -1,6 +1,7 @@
 """Plotly figures of segments. Each has a title, a legend and units, so that it can stand alone on a slide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from plotly.graph_objects import Figure
 
@@ -11,8 +12,8 @@ from .columns import makeup_figure, others_figure, profile_figure, spread_figure
 from .map import map_figure
 from .quality import silhouette_figure, splits_figure
 
-_OF_COLUMNS = {
-    "map": map_figure,
+_OF_COLUMNS: dict[str, Callable[..., Figure]] = {
+    **{kind: partial(map_figure, kind=kind) for kind in ("map", "pca", "neighbours")},
     "profiles": lambda analysis, names, columns: profile_figure(analysis.summary, names, columns),
     "spread": spread_figure,
     "others": others_figure,

@@ -27,7 +27,7 @@ _THUMBNAIL = 108
 
 
 def describe(dataset: Dataset) -> str:
-    rows, columns = dataset.prepared.X.shape
+    rows, columns = len(dataset.prepared.X), len(dataset.prepared.chosen)
     return f"{dataset.table.name[:40]}: {counted(rows, 'row')}, {counted(columns, 'column')}"
 
 

@@ -1,17 +1,25 @@
 """A Plotly figure of the segments, in the page's theme, with buttons that save it for a slide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape, unescape
 from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
-from segments import Segments
+from algorithms import Progress
+from data.keys import digest
+from segments import FoundSegments, Segments
+from ui.jobs.work import compute
 from ui.session.lab import new_id
 
 from .. import components
 from ..text import remark
+
+
+def worked_out(found: FoundSegments, doing: str, work: Callable[[Progress], object]) -> None:
+    """Run a slow part as a job. The segments keep what it finds."""
+    compute(digest("segments", found.identity, doing), doing, work)
 
 
 def file_stem(found: Segments) -> str:
@@ -46,7 +54,7 @@ def chart(
                 "displaylogo": False,
                 "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]],
             }
-            config |= {"displayModeBar": "hover" if kind == "map" else False}
+            config |= {"displayModeBar": "hover" if bare else False}
             st.plotly_chart(shown, height=height, config=config, key=f"figure_{kind}", alt=title)
         with st.container(horizontal=True, vertical_alignment="center", key=f"foot_{kind}", gap="xsmall"):
             remark(note or " ")

@@ -19,8 +19,7 @@ from ..controls import file_input
 from ..downloads import download_button
 from ..text import notice, remark
 from ..visit import current
-from .charts import chart, rows_height
-from .views import worked_out
+from .charts import chart, rows_height, worked_out
 
 _LISTED_ROWS = 2000
 

@@ -1,40 +1,25 @@
 """The Segments page's views of the rows at hand."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from html import escape
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from algorithms import Progress
-from data.keys import digest
 from data.wording import counted
 from segments import FoundSegments
-from segments.language.naming import LONGEST_NAME
-from segments.language.text import cut, percent
-from segments.language.trust import STABILITY, stability_text
+from segments.language.text import cut
 from segments.measures.summary import Measure
-from segments.outputs.colours import colour
 from segments.outputs.overview import other_k_table
-from ui.jobs.work import compute
 from ui.session.lab import Lab
 
-from ..controls import bound
 from ..text import remark
-from .charts import chart, rows_height
-from .naming import rename
+from .cards import draw_cards
+from .charts import chart, rows_height, worked_out
+from .map import draw_map
 from .partition import use_k
 
-Value = TypeVar("Value")
 _HEIGHT = 500
 _LISTED_ROWS = 2000
-
-
-def worked_out(found: FoundSegments, doing: str, work: Callable[[Progress], Value]) -> None:
-    """Run a slow part as a job. The segments keep what it finds."""
-    compute(digest("segments", found.identity, doing), doing, work)
 
 
 def headline(place: DeltaGenerator, found: FoundSegments) -> None:
@@ -44,44 +29,18 @@ def headline(place: DeltaGenerator, found: FoundSegments) -> None:
 
 
 def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:
-    """The map and a card for each segment. Returns what fills in their stability, once that is known."""
+    """The map and a card for each segment. Returns what fills in their slow parts."""
     plane, cards = st.columns([11, 10], gap="medium")
-    sentences, facts = found.sentences, []
-    examples = [found.prepared.names_of(rows) for rows in found.analysis.typical(3)]
-    in_words = found.prepared.row_names is not None and found.prepared.row_names.dtype.kind not in "iuf"
-    with cards, st.container(key="cards", gap="xsmall"):
-        for cluster, name in enumerate(found.names):
-            with st.container(key=f"card_{cluster}", gap=None):
-                store = partial(rename, lab, found, cluster)
-                label, shown = f"Name of segment {cluster}", bound(f"name_{cluster}", name, store)
-                st.text_input(
-                    label,
-                    max_chars=LONGEST_NAME,
-                    label_visibility="collapsed",
-                    icon=":material/edit:",
-                    **shown,
-                )
-                facts.append(st.empty())
-
-    def describe() -> None:
-        for cluster, place in enumerate(facts):
-            size = (
-                f"{counted(found.summary.sizes[cluster], 'row')} ({percent(found.summary.shares[cluster])})"
-            )
-            stable = stability_text(found.stability[cluster]) if found.is_judged else "measuring stability…"
-            like = f" Such as {'; '.join(cut(each, 30) for each in examples[cluster])}." * in_words
-            place.html(
-                f'<div class="cl-card" style="--ink:{colour(cluster, dark=st.context.theme.type == "dark")}">'
-                f'<span class="cl-badge">{cluster}</span><b>{escape(size)}</b> · '
-                f'<span title="{escape(STABILITY)}">{stable}</span><br>'
-                f"{escape(sentences[cluster] + like)}</div>"
-            )
-
-    describe()
+    with cards:
+        fill_in_cards = draw_cards(lab, found)
     with plane:
-        view = [name for name in lab.dataset.preparation.view if name in found.prepared.columns]
-        chart(found, "map", view if len(set(view)) == 2 else None, _HEIGHT, bare=True)
-    return describe
+        fill_in_map = draw_map(lab, found)
+
+    def fill_in() -> None:
+        fill_in_cards()
+        fill_in_map()
+
+    return fill_in
 
 
 def _page_of(label: str, measures: Sequence[Measure], width: int) -> list[str] | None:
@@ -118,11 +77,16 @@ def differences(lab: Lab, found: FoundSegments) -> None:
 
 
 def members(lab: Lab, found: FoundSegments) -> None:
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         search = st.text_input("Search", placeholder="A name, an ID or any word", icon=":material/search:")
         options = ["All", *(f"{cluster} · {name}" for cluster, name in enumerate(found.names))]
         cluster = options.index(st.selectbox("Segment", options)) - 1
-    rows = found.members(search, None if cluster < 0 else cluster, _LISTED_ROWS + 1)
+        worked_out(found, "Finding the borderline rows", lambda progress: found.analysis.borderline())
+        n_borderline = sum(map(len, found.analysis.borderline()))
+        only_borderline = st.toggle(f"Only the {n_borderline:,} borderline", key="only_borderline")
+    rows = found.members(
+        search, None if cluster < 0 else cluster, _LISTED_ROWS + 1, borderline=only_borderline
+    )
     if len(rows) > _LISTED_ROWS:
         remark(
             f"The first {_LISTED_ROWS:,} rows, typical ones first. Search for others, or take the workbook."
@@ -136,9 +100,7 @@ def members(lab: Lab, found: FoundSegments) -> None:
         alt="The rows of the segments",
     )
 
-    worked_out(
-        found, "Finding the notable rows", lambda progress: (found.cover().points, found.silhouettes())
-    )
+    worked_out(found, "Finding the notable rows", lambda progress: found.silhouettes())
     table = found.notable().reset_index().rename(columns=str.capitalize).to_html(index=False, border=0)
     st.html(
         f'<h2 class="cl-heading">Rows worth a look</h2><div class="cl-listing" tabindex="0">{table}</div>'

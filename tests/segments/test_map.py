@@ -1,0 +1,35 @@
+"""The neighbour map: when it is chosen, and that it is only a picture."""
+
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+from sklearn.neighbors import KNeighborsClassifier
+
+import clusterlab
+from segments.measures.neighbours import neighbour_plane
+
+
+def corners(count):
+    """Groups that are all equally far apart, which a plane has room for only three of."""
+    X = np.random.RandomState(0).normal(np.eye(12)[np.arange(180) % count], 0.12)
+    return clusterlab.segment(X, scaling="none", clusterer=KMeans(count, n_init=5, random_state=0))
+
+
+def test_it_is_chosen_where_pca_hides_the_segments():
+    assert corners(3).figure().layout.xaxis.title.text.startswith("PCA 1")
+    found = corners(12)
+    figure = found.figure()
+    assert "distorts" in figure.layout.title.subtitle.text
+    assert not found.is_judged
+    xy = np.vstack([np.column_stack([trace.x, trace.y]) for trace in figure.data])
+    assert KNeighborsClassifier().fit(xy, np.sort(found.clusters)).score(xy, np.sort(found.clusters)) > 0.95
+    assert found.figure("pca").layout.xaxis.title.text.startswith("PCA 1")
+
+
+def test_it_reports_progress_and_can_be_stopped():
+    def stop(done, text):
+        if done > 0.1:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        neighbour_plane(np.random.RandomState(0).normal(size=(80, 5)), stop)

@@ -1,0 +1,55 @@
+"""The map of the segments. A neighbour map takes seconds, so PCA stands in for it at first."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from algorithms import UserError
+from data.keys import digest
+from lab.catalog import SEGMENTS_MAP
+from segments import FoundSegments
+from segments.measures.neighbours import DOING, neighbour_plane
+from ui.jobs.work import compute
+from ui.session.lab import Lab
+
+from ..controls import bound
+from .charts import chart
+
+_HEIGHT = 500
+
+
+def draw_map(lab: Lab, found: FoundSegments) -> Callable[[], None]:
+    """Returns what fills in the neighbour map, if one is wanted."""
+    analysis, kind, place = found.analysis, lab[SEGMENTS_MAP], st.empty()
+    view = [name for name in lab.dataset.preparation.view if name in found.prepared.columns]
+    columns = view if len(set(view)) == 2 else None
+    is_wide = len(found.prepared.columns) > 2 and not columns
+    by_neighbours = is_wide and (analysis.pca_hides() if kind == "map" else kind == "neighbours")
+    is_awaited = by_neighbours and not analysis.knows("neighbours")
+    with place:
+        chart(found, "pca" if is_awaited else kind, columns, _HEIGHT, bare=True)
+    if is_wide:
+        st.toggle(
+            "Neighbour map",
+            help="t-SNE keeps alike rows together, where a flat view (PCA) may pile segments up.",
+            **bound("map", by_neighbours, lambda on: lab.set(SEGMENTS_MAP.to("neighbours" if on else "pca"))),
+        )
+
+    def fill_in() -> None:
+        # A dialog is drawn after the page, and should not wait for a picture.
+        if not is_awaited or lab.screen.dialog:
+            return
+        points = found.prepared.X[analysis.mapped_rows()]
+        try:
+            analysis.learn(
+                "neighbours",
+                compute(digest(DOING, points, points.shape), DOING, partial(neighbour_plane, points)),
+            )
+        except UserError:  # It was stopped.
+            lab.set(SEGMENTS_MAP.to("pca"))
+            st.rerun()
+        with place:
+            chart(found, kind, None, _HEIGHT, bare=True)
+
+    return fill_in
