@@ -9,8 +9,10 @@ import numpy as np
 
 from data.table import free_name
 
+from ..measures.series import series_of
 from ..measures.summary import Summary
 from .headings import brief
+from .series import series_names
 from .text import cut, opening
 from .traits import ALIKE, Trait, traits_of
 
@@ -51,6 +53,8 @@ def names_from(summary: Summary, traits: Sequence[Sequence[Trait]]) -> list[Name
     """Each segment gets its best name that is still free, and those with the best names choose first."""
     if len(traits) == 1 and not summary.n_noise:
         return [Name("All rows")]
+    if series := series_of(summary):
+        return [Name(text) for text in distinct(series_names(series))]
     wording = _Wording(summary)
     holders: dict[tuple[str, ...], set[int]] = {}
     for cluster, own in enumerate(traits):

@@ -8,9 +8,11 @@ from data.wording import counted, listed
 
 from ..measures.analysis import Analysis
 from ..measures.rules import Condition, SegmentRule
+from ..measures.series import series_of
 from ..measures.summary import Summary
 from .headings import readable, row_noun
 from .naming import names_from
+from .series import series_points
 from .text import opening, percent
 from .traits import Trait, is_flag, level_of, traits_of
 
@@ -24,6 +26,8 @@ def headline(summary: Summary) -> str:
 
 def points(summary: Summary, most: int = 3) -> list[list[str]]:
     """For each segment, what its proposed name says, and then what else sets it apart most."""
+    if series := series_of(summary):
+        return series_points(series)
     found, traits = [], traits_of(summary)
     for cluster, name in enumerate(names_from(summary, traits)):
         named = {trait.column: summary.measures.index(trait.measure) for trait in name.traits}

@@ -10,8 +10,10 @@ from data.wording import named, quoted
 
 from ...language.text import cut, spoken
 from ...measures.analysis import Analysis
+from ...measures.series import series_of
 from ...measures.summary import Measure, Summary, read_filled
 from ..colours import STRONGEST, colour, rgba, tint
+from .series import series_figure
 from .style import Spec, captions, listing_axis, plain, slide, wrapped
 
 HEATMAP_COLUMNS, SPREAD_COLUMNS = 10, 4
@@ -21,6 +23,8 @@ _LEVELS = ("332288", "88ccee", "117733", "ddcc77", "cc6677", "aa4499", "44aa99",
 
 
 def profile_figure(summary: Summary, names: Sequence[str], columns: Sequence[str] | None = None) -> Figure:
+    if not columns and (series := series_of(summary)):
+        return series_figure(series, summary, names)
     return _heatmap(summary, names, columns, "How the segments differ")
 
 

@@ -1,0 +1,91 @@
+"""Names and sentences for a series of years, which speak of level and trend."""
+
+from collections import Counter
+
+import numpy as np
+
+from data.recipe import Floats
+
+from ..measures.series import Series
+from .text import opening
+from .traits import ALIKE
+
+_LEVELS = {
+    1: ("",),
+    2: ("low", "high"),
+    3: ("low", "mid", "high"),
+    4: ("lowest", "low", "high", "highest"),
+    5: ("lowest", "low", "mid", "high", "highest"),
+}
+
+
+def series_names(series: Series) -> list[str]:
+    """Such as "High and falling". Segments that would share a name give their level as a number."""
+
+    def name(level: str, course: str) -> str:
+        return opening(f"{level}{', ' if ' ' in course else ' and '}{course}" if level else course)
+
+    courses = [_course(series, line) for line in series.means]
+    names = list(map(name, _level_words(series), courses))
+    counts = Counter(names)
+    return [
+        name(f"about {_shown(np.median(line), 2)}", course) if counts[each] > 1 else each
+        for each, line, course in zip(names, series.means, courses, strict=True)
+    ]
+
+
+def series_points(series: Series) -> list[list[str]]:
+    """For each segment, its level and its course, with the numbers."""
+    early, _, late = (
+        "–".join(dict.fromkeys((part[0], part[-1]))) for part in _thirds(np.array(series.periods))
+    )
+    points = []
+    for line in series.means:
+        start, _, end = (part.mean() for part in _thirds(line))
+        course = _course(series, line)
+        turn = {"peak": line.max(), "dip": line.min()}.get(course.split()[0])
+        points.append(
+            [
+                f"usually {_shown(np.median(line))} (against {_shown(np.median(series.overall))} overall)",
+                f"from {_shown(start)} in {early} to {_shown(end)} in {late}",
+                *([] if turn is None else [f"a {course} at {_shown(turn)}"]),
+            ]
+        )
+    return points
+
+
+def _level_words(series: Series) -> list[str]:
+    """By rank, with one word for segments that lie close together."""
+    heights = np.mean([each.contrasts for each in series.measures], axis=0)
+    tiers, tier, floor = {}, -1, -np.inf
+    for cluster in np.argsort(np.median(series.means, axis=1), kind="stable"):
+        if heights[cluster] > floor + ALIKE:
+            tier, floor = tier + 1, heights[cluster]
+        tiers[cluster] = tier
+    words = _LEVELS[min(tier + 1, 5)]
+    # With more tiers than words, the first and last word still go to one tier each.
+    places = range(5) if tier < 5 else [0, *(1 + 3 * each // (tier - 1) for each in range(tier - 1)), 4]
+    return [words[places[tiers[cluster]]] for cluster in range(len(heights))]
+
+
+def _course(series: Series, line: Floats) -> str:
+    """A change counts if it is large for the table or for this line, and exceeds the line's own wobble."""
+    start, middle, end = (part.mean() for part in _thirds(line))
+    deviation = np.median([each.deviation for each in series.measures])
+    wobble = 2 * np.median(np.abs(np.diff(line, 2))) / np.sqrt(len(line) / 3)
+    least = max(ALIKE * min(deviation, np.abs(line).mean()), wobble if len(line) > 8 else 0)
+    if middle > max(start, end) + least:
+        return f"peak in {series.periods[line.argmax()]}"
+    if middle < min(start, end) - least:
+        return f"dip in {series.periods[line.argmin()]}"
+    if abs(end - start) > least:
+        return "rising" if end > start else "falling"
+    return "uneven" if line.std() > max(deviation, np.abs(line).mean()) / 2 else "steady"
+
+
+def _thirds(values: np.ndarray) -> list[np.ndarray]:
+    return np.split(values, [len(values) // 3, -(len(values) // 3)])
+
+
+def _shown(value: float, digits: int = 3) -> str:
+    return f"{float(f'{value:.{digits}g}'):z,.12g}"
