@@ -1,10 +1,13 @@
 """Cluster Lab from Python: `segment` a table, `load` saved segments, or `show` a fit in a notebook.
 
-Once installed, the libraries behind them are `clusterlab.algorithms`, `clusterlab.data` and
-`clusterlab.segments`. Each is imported on first use.
+The libraries behind them are `clusterlab.algorithms`, `clusterlab.data` and `clusterlab.segments`.
+Each is imported on first use.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from ._aliases import LIBRARIES as _LIBRARIES
 
 if TYPE_CHECKING:
     from segments import load, segment
@@ -16,6 +19,8 @@ __all__ = ["load", "segment", "show"]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _LIBRARIES:
+        return import_module(f"{__name__}.{name}")
     if name in ("load", "segment"):
         import segments
 
@@ -28,4 +33,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *__all__, *_LIBRARIES})

@@ -1,6 +1,7 @@
 """Tables in and out: read a file, prepare it for clustering, and hand its rows back with their clusters."""
 
-from . import _moved  # noqa: F401
+import clusterlab  # noqa: F401  # Its aliases keep released paths such as `data.links`.
+
 from .columns import ColumnInfo, describe_columns
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
 from .leaving_out import without_names

@@ -77,7 +77,8 @@ class _StreamedSheet(Worksheet):
     """XlsxWriter's constant-memory mode, with the rows in a buffer.
 
     As it comes, it either spools rows to a temporary file, which an upload must never reach, or keeps an
-    object for each cell, which ten million cells cannot afford.
+    object for each cell, which ten million cells cannot afford. It has no public way between the two,
+    so requirements.txt holds it to the minor version that is tested.
     """
 
     def begin(self, book: Workbook, headers: list[str]) -> None:

@@ -28,6 +28,8 @@ def nested(source: str) -> str:
 class Nest(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root, self.copies = Path(self.root), TemporaryDirectory()
+        if version == "editable":  # It points at the checkout, so that edits take effect.
+            return
         folders = ("clusterlab", ".streamlit", *PACKAGES)
         for path in (root / "app.py", *(path for name in folders for path in (root / name).rglob("*"))):
             if not path.is_file() or "__pycache__" in path.parts:

@@ -1,7 +1,9 @@
 import contextlib
+import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -64,3 +66,30 @@ def is_free(port):
         probe.bind(("127.0.0.1", port))
         return True
     return False
+
+
+NAMES = """
+import sys
+import clusterlab
+assert "numpy" not in sys.modules
+assert clusterlab.algorithms.SteppedKMeans and clusterlab.data.prepare
+assert clusterlab.segments.segment is clusterlab.segment
+from clusterlab.data.links import from_token
+from clusterlab.data.sources import Upload
+assert from_token is clusterlab.lab.links.from_token and Upload is clusterlab.lab.links.Upload
+print(clusterlab.data.__file__)
+"""
+
+
+def test_the_libraries_are_attributes_of_the_installed_package(installed):
+    found = subprocess.check_output([sys.executable, "-c", NAMES], cwd=installed, text=True)
+    assert found.strip() == str(installed / "clusterlab" / "data" / "__init__.py")
+
+
+def test_an_editable_install_runs_the_checkout(tmp_path):
+    build = f"from hatchling.build import build_editable; build_editable({str(tmp_path)!r})"
+    subprocess.run([sys.executable, "-c", build], cwd=ROOT, check=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
+    code = f"import site; site.addsitedir('site'){NAMES}"
+    found = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert Path(found.strip()).samefile(ROOT / "data" / "__init__.py")

@@ -22,7 +22,7 @@ globalThis.clusterLab ??= new Promise((resolve) => { globalThis.announceClusterL
 def _loader_script() -> str:
     css = json.dumps(assets.style("player") + assets.style("app"))
     return f"""{assets.script()}{_MEETING_PLACE}
-document.head.appendChild(document.createElement("style")).textContent = {css};
+document.head.appendChild(document.createElement("style")).textContent = $main.streamlit.withParts({css});
 globalThis.announceClusterLab($main);
 export default () => {{}};
 """

@@ -8,6 +8,7 @@ import { Pad } from "./widgets/pad.js";
 import { Player } from "./player/player.js";
 import { Delivery } from "./widgets/delivery.js";
 import { Shell } from "./shell/shell.js";
+import { PARTS, withParts } from "./shell/streamlit.js";
 import { Slide } from "./widgets/slide.js";
 
 const KINDS = { player: Player, pad: Pad, grid: RawGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide };
@@ -57,3 +58,4 @@ export function playOffline(parent, runs) {
 }
 
 export const maths = { nearestRegion };
+export const streamlit = { PARTS, withParts };

@@ -1,5 +1,8 @@
 // The address bar and the browser's history. Each state of the visitor's work is one entry, so Back returns to it.
 import { keep, recall } from "./kept.js";
+import { tellHostOfAddress } from "./streamlit.js";
+
+const RETRY_MILLISECONDS = 1000;
 
 /** @typedef {{session: string, step: number, state: string, drawing: string, file: string, content: string}} Kept a state, and its tokens */
 
@@ -10,8 +13,10 @@ export class Address {
     this.amends = true;
     /** @type {Kept | null} */
     this.shown = null;
+    this.retry = 0;
     addEventListener("popstate", ({ state }) => {
       if (!state?.clusterlab || sameStep(state.clusterlab, this.shown)) return;
+      clearTimeout(this.retry);
       this.amends = true;
       this.shown = state.clusterlab;
       onReturn(state.clusterlab);
@@ -21,11 +26,25 @@ export class Address {
   /** What this entry held when it was last shown, or else what the tab last showed. @returns {Kept | null} */
   earlier() {
     this.amends = true;
-    return history.state?.clusterlab ?? recall("state");
+    return (recall("behind") ? null : history.state?.clusterlab) ?? recall("state");
   }
 
   /** @param {Kept} kept @param {string} link the token for the address, if the state may stand there */
   write(kept, link) {
+    clearTimeout(this.retry);
+    keep("state", kept);
+    try {
+      this.enter(kept, link);
+      keep("behind", false);
+    } catch {
+      // Safari allows 100 changes of the history in 10 seconds. The steps in between share one entry.
+      keep("behind", true);
+      this.retry = setTimeout(() => this.write(kept, link), RETRY_MILLISECONDS);
+    }
+  }
+
+  /** @param {Kept} kept @param {string} link */
+  enter(kept, link) {
     const query = new URLSearchParams(location.search);
     for (const name of ["s", "lesson"]) query.delete(name);
     if (link) query.set("s", link);
@@ -36,11 +55,9 @@ export class Address {
     else if (JSON.stringify(entry) !== JSON.stringify(kept) || address !== location.pathname + location.search) {
       history.replaceState({ clusterlab: kept }, "", address);
     }
-    // A host that frames the app, as Community Cloud does, keeps its own address in step by this message.
-    if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
+    tellHostOfAddress();
     this.amends = false;
     this.shown = kept;
-    keep("state", kept);
   }
 }
 

@@ -1,5 +1,6 @@
 // Says when the server is out of reach, and asks for a run when it is back. Streamlit alone would do neither.
 import { make } from "../dom.js";
+import { dismissOutageDialog, isDisconnected, watchConnection } from "./streamlit.js";
 
 const SILENCE_MILLISECONDS = 4000;
 const MESSAGE = "The connection is lost. Your work is kept in this browser, and comes back by itself when the server does.";
@@ -8,15 +9,15 @@ export class Connection {
   /** @param {() => void} onBack */
   constructor(onBack) {
     this.onBack = onBack;
-    this.app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
     this.banner = make("div", { class: "cl-notice cl-warning cl-offline", role: "alert" }, MESSAGE);
     this.silent = false;
     this.lost = false;
     this.timer = 0;
-    new MutationObserver(() => this.update()).observe(this.app, { attributeFilter: ["data-test-connection-state"] });
+    this.dialogs = new MutationObserver(dismissOutageDialog);
+    watchConnection(() => this.update());
     // A socket on dead Wi-Fi stays open for minutes, so an action that gets no answer is followed by a knock.
     for (const type of ["click", "change"]) {
-      this.app.addEventListener(type, ({ target }) => {
+      document.addEventListener(type, ({ target }) => {
         if (!(/** @type {HTMLElement} */ (target).closest(".cl-player"))) this.expectAnswer();
       }, true);
     }
@@ -46,10 +47,14 @@ export class Connection {
   }
 
   update() {
-    const lost = this.silent || this.app.dataset.testConnectionState !== "CONNECTED";
+    const lost = this.silent || isDisconnected();
     if (lost === this.lost) return;
     this.lost = lost;
-    if (lost) return void document.body.prepend(this.banner);
+    if (lost) {
+      this.dialogs.observe(document.body, { childList: true, subtree: true });
+      return document.body.prepend(this.banner);
+    }
+    this.dialogs.disconnect();
     this.banner.remove();
     this.onBack();
   }

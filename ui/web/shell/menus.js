@@ -20,11 +20,3 @@ export function tendMenus(player, saveMenu, signal) {
   player.addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && target.matches(":hover") && refocus());
   document.addEventListener("keydown", ({ key }) => key === "Escape" && (saveMenu.open = false), { signal });
 }
-
-/** Streamlit leaves a phone's drawer of pages open over the page that was chosen. @param {MouseEvent} event */
-export function closeDrawer({ target }) {
-  if (!(/** @type {HTMLElement} */ (target).closest("[data-testid=stSidebar] a"))) return;
-  setTimeout(() => /** @type {HTMLElement | null} */ (
-    document.querySelector("[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button")
-  )?.click());
-}

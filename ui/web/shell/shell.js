@@ -3,8 +3,8 @@ import { Address } from "./address.js";
 import { Connection } from "./connection.js";
 import { button, make } from "../dom.js";
 import { isReturn } from "./kept.js";
-import { closeDrawer } from "./menus.js";
 import { outbox } from "./outbox.js";
+import { closeDrawer } from "./streamlit.js";
 import * as vault from "./vault.js";
 
 /** Where Ctrl+Z belongs to the text that is being typed. */

@@ -1,0 +1,64 @@
+// All that we know of Streamlit's markup, which is no part of its interface. A browser test finds each part.
+// Should one go, a style or a convenience is lost, and nothing throws.
+
+const TEST_IDS = {
+  app: "stApp",
+  header: "stHeader",
+  status: "stStatusWidget",
+  drawer: "stSidebar",
+  "drawer-opener": "stExpandSidebarButton",
+  "drawer-closer": "stSidebarCollapseButton",
+  main: "stMain",
+  page: "stMainBlockContainer",
+  column: "stVerticalBlock",
+  wrapper: "stLayoutWrapper",
+  html: "stHtml",
+  caption: "stCaptionContainer",
+  markdown: "stMarkdownContainer",
+  dropzone: "stFileUploaderDropzone",
+  "text-box": "stTextInputRootElement",
+  "typing-hint": "InputInstructions",
+  dialog: "stDialog",
+};
+
+/** A selector for each part. */
+export const PARTS = Object.fromEntries(Object.entries(TEST_IDS).map(([name, id]) => [name, `[data-testid="${id}"]`]));
+
+/** Style sheets write a part as `:--name`. @param {string} css */
+export function withParts(css) {
+  return css.replace(/:--([a-z-]+)/g, (written, name) => PARTS[name] ?? written);
+}
+
+/** @param {string} selector @returns {HTMLElement | null} */
+function find(selector) {
+  return document.querySelector(withParts(selector));
+}
+
+/** Whether Streamlit says that its socket is not open. */
+export function isDisconnected() {
+  return (find(":--app")?.dataset.testConnectionState ?? "CONNECTED") !== "CONNECTED";
+}
+
+/** @param {() => void} onChange */
+export function watchConnection(onChange) {
+  const app = find(":--app");
+  if (app) new MutationObserver(onChange).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
+/** Streamlit's dialog about an outage would block the pad and the player, which need no server. */
+export function dismissOutageDialog() {
+  for (const dialog of document.querySelectorAll(PARTS.dialog)) {
+    if (dialog.textContent?.startsWith("Connection error")) dialog.querySelector("button")?.click();
+  }
+}
+
+/** Streamlit leaves a phone's drawer of pages open over the page that was chosen. @param {MouseEvent} event */
+export function closeDrawer({ target }) {
+  if (!(/** @type {HTMLElement} */ (target).closest(`${PARTS.drawer} a`))) return;
+  setTimeout(() => find(":--drawer[data-collapsed=false] :--drawer-closer button")?.click());
+}
+
+/** A host that frames the app, as Community Cloud does, keeps its own address in step by this message. */
+export function tellHostOfAddress() {
+  if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
+}
