@@ -12,7 +12,6 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.linalg.blas import dsymv
 from scipy.sparse import linalg as sparse_linalg
-from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import ArpackError, ArpackNoConvergence, LinearOperator, splu
 
 from ._common import Floats, Ints
@@ -83,20 +82,25 @@ def smallest_eigenpairs(
 
 def smallest_dense_eigenvectors(laplacian: Floats, count: int, pace: Pace) -> Floats:
     """The same for the Laplacian of a graph that links every pair, which may be overwritten."""
-    constant = np.full((len(laplacian), 1), len(laplacian) ** -0.5)
-    if _suits_lanczos(len(laplacian), count):
-        above_all = 2 * laplacian.diagonal().max()
 
-        def multiply(vector: Floats) -> Floats:
-            pace.tick()
-            # The symmetric product reads half of the matrix, and reading it is the whole cost.
-            return dsymv(-1, laplacian.T, vector, above_all, vector)
+    def multiply(vector: Floats) -> Floats:
+        pace.tick()
+        # The symmetric product reads half of the matrix, and reading it is the whole cost.
+        return dsymv(1, laplacian.T, vector)
 
-        # Tiny weights crowd the eigenvalues at zero, where only the direct method below separates them.
-        with suppress(ArpackError, linalg.LinAlgError):
-            _, vectors = _largest(multiply, constant, count - 1, 40)
-            return np.hstack([constant, vectors])
+    # Tiny weights crowd the eigenvalues at zero, where only the direct method below separates them.
+    with suppress(ArpackError, linalg.LinAlgError):
+        return smallest_by_products(multiply, laplacian.diagonal(), count)
     return linalg.eigh(laplacian, subset_by_index=(0, count - 1), overwrite_a=True)[1]
+
+
+def smallest_by_products(multiply: Callable[[Floats], Floats], degrees: Floats, count: int) -> Floats:
+    """The same by Lanczos iteration alone, for a Laplacian that is known by its products and its diagonal."""
+    size, above_all = len(degrees), 2 * degrees.max()
+    if not _suits_lanczos(size, count):
+        raise linalg.LinAlgError("Too many eigenvectors are wanted for Lanczos iteration.")
+    constant = np.full((size, 1), size**-0.5)
+    return np.hstack([constant, _largest(lambda v: above_all * v - multiply(v), constant, count - 1, 40)[1]])
 
 
 def _smallest_outside(laplacian: sparse.csc_matrix, null: Floats, count: int) -> tuple[Floats, Floats]:
@@ -117,8 +121,11 @@ def _is_shallow(laplacian: sparse.csc_matrix, null: Floats) -> bool:
 
     Such a graph fills in when it is factorised, but needs few Lanczos steps without that.
     """
-    hops = dijkstra(abs(laplacian.T), indices=null.argmax(axis=0), unweighted=True, min_only=True)
-    return bool(hops.max() <= _SHALLOW_HOPS)
+    links, reached = abs(laplacian), np.zeros(len(null), dtype=bool)
+    reached[null.argmax(axis=0)] = True
+    for _ in range(_SHALLOW_HOPS):
+        reached = links @ reached > 0
+    return bool(reached.all())
 
 
 def _shift_invert(laplacian: sparse.csc_matrix, null: Floats, count: int) -> tuple[Floats, Floats]:

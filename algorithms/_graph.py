@@ -77,19 +77,3 @@ def components(matrix: sparse.csr_matrix) -> tuple[int, Ints]:
 def pieces_of(neighbors: Ints) -> tuple[int, Ints]:
     """The `components` of the graph that links each row to its neighbours."""
     return components(affinity(neighbors, np.ones(neighbors.shape)))
-
-
-def dense_laplacian(points: Floats, gamma: float, pace: Pace) -> Floats:
-    """Of the graph that links every pair by exp(-d/γ)."""
-    weights = squared_distances(points, pace)
-    np.fill_diagonal(weights, np.inf)
-    # Measured from the row's nearest point, so that a far outlier's row does not underflow to 0/0.
-    weights -= weights.min(axis=1, keepdims=True)
-    weights /= -gamma
-    np.exp(weights, out=weights)
-    weights /= -2 * weights.sum(axis=1, keepdims=True)
-    laplacian = weights + weights.T
-    del weights
-    np.fill_diagonal(laplacian, -laplacian.sum(axis=1))
-    pace.tick()
-    return laplacian

@@ -13,9 +13,8 @@ from .._nodes import Nodes
 from .._pace import Pace
 from .._sampling import ERCAN_TRIAL_NODES
 from ..cut_search import search_cuts
-from ._run import Problem, Run, follow_cut, learn_graph
+from ._run import MOST_NEIGHBORS, Problem, Run, follow_cut, learn_graph
 
-MOST_NEIGHBORS = 100
 _HOLDING_COUNTS = (10, 14, 20, 28, 40, 60, 80, MOST_NEIGHBORS)
 _SECOND_TRIAL = 20
 _TRIAL_OVERSHOOTS = 2

@@ -6,13 +6,12 @@ from .._common import UserError, check_count, check_positive
 from ._run import MAX_MOVES
 
 
-def check_neighbors(value: Any) -> int | None:
-    """The number of neighbours, or None for "auto"."""
+def check_neighbors(value: Any) -> int | str:
     if not isinstance(value, str):
         return check_count("n_neighbors", value)
-    if value != "auto":
-        raise UserError(f"n_neighbors must be 'auto' or a whole number of at least 1; got {value!r}.")
-    return None
+    if value not in ("best", "auto"):
+        raise UserError(f"n_neighbors must be 'best', 'auto' or a whole number of at least 1; got {value!r}.")
+    return value
 
 
 def check_eta(value: Any) -> float:

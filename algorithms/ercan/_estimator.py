@@ -9,8 +9,9 @@ from .._graph import affinity, neighbors_of
 from .._nodes import NodeClusterer
 from .._pace import Pace
 from ._auto import choose_run
+from ._best import try_neighbors
 from ._checks import check_eta, check_moves, check_neighbors
-from ._report import departures, diagnose, explain
+from ._report import departures, diagnose, doubt, explain
 from ._run import MAX_ITER, Problem, learn_graph
 
 
@@ -21,9 +22,9 @@ class ERCAN(NodeClusterer):
     clusters. Wang, Ma, Nie and Li, *Entropy regularization for unsupervised clustering with adaptive
     neighbors*, Pattern Recognition 125, 108517, 2022.
 
-    With an integer `n_neighbors` and at most `max_samples` rows this is the paper's algorithm, and the
-    labels are the last graph's components, however many. `beyond_paper_` lists what else a fit did: choose
-    K and the start, use landmarks, or merge duplicates.
+    With `n_neighbors="best"` or an integer, and at most `max_samples` rows, this is the paper's algorithm,
+    and the labels are the last graph's components, however many. The default, "auto", is not: `CutSearch`
+    finds its clusters. `beyond_paper_` lists what a fit did that the paper does not.
 
     On g nodes the start takes O(g²) time and memory, and each step one neighbour search and one sparse
     eigenproblem. Beyond `max_samples`, time and memory are linear in the number of rows.
@@ -31,8 +32,9 @@ class ERCAN(NodeClusterer):
     Args:
         n_clusters: The number of components c.
         n_neighbors: K, the setting that matters most: about 5 for thin curves, 20 to 30 for overlapping
-            blobs. "auto" finds the cheapest cut into c clusters by a label-free score, and chooses K and the
-            start to reach it. It copes with scattered background, and always gives c clusters.
+            blobs. "best" runs the paper's algorithm with a few K, and keeps the run that agrees most
+            with `CutSearch`. "auto" takes the clusters of `CutSearch` and builds a graph for them, so it
+            always gives c.
         eta: Scales γ, the weight of the entropy. Near 1e-6 a point keeps only its nearest neighbour; near
             1e6 its K weights are equal.
         max_iter: The most graphs that one run builds.
@@ -53,6 +55,7 @@ class ERCAN(NodeClusterer):
         gamma_: γ, in the data's squared units.
         n_neighbors_: The K used.
         neighbor_scores_: For "auto", the score of each K tried that gave c components; lower is better.
+        neighbor_agreement_: For "best", the adjusted Rand index of each K tried with the cut search.
         started_from_cut_: Whether "auto" held F at the cheapest cut, in place of the paper's start.
         affinity_matrix_: (g, g) sparse S of the last graph; each row sums to 1.
         graph_points_: (g, m) the graph's nodes.
@@ -85,35 +88,36 @@ class ERCAN(NodeClusterer):
         max_iter = check_count("max_iter", self.max_iter)
         asked, eta, moves = check_neighbors(self.n_neighbors), check_eta(self.eta), check_moves(self.moves)
         pace = Pace(progress)
-        points, nodes = self._place_nodes(X, pace, merge_copies=asked is None)
+        points, nodes = self._place_nodes(X, pace, merge_copies=asked == "auto")
         problem = Problem(nodes.points, self.n_clusters, eta, self._units.scale, pace)
 
         def on_step(step: int) -> None:
             # The number of steps is not known ahead; most runs take about ten.
             pace.report(0.2 + 0.7 * step / (step + 5), f"Building graph {step + 1}")
 
-        choice = None
-        if asked is None:
-            choice = choose_run(problem, nodes, max_iter)
-            run, labels = choice.run, choice.labels
-        if choice is None or moves is not None:
+        choice = choose_run(problem, nodes, max_iter) if asked == "auto" else None
+        trials = try_neighbors(problem, nodes, max_iter) if asked == "best" else []
+        run = choice.run if choice else trials[0].run if trials else None
+        if run is None or moves is not None:
             on_step(0)
-            run = learn_graph(
-                problem, min(asked or run.n_neighbors, len(nodes.rows) - 1), max_iter, on_step, moves
-            )
-            labels = run.last.labels
+            count = run.n_neighbors if run else min(int(asked), len(nodes.rows) - 1)
+            run = learn_graph(problem, count, max_iter, on_step, moves)
+        labels = choice.labels if choice and moves is None else run.last.labels
 
         self._label_rows(points, nodes, labels, pace)
         self.history_, self.n_iter_ = run.steps, len(run.steps)
         self.gamma_ = problem.gamma * problem.scale**2
         self.n_neighbors_ = run.n_neighbors
         self.neighbor_scores_ = {} if choice is None else choice.scores
+        self.neighbor_agreement_ = dict(sorted((trial.run.n_neighbors, trial.agreement) for trial in trials))
         self.affinity_matrix_ = affinity(run.last.neighbors, run.last.weights).sorted_indices()
         self.plain_neighbors_ = frozen(neighbors_of(nodes.points, run.n_neighbors, pace=pace)[0])
         self.converged_ = run.last.n_components == self.n_clusters
         self.outcome_ = diagnose(problem, run)
         self.started_from_cut_ = choice is not None and choice.from_cut and moves is None
         self.message_ = explain(self.outcome_, problem, run, self.started_from_cut_)
+        if trials and moves is None:
+            self.message_ += doubt(trials[0].agreement)
         self.beyond_paper_ = departures(nodes, len(points), run, self.n_neighbors, self.started_from_cut_)
         progress(1.0, "Done")
         return self

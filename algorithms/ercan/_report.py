@@ -6,12 +6,12 @@ import numpy as np
 
 from .._nodes import Nodes, most_copies
 from .._sampling import distinct_rows
-from ._auto import MOST_NEIGHBORS
-from ._run import Problem, Run
+from ._run import MOST_NEIGHBORS, Problem, Run
 
+_DOUBTFUL = 0.8
 _OUTLIER_REACH = 20
 _MOST_CLUSTERS_ADVISED = 200
-_AUTO = "set the neighbours to auto"
+_CUT = "use the cut search"
 
 Outcome = Literal[
     "converged",
@@ -50,6 +50,13 @@ def explain(outcome: Outcome, problem: Problem, run: Run, from_cut: bool) -> str
     return " ".join([account, *_cautions(outcome, problem, run)])
 
 
+def doubt(agreement: float) -> str:
+    """What to add to the message when the best run's adjusted Rand index with the cut search is low."""
+    if agreement >= _DOUBTFUL:
+        return ""
+    return f" The cut search finds other clusters (ARI {agreement:.2f}), so trust these less."
+
+
 def _kept_cut(outcome: Outcome, problem: Problem, run: Run) -> str:
     if outcome in ("underflow", "too_few_points"):
         cause = _account(outcome, problem, run)
@@ -70,7 +77,7 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
         case "converged":
             return f"The graph has exactly {found} after {steps}, with {neighbors} a point."
         case "disconnected":
-            advice = "Use more neighbours" if count < MOST_NEIGHBORS else _AUTO.capitalize()
+            advice = "Use more neighbours" if count < MOST_NEIGHBORS else _CUT.capitalize()
             if run.last.n_components <= _MOST_CLUSTERS_ADVISED:
                 advice += f", or ask for {run.last.n_components} clusters"
             return (
@@ -80,9 +87,9 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
         case "duplicates":
             copies = most_copies(problem.points)
             advice = (
-                f"Use at least {copies} neighbours, or {_AUTO}"
+                f"Use at least {copies} neighbours, or {_CUT}"
                 if copies <= MOST_NEIGHBORS
-                else _AUTO.capitalize()
+                else _CUT.capitalize()
             )
             return (
                 f"{missed} One point occurs {copies} times, and with {neighbors} a point such duplicates "
@@ -110,8 +117,10 @@ def _account(outcome: Outcome, problem: Problem, run: Run) -> str:
             )
         case "max_iter":
             change = "fewer" if run.last.n_components < wanted else "more"
-            change = "automatic" if count == 1 or count >= MOST_NEIGHBORS else change
-            return f"{missed} The run reached its limit of {steps}. Try {change} neighbours, or another η."
+            advice = (
+                _CUT.capitalize() if count == 1 or count >= MOST_NEIGHBORS else f"Try {change} neighbours"
+            )
+            return f"{missed} The run reached its limit of {steps}. {advice}, or try another η."
         case "eigensolver_failed":
             return (
                 f"{missed} The eigenvectors could not be computed by either method, so the run stopped after "
@@ -136,14 +145,14 @@ def departures(nodes: Nodes, n_rows: int, run: Run, asked: int | str, from_cut: 
         notes.append(f"Duplicate rows share a node: {n_rows:,} rows became {len(nodes.rows):,} nodes.")
     if from_cut:
         notes.append(
-            "The run starts from the cheapest cut of the links between near points, found without labels, "
-            "and holds to that cut while the penalty λ doubles. The number of neighbours, "
+            "The cut search, which is not in the paper, found these clusters. The run starts from the "
+            "cheapest cut, and F is held there while the penalty λ doubles. The number of neighbours, "
             f"{run.n_neighbors}, was chosen to hold each cluster together."
         )
-    elif asked == "auto":
+    elif isinstance(asked, str):
         notes.append(
-            f"The number of neighbours, {run.n_neighbors}, was chosen without labels, by how few links "
-            "between near points the clusters cut."
+            f"The number of neighbours, {run.n_neighbors}, was chosen without labels, by comparing the "
+            "paper's runs with the cut search. The run itself is the paper's."
         )
     elif asked != run.n_neighbors:
         notes.append(f"Each point has only {run.n_neighbors} others, so {asked} neighbours became that many.")

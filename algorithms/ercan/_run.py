@@ -10,12 +10,15 @@ import numpy as np
 from scipy.special import entr, softmax
 
 from .._common import Floats, Ints, UserError, frozen
-from .._eigen import SOLVER_ERRORS, smallest_dense_eigenvectors, smallest_eigenpairs
-from .._graph import affinity, components, dense_laplacian, neighbors_of, squared_lengths
+from .._eigen import SOLVER_ERRORS, smallest_eigenpairs
+from .._graph import affinity, components, neighbors_of, squared_lengths
 from .._pace import UNWATCHED, Pace
 from ..labels import renumber
+from ._start import first_embedding
 
 MAX_ITER = 50
+MOST_NEIGHBORS = 100
+"""The largest K that is chosen for the user."""
 MAX_MOVES = 200
 """λ stays within this many doublings or halvings of γ, which keeps it finite."""
 
@@ -106,9 +109,8 @@ class Problem:
         """The first F, or None if every eigensolver failed."""
         if self.n_clusters == 1:
             return frozen(np.full((len(self.points), 1), len(self.points) ** -0.5))
-        laplacian = dense_laplacian(self.points, self.gamma, self.pace)
         try:
-            return frozen(smallest_dense_eigenvectors(laplacian, self.n_clusters, self.pace))
+            return frozen(first_embedding(self.points, self.gamma, self.n_clusters, self.pace))
         except np.linalg.LinAlgError:
             return None
 

@@ -63,9 +63,9 @@ def test_duplicates_that_link_only_to_each_other():
 
 def test_advice_names_no_more_neighbours_than_the_page_offers():
     copies = fit(np.repeat(SIX_POINTS, 160, axis=0), 3, n_neighbors=5)
-    assert copies.message_.endswith("Set the neighbours to auto, which merges them.")
+    assert copies.message_.endswith("Use the cut search, which merges them.")
     apart = fit(np.vstack([BLOBS[:110] + 99 * i for i in range(3)]), 2, n_neighbors=100)
-    assert apart.message_.endswith("Set the neighbours to auto, or ask for 3 clusters.")
+    assert apart.message_.endswith("Use the cut search, or ask for 3 clusters.")
 
 
 def test_auto_gives_duplicates_one_node():
