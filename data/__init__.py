@@ -3,6 +3,7 @@
 import clusterlab  # noqa: F401  # Its aliases keep released paths such as `data.links`.
 
 from .columns import ColumnInfo, describe_columns
+from .decisions import Decision
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
 from .leaving_out import without_names
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
@@ -25,6 +26,7 @@ __all__ = [
     "SCALINGS",
     "By",
     "ColumnInfo",
+    "Decision",
     "Prepared",
     "ReadOptions",
     "Table",

@@ -50,7 +50,7 @@ _DOUBTS = {
     DATE: "may hold dates written as numbers",
     ID: "may only number the rows",
 }
-_AXES = {"x", "y", "z", "x1", "x2", "x3"}
+AXES = {"x", "y", "z", "x1", "x2", "x3"}
 _DATE = re.compile(
     r"(\d{4}[-/.年]\d\d?([-/.月]\d\d?日?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ]\w{3,9}[- ,]+\d{2,4}"
     r"|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d\d?:\d\d)([T ,:.]+\d.*| ?[AP]M)?"
@@ -88,7 +88,7 @@ def describe_columns(table: Table) -> dict[str, ColumnInfo]:
         doubts.setdefault(label, LABEL)
     # Two plain columns are the points of a plane, even if x counts 1, 2, 3 or y never changes.
     nothing_else = all(info.left_out in (None, LABEL) for info in infos.values())
-    if len(candidates) == 2 and (nothing_else or {name.lower() for name in candidates} <= _AXES):
+    if len(candidates) == 2 and (nothing_else or {name.lower() for name in candidates} <= AXES):
         doubts = {}
     elif len(doubts) == len(candidates):
         varied = any(doubt != CONSTANT for doubt in doubts.values())
@@ -140,14 +140,14 @@ def likely_truth(infos: dict[str, ColumnInfo]) -> str | None:
     return texts[0] if texts and texts == list(infos)[-1:] else None
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r" \(\d+\)$", "", name))
     return re.findall(r"[^\W_]+", spaced.lower()) or [name]
 
 
 def _label_rank(name: str) -> int | None:
     """From 1 for the surest names. "True class" and "class id" are labels; "class size" is not."""
-    *before, last = _words(name)
+    *before, last = name_words(name)
     word = before[-1] if before and last in _ID_WORDS | _COUNTER_WORDS | {"name"} else last
     return _LABEL_WORDS.index(word) + 1 if word in _LABEL_WORDS else None
 
@@ -170,7 +170,7 @@ def _describe_text(name: str, present: pd.Series) -> ColumnInfo:
         reason = LABEL
     elif distinct == 1 and len(present) > 1:
         reason = CONSTANT
-    elif _words(name)[-1] in _ID_WORDS or all(map(str.isdigit, sample)):
+    elif name_words(name)[-1] in _ID_WORDS or all(map(str.isdigit, sample)):
         reason = ID
     else:
         reason = TEXT
@@ -179,7 +179,7 @@ def _describe_text(name: str, present: pd.Series) -> ColumnInfo:
 
 class _NumberColumn:
     def __init__(self, name: str, values: np.ndarray) -> None:
-        self.name, self.words = name, _words(name)
+        self.name, self.words = name, name_words(name)
         self.values = values = values[np.isfinite(values)]
         self.low, self.high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
         self.whole = bool(len(values)) and all(
@@ -224,7 +224,7 @@ class _NumberColumn:
             return CONSTANT
         if self._is_date():
             return DATE
-        if self.name.lower() in _AXES or not self.unique:
+        if self.name.lower() in AXES or not self.unique:
             return None
         in_order = bool(np.all(np.diff(self.values) == 1))
         if self._is_run() and len(self.values) >= (5 if in_order else 20):
@@ -238,7 +238,7 @@ class _NumberColumn:
 
     def guise(self, is_first: bool, stands_out: bool, has_header: bool) -> tuple[str | None, bool]:
         """What whole numbers may be other than a measurement, and whether that is sure."""
-        if not self.whole or self.name.lower() in _AXES:
+        if not self.whole or self.name.lower() in AXES:
             return None, False
         if self._is_compact_date():
             return DATE, True

@@ -1,5 +1,6 @@
 """The one dataset that feeds every page: a source, the choices that prepare it, and the result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,10 +29,27 @@ class Preparation:
     by: By | None = None
     leave_out: tuple[str, ...] = ()
     """Rows, by name."""
+    weights: tuple[tuple[str, float], ...] = ()
+    curves: tuple[tuple[str, str], ...] = ()
+    """These two are pairs of a column and what overrules the automatic choice for it."""
+
+    def changed(self, change: Mapping[str, Any]) -> "Preparation":
+        """With a `Decision.change`. A weight or a curve of None is left to `prepare` again."""
+        fields = dict(change)
+        if "columns" in change:
+            fields["columns"] = tuple(change["columns"])
+        for name in change.keys() & {"weights", "curves"}:
+            merged = dict(getattr(self, name)) | dict(change[name])
+            fields[name] = tuple(sorted(pair for pair in merged.items() if pair[1] is not None))
+        return replace(self, **fields)
 
     def scaling_to_keep(self, prepared: Prepared) -> str | None:
         """For a change of columns. Left to itself, it would fall back to raw units once two remain."""
         return self.scaling if prepared.scaling == "none" else prepared.scaling
+
+
+FOR_UPLOADS = Preparation(scaling=AUTOMATIC, missing=AUTOMATIC)
+"""How a new upload opens. Links leave the defaults of `Preparation` unsaid, so those cannot change."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +95,9 @@ def prepare_arguments(source: Source, table: Table, preparation: Preparation) ->
         arguments["orders"] = {order[0]: list(order[1:]) for order in preparation.orders if order}
     if preparation.row_names != AUTOMATIC:
         arguments["row_names"] = preparation.row_names
-    return arguments
+    return arguments | {
+        name: dict(pairs) for name in ("weights", "curves") if (pairs := getattr(preparation, name))
+    }
 
 
 def open_dataset(source: Source, preparation: Preparation, table: Table | None = None) -> Dataset:

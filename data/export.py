@@ -15,7 +15,7 @@ from algorithms import UserError
 from ._writing import Column, join, write_csv
 from ._xlsx import write_xlsx
 from .preparing import Prepared
-from .recipe import Recipe
+from .recipe import Floats, Recipe
 from .summarising import Summarised
 from .table import Table, as_text, free_name, is_number_column
 
@@ -180,7 +180,9 @@ def cluster_columns(
             f"membership_{j}": Column(numbers=each, rows=prepared.rows) for j, each in enumerate(shares.T)
         }
     if prepared.imputed:
-        added["imputed"] = filled_cells(prepared.recipe, prepared.imputed, n_rows)
+        values = np.zeros((n_rows, len(prepared.chosen)))
+        values[prepared.rows] = prepared.recipe.read(table.frame)[prepared.rows]
+        added["imputed"] = filled_cells(prepared.recipe, values)
     if prepared.n_skipped:
         added["left_out_reason"] = Column(text=_reasons(table, prepared))
     return added
@@ -202,13 +204,14 @@ def extended(table: Table, added: Mapping[str, Column]) -> tuple[list[str], list
     return headers + [free_name(name, taken) for name in added], columns + list(added.values())
 
 
-def filled_cells(recipe: Recipe, gaps: Mapping[str, NDArray[np.intp]], n_rows: int) -> Column:
+def filled_cells(recipe: Recipe, values: Floats) -> Column:
     """For each row, its gaps and what they were taken to be, such as "Age = 36; Region = North"."""
-    marks = np.full(n_rows, "", dtype=object)
-    for rule in recipe.rules:
-        if rule.column in gaps and rule.fill is not None:
-            value = rule.levels[int(rule.fill) - 1] if rule.levels else f"{rule.fill:.15g}"
-            marks[gaps[rule.column]] += f"; {rule.column[:100]} = {value[:100]}"
+    marks, filled = np.full(len(values), "", dtype=object), recipe.filled(values)
+    for rule, before, after in zip(recipe.rules, values.T, filled.T, strict=True):
+        rows = np.flatnonzero(np.isnan(before) & ~np.isnan(after))
+        fills, which = np.unique(after[rows], return_inverse=True)
+        words = [rule.levels[int(fill) - 1] if rule.levels else f"{fill:.15g}" for fill in fills]
+        marks[rows] += np.array([f"; {rule.column[:100]} = {word[:100]}" for word in words], object)[which]
     return Column(text=pc.utf8_slice_codeunits(pa.array(marks, pa.string()), 2, 10_000))
 
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -11,15 +12,24 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms import UserError
 from algorithms._common import check_choice
 
+from .automatic.columns import column_decisions, measurements
+from .automatic.fitting import CURVES, fit_automatically
+from .automatic.gaps import code_decisions, gap_decisions, with_codes, with_stand_ins
+from .automatic.sampling import shuffled
 from .categories import likely_row_names, unfitted_rule
 from .columns import ColumnInfo, column_doubts, describe_columns, likely_truth
+from .decisions import AUTO, Decision
+from .durations import duration_unit
 from .limits import MAX_CELLS, MAX_COLUMNS
-from .recipe import LARGEST, Floats, Recipe, Rule
+from .rating_scales import usual_order
+from .recipe import LARGEST, Floats, Recipe, Rule, has_enough
 from .scaling import EXPLAINED, SCALINGS, Offer, better_scaling, dominance, fit_rules
 from .table import Table, is_number_column, table_from_frame
 from .wording import Notes, counted, listed, named, quoted
 
-MISSING_RULES = {"skip": "Skip the row", "impute": "Fill in the median"}
+_SAMPLE = 2000
+MOST_WEIGHT = 1000.0
+MISSING_RULES = {"auto": "Fill in from similar rows", "skip": "Skip the row", "impute": "Fill in the median"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +43,7 @@ class Prepared:
     scaling: str
     offset: Floats
     scale: Floats
-    """Unless the scaling is log or robust, the original values are `X * scale + offset`."""
+    """Without logs and values drawn in, the original values are `X * scale + offset`."""
     truth_column: str | None
     truth: NDArray[np.intp] | None
     """(n,) positions in `truth_names`, or -1 where the group is unknown."""
@@ -55,11 +65,19 @@ class Prepared:
     """Another scaling, if skew or outliers would decide the clusters under this one."""
     row_names: pd.Series | None = field(default=None, repr=False)
     """The table's whole column of names or IDs, if it has one."""
+    decisions: tuple[Decision, ...] = ()
+    """What "auto" chose. They are not among the notes."""
 
     @property
     def chosen(self) -> tuple[str, ...]:
         """The columns of the table that are clustered."""
         return tuple(rule.column for rule in self.recipe.rules)
+
+    @property
+    def keeps_units(self) -> bool:
+        """Whether the numbers of X are the table's own."""
+        is_plane = self.scaling == AUTO and (self.scale == 1).all() and not self.offset.any()
+        return self.scaling == "none" or bool(is_plane)
 
     def original(self, points: ArrayLike) -> Floats:
         """Points of X's space, such as centres, in the table's units."""
@@ -94,19 +112,25 @@ def prepare(
     categories: Sequence[str] = (),
     orders: Mapping[str, Sequence[str]] | None = None,
     row_names: str | None = "auto",
+    weights: Mapping[str, float] | None = None,
+    curves: Mapping[str, str] | None = None,
 ) -> Prepared:
     """Make the matrix to cluster, in time and memory linear in its cells.
 
     columns: by default, those that `describe_columns` does not leave out. A column of words that is named
         here is a category, weighted so that all its levels together count as one column.
     scaling: a key of `SCALINGS`. By default one or two columns keep their units and more are z-scored.
+        "auto" decides for each column, and tells of it in `decisions`.
     missing: "skip" leaves out a row with a gap in a chosen column; "impute" fills in the column's median,
-        or a category's commonest level.
+        or a category's commonest level; "auto" fills in from similar rows, and reads codes such as -999 as
+        gaps. With "auto" for either, the default columns are chosen more strictly.
     truth: the column with the known grouping, None, or "auto" to look for one.
     categories: columns to read as categories even if they hold numbers, such as region codes.
     orders: for columns of ordered words, the words from least to most. They count as 1, 2, 3 and so on.
         Unless `columns` is given, the columns in `categories` and `orders` are added to the default ones.
     row_names: the column that names the rows, None, or "auto" to look for one.
+    weights: for some columns, what their scaled values are multiplied by, in place of an automatic weight.
+    curves: for some columns, a key of `CURVES` in place of the automatic choice. "line" keeps codes too.
     """
     if isinstance(table, pd.DataFrame):
         table = table_from_frame(table, "Your table")
@@ -116,31 +140,44 @@ def prepare(
     frame, infos, orders = table.frame, describe_columns(table), orders or {}
     if not table.is_data.any():
         raise UserError("There are no points yet. Add some, or choose other data.")
-    categories = _names(categories)
+    if is_automatic := AUTO in (scaling, missing):
+        infos = measurements(table, infos)
+    categories, weights, curves = _names(categories), weights or {}, curves or {}
     chosen = _choose_columns(infos, columns, [*categories, *orders])
     scaling = ("none" if len(chosen) <= 2 else "z-score") if scaling is None else scaling
     check_choice("scaling", scaling, SCALINGS)
+    _check_overrides(weights, curves, infos)
 
     notes = Notes()
     left_out = {name: info.left_out or "not chosen" for name, info in infos.items() if name not in chosen}
     if left_out:
         reasons = [f"{quoted(name)} ({reason})" for name, reason in left_out.items()]
         notes.add(f"Columns left out: {listed(reasons, most=12)}.")
+    unsettled = {name: info for name, info in infos.items() if name not in (*categories, *orders)}
     if columns is None:
-        unsettled = {name: info for name, info in infos.items() if name not in (*categories, *orders)}
         for doubt in column_doubts(unsettled, chosen):
             notes.warn(doubt)
     data, kept = table.data, np.flatnonzero(table.is_data)
-    rules = [unfitted_rule(name, data[name], name in categories, orders.get(name)) for name in chosen]
+    rules = [
+        _rule(name, data[name], infos[name], name in categories, orders.get(name), is_automatic)
+        for name in chosen
+    ]
+    if missing == AUTO:
+        rules = with_codes(rules, data, [name for name, curve in curves.items() if curve == "line"])
     values = _read(data, rules)
     if missing == "impute":
         rules = [
             replace(rule, fill=_middle(rule, column)) for rule, column in zip(rules, values.T, strict=True)
         ]
-    values, rows, imputed = _without_gaps(values, rules, notes)
-    rows, imputed = kept[rows], {name: kept[at] for name, at in imputed.items()}
-    recipe = Recipe(fit_rules(rules, list(values.T), scaling))
-    X = _encode(recipe, values)
+    values, rows, imputed = _usable(values, rules, missing, notes)
+    decisions = code_decisions(rules)
+    if missing == AUTO:
+        decisions += gap_decisions(imputed, len(rows), np.delete(kept, rows), table)
+    rows, imputed = kept[rows], {name: kept[rows[at]] for name, at in imputed.items()}
+    recipe, fitted = _fit(rules, values, scaling, missing, weights, curves)
+    decisions += fitted
+    values = recipe.filled(values)
+    X = recipe.encode(values)
     _explain(recipe, X, scaling, notes)
     if offer := better_scaling(rules, list(values.T), scaling):
         notes.add(offer.reason)
@@ -158,8 +195,10 @@ def prepare(
         row_names = likely_row_names(frame, infos, chosen)
     elif row_names is not None:
         _check_known(row_names, infos)
+    if is_automatic and columns is None:
+        decisions[:0] = column_decisions(unsettled, chosen, truth)
     offset = np.concatenate([rule.offsets for rule in recipe.rules])
-    scale = np.array([rule.scale for rule in recipe.rules for _ in rule.offsets])
+    scale = np.array([rule.scale / (rule.weight or 1) for rule in recipe.rules for _ in rule.offsets])
     for array in (X, rows, offset, scale, codes):
         if array is not None:
             array.setflags(write=False)
@@ -182,12 +221,27 @@ def prepare(
         imputed=imputed,
         offer=offer,
         row_names=None if row_names is None else frame[row_names],
+        decisions=tuple(decisions),
     )
 
 
 def _check_known(name: object, infos: dict[str, ColumnInfo]) -> None:
     if not isinstance(name, str) or name not in infos:
         raise UserError(f"The table has no column {quoted(name)}. It has {named(list(infos))}.")
+
+
+def _check_overrides(
+    weights: Mapping[str, float], curves: Mapping[str, str], infos: dict[str, ColumnInfo]
+) -> None:
+    if not isinstance(weights, Mapping) or not isinstance(curves, Mapping):
+        raise UserError("weights and curves must each map the names of columns to values.")
+    for name in (*weights, *curves):
+        _check_known(name, infos)
+    for name, weight in weights.items():
+        if not (isinstance(weight, Real) and 0 <= float(weight) <= MOST_WEIGHT):
+            raise UserError(f"The weight of {quoted(name)} must be a number from 0 to {MOST_WEIGHT:,.0f}.")
+    for name, curve in curves.items():
+        check_choice(f"The curve of {quoted(name)}", curve, CURVES)
 
 
 def _names(columns: Sequence[str]) -> list[str]:
@@ -213,6 +267,48 @@ def _choose_columns(
     for name in (*columns, *of_words):
         _check_known(name, infos)
     return tuple(dict.fromkeys(columns))
+
+
+def _rule(
+    name: str,
+    cells: pd.Series,
+    info: ColumnInfo,
+    is_category: bool,
+    order: Sequence[str] | None,
+    is_automatic: bool,
+) -> Rule:
+    if is_automatic and not (is_category or order or is_number_column(cells)):
+        if info.numeric:
+            return Rule(name, unit=duration_unit(name, cells))
+        rule = unfitted_rule(name, cells, is_category, order)
+        return (
+            Rule(name, "ordered", scale)
+            if len(rule.levels) > 2 and (scale := usual_order(rule.levels))
+            else rule
+        )
+    return unfitted_rule(name, cells, is_category, order)
+
+
+def _fit(
+    rules: Sequence[Rule],
+    values: Floats,
+    scaling: str,
+    missing: str,
+    weights: Mapping[str, float],
+    curves: Mapping[str, str],
+) -> tuple[Recipe, list[Decision]]:
+    sample = values[
+        shuffled(values, [rule.column for rule in rules], _SAMPLE) if AUTO in (scaling, missing) else []
+    ]
+    decisions: list[Decision] = []
+    if scaling == AUTO:
+        rules, decisions = fit_automatically(rules, values, sample, curves, weights)
+    else:
+        rules = fit_rules(rules, list(values.T), scaling)
+    recipe = Recipe(
+        tuple(replace(rule, weight=float(weights.get(rule.column, rule.weight))) for rule in rules)
+    )
+    return with_stand_ins(recipe, sample) if missing == AUTO else recipe, decisions
 
 
 def _read(frame: pd.DataFrame, rules: Sequence[Rule]) -> Floats:
@@ -244,10 +340,10 @@ def _middle(rule: Rule, column: Floats) -> float:
     return float(np.quantile(present, 0.5, method="lower") if rule.levels else np.median(present))
 
 
-def _without_gaps(
-    values: Floats, rules: Sequence[Rule], notes: Notes
+def _usable(
+    values: Floats, rules: Sequence[Rule], missing: str, notes: Notes
 ) -> tuple[Floats, NDArray[np.intp], dict[str, NDArray[np.intp]]]:
-    """The values that are used, their rows, and where each column was filled in."""
+    """The values that are used, their rows, and where among those each column has gaps to fill."""
     rows, gaps = np.arange(len(values)), np.isnan(values)
     incomplete = gaps.any(axis=1)
     if not incomplete.any():
@@ -255,7 +351,7 @@ def _without_gaps(
     per_column = gaps.sum(axis=0)
     worst = np.argsort(-per_column, kind="stable")[: np.count_nonzero(per_column)]
     where = named([rules[position].column for position in worst])
-    if rules[0].fill is not None:
+    if missing == "impute":
         np.copyto(values, np.array([rule.fill for rule in rules]), where=gaps)
         tell = notes.warn if incomplete.mean() > 0.1 else notes.add
         cells, in_rows = (
@@ -264,21 +360,17 @@ def _without_gaps(
         )
         middle = "median" + " or commonest level" * any(rules[at].kind == "category" for at in worst)
         tell(f"Filled in {cells} in {in_rows} with the {middle} of {where}.")
-        return values, rows, {rules[at].column: np.flatnonzero(gaps[:, at]) for at in sorted(worst)}
-    if incomplete.all():
-        raise UserError(f"Every row lacks a value in {where}. Leave such columns out, or fill in the gaps.")
-    notes.warn(
-        f"Skipped {int(incomplete.sum()):,} of {counted(len(values), 'row')} for missing values in {where}."
-    )
-    return np.compress(~incomplete, values.T, axis=1).T, rows[~incomplete], {}
-
-
-def _encode(recipe: Recipe, values: Floats) -> Floats:
-    X = np.empty((len(values), len(recipe.coordinates)))
-    for (rule, span), column in zip(recipe.spans(), values.T, strict=True):
-        for coordinate, scaled in zip(X.T[span], rule.encode(column), strict=True):
-            coordinate[:] = scaled
-    return X
+    else:
+        used = has_enough(gaps) if missing == AUTO else ~incomplete
+        if gaps[used].all(axis=0).any():
+            lack = "Too many rows lack values" if missing == AUTO else "Every row lacks a value"
+            raise UserError(f"{lack} in {where}. Leave such columns out, or fill in the gaps.")
+        if missing == "skip":
+            skipped = f"{int(incomplete.sum()):,} of {counted(len(values), 'row')}"
+            notes.warn(f"Skipped {skipped} for missing values in {where}.")
+        values, rows, gaps = np.compress(used, values.T, axis=1).T, rows[used], gaps[used]
+    to_fill = np.flatnonzero(gaps.any(axis=0)).tolist()
+    return values, rows, {rules[at].column: np.flatnonzero(gaps[:, at]) for at in to_fill}
 
 
 def _explain(recipe: Recipe, X: Floats, scaling: str, notes: Notes) -> None:
@@ -286,7 +378,7 @@ def _explain(recipe: Recipe, X: Floats, scaling: str, notes: Notes) -> None:
     if len(X) > 1 and (same := [rule.column for rule, span in recipe.spans() if not varies[span].any()]):
         notes.add(f"The same in every row used: {named(same)}.")
     words = [rule.column for rule in recipe.rules if rule.levels]
-    if scaling != "none" and len(words) < len(recipe.rules):
+    if scaling not in ("none", AUTO) and len(words) < len(recipe.rules):
         notes.add(EXPLAINED[scaling])
     if words:
         notes.add(f"Weighted to count as one column{' each' * (len(words) > 1)}: {named(words)}.")

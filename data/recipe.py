@@ -1,7 +1,7 @@
 """A fitted preparation: plain numbers and words that turn any rows into coordinates to cluster."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from algorithms import UserError
 
+from .durations import SECONDS, in_seconds
 from .table import is_number_column
 from .wording import named, quoted
 
@@ -21,6 +22,9 @@ FENCE = 3.0
 """Robust scaling is linear up to this many interquartile ranges from the median, and logarithmic beyond."""
 UNKNOWN = -1.0
 """What a word reads as when it is none of a rule's levels."""
+ENOUGH = 1 / 3
+"""The share of its values that a row needs for stand-ins to fill in the rest."""
+_BLOCK = 4096
 
 
 def word_key(text: str) -> str:
@@ -49,12 +53,20 @@ class Rule:
     kind: Literal["number", "ordered", "category"] = "number"
     levels: tuple[str, ...] = ()
     fill: float | None = None
-    """What a gap reads as. With None, its row is left out."""
+    """What a gap reads as. With None, the recipe's stand-ins fill it, or else its row is left out."""
     curve: Literal["line", "log", "fence"] = "line"
     knee: float = 1.0
     """The log is asinh(x / knee), which is a straight line around zero and so takes any number."""
     offsets: tuple[float, ...] = (0.0,)
     scale: float = 1.0
+    weight: float = 1.0
+    """Multiplies the scaled coordinates."""
+    bounds: tuple[float, ...] = ()
+    """None, or the two values beyond which others are drawn in."""
+    codes: tuple[float, ...] = ()
+    """Values that stand for a gap, such as -999."""
+    unit: str = ""
+    """What a duration is counted in: a key of `SECONDS`."""
 
     @property
     def marked(self) -> tuple[str, ...]:
@@ -68,9 +80,13 @@ class Rule:
     def read(self, values: pd.Series) -> Floats:
         """The cells as numbers, with NaN for a gap. A word is its level's number, from 1."""
         if self.kind == "number":
-            numbers = values if is_number_column(values) else pd.to_numeric(values, errors="coerce")
-            found = numbers.to_numpy(dtype=np.float64, na_value=np.nan)
-            return np.where(np.isinf(found), np.nan, found)
+            if not is_number_column(values):
+                is_time = self.unit in SECONDS
+                values = (
+                    in_seconds(values) / SECONDS[self.unit] if is_time else pd.to_numeric(values, "coerce")
+                )
+            found = values.to_numpy(dtype=np.float64, na_value=np.nan)
+            return np.where(np.isinf(found) | np.isin(found, self.codes), np.nan, found)
         codes, words = words_of(values)
         places = {word_key(level): place for place, level in enumerate(self.levels, 1)}
         return np.array([*(places.get(word_key(word), UNKNOWN) for word in words), np.nan])[codes]
@@ -83,29 +99,65 @@ class Rule:
             yield (values == self.levels.index(level) + 1).astype(np.float64)
 
     def encode(self, values: Floats) -> Iterator[Floats]:
+        """Each coordinate as it is clustered, with NaN for a gap."""
         for measure, offset in zip(self.measures(values), self.offsets, strict=True):
-            scaled = (
-                (np.arcsinh(measure / self.knee) if self.curve == "log" else measure) - offset
-            ) / self.scale
+            curved = self._beyond_bounds(self._curved(measure), lambda far: np.log1p(np.log1p(far)))
+            scaled = (curved - offset) / self.scale
             if self.curve == "fence":
                 far = np.abs(scaled) > FENCE
                 scaled[far] = np.sign(scaled[far]) * (FENCE + np.log1p(np.abs(scaled[far]) - FENCE))
-            # An unknown word pulls no way: it gets the column's mean.
-            yield np.where(values == UNKNOWN, 0.0, scaled) if self.levels else scaled
+            if self.levels:
+                # An unknown word pulls no way: it gets the column's mean.
+                scaled[values == UNKNOWN] = 0.0
+                scaled[np.isnan(values)] = np.nan
+            scaled *= self.weight
+            yield scaled
 
     def decode(self, scaled: Floats) -> Floats:
         """From (n, coordinates) back to `measures`."""
+        scaled = scaled / (self.weight or 1.0)
         if self.curve == "fence":
             beyond = np.maximum(np.abs(scaled) - FENCE, 0)
             scaled = scaled + np.sign(scaled) * (np.expm1(beyond) - beyond)
-        values = scaled * self.scale + self.offsets
-        return self.knee * np.sinh(values) if self.curve == "log" else values
+        values = self._beyond_bounds(
+            scaled * self.scale + self.offsets, lambda far: np.expm1(np.expm1(np.minimum(far, 5.75)))
+        )
+        return self.knee * np.sinh(np.clip(values, -700, 700)) if self.curve == "log" else values
+
+    def _curved(self, values: Floats) -> Floats:
+        return np.arcsinh(values / self.knee) if self.curve == "log" else values
+
+    def _beyond_bounds(self, curved: Floats, change: Callable[[Floats], Floats]) -> Floats:
+        """Change how far values lie beyond the bounds, in tenths of the span between them."""
+        if not self.bounds:
+            return curved
+        low, high = self._curved(np.array(self.bounds))
+        within, tenth = np.clip(curved, low, high), (high - low) / 10
+        far = (curved < low) | (curved > high)
+        beyond = curved[far] - within[far]
+        within[far] += np.sign(beyond) * change(np.abs(beyond) / tenth) * tenth
+        return within
+
+
+def has_enough(gaps: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return np.count_nonzero(~gaps, axis=1) >= ENOUGH * gaps.shape[1]
+
+
+def nearest_rows(X: Floats, points: Floats) -> NDArray[np.intp]:
+    """For each row, the nearest point by the coordinates that the row has."""
+    origin = points.mean(axis=0)
+    points, nearest = points - origin, np.empty(len(X), dtype=np.intp)
+    for start in range(0, len(X), _BLOCK):
+        rows = X[start : start + _BLOCK] - origin
+        distances = ~np.isnan(rows) @ (points**2).T - 2 * np.nan_to_num(rows) @ points.T
+        nearest[start : start + _BLOCK] = distances.argmin(axis=1)
+    return nearest
 
 
 @dataclass(frozen=True)
 class Applied:
     X: Floats
-    """The rows without a gap."""
+    """The rows whose gaps, if any, could be filled."""
     complete: NDArray[np.bool_]
     """Which of all the rows those are."""
     unknown: NDArray[np.bool_]
@@ -115,6 +167,8 @@ class Applied:
 @dataclass(frozen=True)
 class Recipe:
     rules: tuple[Rule, ...]
+    stand_ins: tuple[tuple[float, ...], ...] = ()
+    """Made-up rows with a value for each rule. A row takes what it lacks from the nearest."""
 
     @property
     def coordinates(self) -> tuple[str, ...]:
@@ -131,34 +185,49 @@ class Recipe:
         points = np.asarray(points, dtype=np.float64)
         return np.column_stack([rule.decode(points[:, span]) for rule, span in self.spans()])
 
-    def apply(self, frame: pd.DataFrame) -> Applied:
-        """Prepare other rows in the same way. Columns are found by name, in any order and letter case."""
-        headers = self.headers_in(frame)
-        X = np.empty((len(frame), len(self.coordinates)), order="F")
-        complete, unknown = np.ones(len(frame), dtype=bool), np.zeros(len(frame), dtype=bool)
-        for (rule, span), header in zip(self.spans(), headers, strict=True):
+    def encode(self, values: Floats) -> Floats:
+        """From a column for each rule to a column for each coordinate."""
+        X = np.empty((len(values), len(self.coordinates)))
+        # In blocks, as writing a whole column of a long array in C order is slow.
+        for start in range(0, len(X), 4 * _BLOCK):
+            rows = slice(start, start + 4 * _BLOCK)
+            with np.errstate(over="ignore"):
+                columns = zip(self.rules, values[rows].T, strict=True)
+                X[rows] = np.array([each for rule, column in columns for each in rule.encode(column)]).T
+        return np.clip(X, -LARGEST, LARGEST, out=X)
+
+    def filled(self, values: Floats) -> Floats:
+        """`values`, a column for each rule, with NaN left only in the rows that cannot be used."""
+        gaps = np.isnan(values)
+        if not gaps.any():
+            return values
+        fills = np.array([rule.fill for rule in self.rules], dtype=np.float64)
+        values = np.where(gaps, fills, values)
+        if self.stand_ins:
+            rows, stand_ins = np.flatnonzero(gaps.any(axis=1) & has_enough(gaps)), np.array(self.stand_ins)
+            nearest = nearest_rows(self.encode(values[rows]), self.encode(stand_ins))
+            values[rows] = np.where(gaps[rows], stand_ins[nearest], values[rows])
+        return values
+
+    def read(self, frame: pd.DataFrame) -> Floats:
+        """A column for each rule, with NaN for gaps. They are found by name, in any order and letter case."""
+        values = np.empty((len(frame), len(self.rules)), order="F")
+        for rule, header, column in zip(self.rules, self.headers_in(frame), values.T, strict=True):
             cells = frame[header]
-            values = rule.read(cells)
-            gaps = np.isnan(values)
-            if (
-                rule.kind == "number"
-                and not is_number_column(cells)
-                and gaps.all()
-                and len(cells.dropna()) > 2
-            ):
+            column[:] = rule.read(cells)
+            is_text = rule.kind == "number" and not is_number_column(cells)
+            if is_text and np.isnan(column).all() and len(cells.dropna()) > 2:
                 raise UserError(
                     f"{quoted(header)} should hold numbers, but holds only text. Check the column."
                 )
-            if rule.fill is None:
-                complete &= ~gaps
-            else:
-                values[gaps] = rule.fill
-            if rule.levels:
-                unknown |= values == UNKNOWN
-            with np.errstate(over="ignore"):
-                for column, scaled in zip(X.T[span], rule.encode(values), strict=True):
-                    np.clip(scaled, -LARGEST, LARGEST, out=column)
-        return Applied(X if complete.all() else X[complete], complete, unknown)
+        return values
+
+    def apply(self, frame: pd.DataFrame) -> Applied:
+        """Prepare other rows in the same way."""
+        values = self.filled(self.read(frame))
+        complete = np.isnan(values).sum(axis=1) == 0
+        unknown = (values[:, [bool(rule.levels) for rule in self.rules]] == UNKNOWN).sum(axis=1) > 0
+        return Applied(self.encode(values if complete.all() else values[complete]), complete, unknown)
 
     def headers_in(self, frame: pd.DataFrame) -> list[str]:
         """What the frame calls each rule's column."""

@@ -11,6 +11,7 @@ from .recipe import LARGEST, Floats, Rule
 from .wording import named, quoted
 
 SCALINGS = {
+    "auto": "Automatic",
     "none": "None (raw units)",
     "z-score": "z-score",
     "min-max": "Min-max",
@@ -18,6 +19,7 @@ SCALINGS = {
     "log": "Log, then z-score",
 }
 EXPLAINED = {
+    "auto": "Each column gets the scale that suits it, and a weight by how clearly it shows groups.",
     "none": "The columns keep their units.",
     "z-score": "Each column is z-scored: its mean is 0 and its standard deviation 1.",
     "min-max": "Each column is scaled to run from 0 to 1.",
@@ -37,8 +39,8 @@ class Offer:
 
 
 def fit_rules(rules: Sequence[Rule], values: Sequence[Floats], scaling: str) -> tuple[Rule, ...]:
-    """Give each rule its offsets and scale, from its column's values without gaps."""
-    pairs = list(zip(rules, values, strict=True))
+    """Give each rule its offsets and scale, from its column's values."""
+    pairs = [(rule, column[~np.isnan(column)]) for rule, column in zip(rules, values, strict=True)]
     numbers = [(_fit_number(rule, column, scaling), column) for rule, column in pairs if not rule.levels]
     if scaling == "none" and 0 < max((np.ptp(column) for _, column in numbers), default=0) < 1 / LARGEST:
         raise UserError("The values differ too little to measure distances with. Scale the columns.")
@@ -46,7 +48,7 @@ def fit_rules(rules: Sequence[Rule], values: Sequence[Floats], scaling: str) -> 
     if words := [(rule, column) for rule, column in pairs if rule.levels]:
         variances = [variance for rule, column in numbers if (variance := next(rule.encode(column)).var())]
         usual = float(np.mean(variances)) if variances else 1.0
-        fitted |= {rule.column: _fit_words(rule, column, usual) for rule, column in words}
+        fitted |= {rule.column: fit_words(rule, column, usual) for rule, column in words}
     return tuple(fitted[rule.column] for rule in rules)
 
 
@@ -80,11 +82,13 @@ def _knee(values: Floats) -> float:
     return max(float(np.quantile(sizes, np.clip(2 * rarer_sign, 0.05, 0.75))), float(sizes.max()) / LARGEST)
 
 
-def _fit_words(rule: Rule, values: Floats, variance: float) -> Rule:
+def fit_words(rule: Rule, values: Floats, variance: float) -> Rule:
     """All the coordinates together get this variance, so that they count as one column."""
-    moments = np.array([(measure.mean(), measure.var()) for measure in rule.measures(values)])
-    scale = float(np.sqrt(moments[:, 1].sum() / variance))
-    return replace(rule, offsets=tuple(moments[:, 0].tolist()), scale=scale or 1.0)
+    shares = np.bincount(values.astype(np.intp), minlength=len(rule.levels) + 1)[1:] / len(values)
+    measures = np.array(list(rule.measures(np.arange(1.0, len(shares) + 1))))
+    means = measures @ shares
+    scale = float(np.sqrt(((measures - means[:, None]) ** 2 @ shares).sum() / variance))
+    return replace(rule, offsets=tuple(means.tolist()), scale=scale or 1.0)
 
 
 def dominance(X: Floats, columns: Sequence[str], scaling: str) -> str | None:
@@ -107,7 +111,7 @@ def dominance(X: Floats, columns: Sequence[str], scaling: str) -> str | None:
 
 def better_scaling(rules: Sequence[Rule], values: Sequence[Floats], scaling: str) -> Offer | None:
     """Log or robust scaling, where a column's furthest few rows would get clusters of their own."""
-    if scaling in ("log", "robust") or len(values[0]) < 1 / _TAIL:
+    if scaling in ("auto", "log", "robust") or len(values[0]) < 1 / _TAIL:
         return None
     heavy, n_skewed = {}, 0
     for rule, column in zip(rules, values, strict=True):

@@ -1,9 +1,12 @@
 """A short Python script that reproduces a page's labels."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from .dataset import Dataset, prepare_arguments
+from .decisions import AUTO
 from .literals import keywords
+from .preparing import Prepared
 from .sources import Drawing, ExampleSource, Source, Upload
 from .summarising import Summarised
 
@@ -71,10 +74,23 @@ def _table_code(dataset: Dataset) -> str:
     return _FINDING.format(name=source.name, options=source.options)
 
 
+def _spelt_out(prepared: Prepared, curves: dict[str, str]) -> dict[str, Any]:
+    """The automatic weights and logs, so that the script shows them and its reader can change them."""
+    if prepared.scaling != AUTO or any(each.kind == "one unit" for each in prepared.decisions):
+        return {}
+    rules = prepared.recipe.rules
+    choices = {
+        "weights": {rule.column: rule.weight for rule in rules},
+        "curves": curves | {rule.column: "log" for rule in rules if rule.curve == "log"},
+    }
+    return {name: each for name, each in choices.items() if each}
+
+
 def reproducing_script(dataset: Dataset, code: str, names: Sequence[str] = ()) -> str:
     """`code` turns `X` into `labels`, and `names` has one for each cluster."""
     arguments = prepare_arguments(dataset.source, dataset.table, dataset.preparation)
     arguments |= {"columns": list(dataset.prepared.chosen), "scaling": dataset.prepared.scaling}
+    arguments |= _spelt_out(dataset.prepared, dict(dataset.preparation.curves))
     named = f", names={list(names)!r}" if names else ""
     code = f"import sklearn\n\n{code}" if "sklearn." in code else code
     table, lines, preparation = _table_code(dataset), "", dataset.preparation

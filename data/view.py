@@ -87,7 +87,13 @@ def make_view(key: str, prepared: Prepared, columns: tuple[str, ...] = ()) -> Vi
     """Two of the prepared columns, or by default the first two principal components when there are more."""
     X, available = prepared.X, list(prepared.columns)
     m, origin = X.shape[1], X.mean(axis=0)
-    unit = "" if prepared.scaling == "none" else f" ({prepared.scaling})"
+    unit = (
+        ""
+        if prepared.keeps_units
+        else " (scaled)"
+        if prepared.scaling == "auto"
+        else f" ({prepared.scaling})"
+    )
     drawn = sample_rows(len(X), MAX_DRAWN_ROWS)
     if len(set(columns) & set(available)) != 2:
         columns = tuple(available) if m <= 2 else ()

@@ -30,12 +30,14 @@ def segment(
     frame_or_path: Rows,
     columns: Sequence[Any] | None = None,
     k: int | None = None,
-    scaling: str | None = "robust",
+    scaling: str | None = "auto",
     random_state: int | None = 0,
     *,
-    missing: str = "skip",
+    missing: str = "auto",
     categories: Sequence[Any] = (),
     orders: Mapping[Any, Sequence[str]] | None = None,
+    weights: Mapping[Any, float] | None = None,
+    curves: Mapping[Any, str] | None = None,
     clusterer: Any = None,
     by: str | By | None = None,
     leave_out: Sequence[str] = (),
@@ -51,8 +53,8 @@ def segment(
     k
         By default the number that `recommend_k` suggests, with its partition. A given k is cut by k-means,
         unless a table of up to 10,000 rows has exactly k distinct groups, which may have any shape.
-    scaling, missing, categories, orders
-        As in `data.prepare`. Use "log" for skewed amounts.
+    scaling, missing, categories, orders, weights, curves
+        As in `data.prepare`. What "auto" decides is in the result's `warnings`; the last four overrule it.
     clusterer
         A scikit-learn clusterer to use instead; it is cloned.
     by
@@ -70,6 +72,9 @@ def segment(
     def names(labels: Any) -> list[str]:
         return [tidy.get(label, label) for label in ([labels] if isinstance(labels, str) else labels)]
 
+    def by_name(given: Any) -> Any:
+        return dict(zip(names(given), given.values(), strict=True)) if isinstance(given, Mapping) else given
+
     if by is not None:
         table = one_row_each(table, by if isinstance(by, By) else tidy.get(by, by))
     table = without_names(table, leave_out)
@@ -79,7 +84,9 @@ def segment(
         scaling=scaling,
         missing=missing,
         categories=names(categories),
-        orders={tidy.get(label, label): words for label, words in (orders or {}).items()},
+        orders=by_name(orders),
+        weights=by_name(weights),
+        curves=by_name(curves),
     )
     if index is not None and by is None:
         prepared = prepared.named_by(index)

@@ -15,6 +15,7 @@ from .arrays import Ints
 from .language.method import method_of
 from .language.naming import proposed_names
 from .language.sentences import noun_of
+from .language.warnings import warnings_of, warnings_to_save
 from .measures.analysis import Analysis
 from .measures.anchors import Anchors, Cover
 from .measures.splits import Cut
@@ -53,6 +54,13 @@ class FoundSegments(Segments):
         labels = labels.reindex(range(len(self.index)))
         labels = self.table.spread(labels) if isinstance(self.table, Summarised) else labels
         return labels if self._input_index is None else labels.set_axis(self._input_index)
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings_of(self.table, self.prepared)
+
+    def _warnings_to_save(self) -> list[str]:
+        return warnings_to_save(self.prepared)
 
     @property
     def is_judged(self) -> bool:

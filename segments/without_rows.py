@@ -67,6 +67,7 @@ class Segments:
         saved = saving.from_bytes(content)
         segments = Segments(saved.names, saved.recipe, saved.summary, saved.plan)
         segments._known = {"judgement": saved.judgement, "anchors": saved.anchors, "method": saved.method}
+        segments._known["warnings"] = saved.warnings
         return segments
 
     def judgement(self, progress: Progress = no_progress) -> Judgement:
@@ -78,6 +79,14 @@ class Segments:
     def method(self) -> dict[str, str]:
         """How the segments were made, under a few headings."""
         return self._known["method"]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each automatic decision and each doubt about the table, as a sentence."""
+        return self._warnings_to_save()
+
+    def _warnings_to_save(self) -> list[str]:
+        return list(self._known["warnings"])
 
     @property
     def k(self) -> int:
@@ -159,7 +168,7 @@ class Segments:
     def to_bytes(self, progress: Progress = no_progress) -> bytes:
         names = self.rename({}).names
         contents = names, self.method(), self.recipe, self.summary, self.judgement(progress), self.anchors()
-        return saving.to_bytes(saving.Contents(*contents, plan=self.plan))
+        return saving.to_bytes(saving.Contents(*contents, plan=self.plan, warnings=self._warnings_to_save()))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the segments as JSON, for `load` and for the app."""
@@ -180,7 +189,7 @@ class Segments:
         lines = (
             f"  {at}  {name}: {size:,} ({percent(share)})" for at, (name, size, share) in enumerate(sizes)
         )
-        return "\n".join([self.headline, *lines])
+        return "\n".join([self.headline, *lines, *(f"Note: {each}" for each in self.warnings)])
 
     def _repr_html_(self) -> str:
-        return overview(self.summary, self.names, self.judgement())
+        return overview(self.summary, self.names, self.judgement(), self.warnings)

@@ -26,6 +26,10 @@ def method_of(analysis: Analysis) -> dict[str, str]:
         "Scaling": EXPLAINED[prepared.scaling],
         "Gaps": f"{counted(prepared.n_imputed, 'cell')} filled in" * bool(prepared.n_imputed)
         or f"{counted(prepared.n_skipped, 'row')} left out" * bool(prepared.n_skipped),
+        "Decided automatically": " ".join(each.sentence for each in prepared.decisions if each.columns),
+        "Weights": ", ".join(
+            f"{rule.column} {rule.weight:g}" for rule in prepared.recipe.rules if rule.weight != 1
+        ),
         "Found by": analysis.partition.method,
         "Warnings": " ".join(prepared.warnings),
     }

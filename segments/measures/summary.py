@@ -129,7 +129,9 @@ def summarise(frame: pd.DataFrame, rows: Ints, rules: Sequence[Rule], labels: In
         ):
             overall, deviation, shifts = _moments(own, known, sizes)
             _, spread, distances = (
-                (0, deviation, shifts) if rule.curve == "line" else _moments(scaled, known, sizes)
+                (0, deviation, shifts)
+                if rule.curve == "line" and not rule.bounds
+                else _moments(scaled, known, sizes)
             )
             # A segment can be high on a log scale with a mean below the overall one; it is then neither.
             contrasts = np.where(np.sign(distances) == np.sign(shifts), distances / (spread or 1), 0)

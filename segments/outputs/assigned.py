@@ -34,11 +34,7 @@ def assigned_csv(recipe: Recipe, table: Table, assigned: pd.DataFrame, lines: bo
     added = {}
     for header, column in (("cluster", "cluster"), ("cluster_name", "name"), ("unlike", "unlike")):
         added[header] = Column(text=pa.array(assigned[column]))
-    filled = {
-        rule.column: np.flatnonzero(np.isnan(rule.read(table.frame[header])))
-        for rule, header in zip(recipe.rules, recipe.headers_in(table.frame), strict=True)
-        if rule.fill is not None
-    }
-    if any(map(len, filled.values())):
-        added["imputed"] = filled_cells(recipe, filled, len(table.frame))
+    filled = filled_cells(recipe, recipe.read(table.frame))
+    if any(filled.text.to_pylist()):
+        added["imputed"] = filled
     return extended_csv(*on_lines(table, added)) if lines else extended_csv(table, added)

@@ -17,7 +17,9 @@ _COLUMNS = 6
 _LEFT = 'style="text-align:left"'
 
 
-def overview(summary: Summary, names: Sequence[str], judgement: Judgement) -> str:
+def overview(
+    summary: Summary, names: Sequence[str], judgement: Judgement, warnings: Sequence[str] = ()
+) -> str:
     measures = summary.telling()[:_COLUMNS]
     headers = "".join(f"<th>{_text(spoken(measure.name, 24))}</th>" for measure in measures)
     rows = []
@@ -34,12 +36,13 @@ def overview(summary: Summary, names: Sequence[str], judgement: Judgement) -> st
         )
     n_rows = summary.sizes.sum() + summary.n_noise
     overall = "".join(f"<td>{_text(measure.cell(None))}</td>" for measure in measures)
+    told = "".join(f"<li>{_text(sentence)}</li>" for sentence in warnings)
     # The classes keep a notebook from reading dollar signs in a name as LaTeX.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{headline(summary)}.</b> {verdict(judgement)}</p>'
         f"<table><thead><tr><th {_LEFT}>Segment</th><th>Rows</th><th>Stability</th>{headers}</tr></thead>"
         f"<tbody>{''.join(rows)}<tr><td {_LEFT}>All rows</td><td>{n_rows:,}</td>"
-        f"<td></td>{overall}</tr></tbody></table></div>"
+        f"<td></td>{overall}</tr></tbody></table>{told and f'<ul>{told}</ul>'}</div>"
     )
 
 

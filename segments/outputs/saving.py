@@ -1,6 +1,7 @@
 """The saved-segments file, which docs/segments.md describes. It is only ever read as JSON, and checked."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,16 +15,18 @@ from data.recipe import Floats, Recipe, Rule
 from data.summarising import Plan
 from data.summarising.stored import plan_from
 
+from ..arrays import Ints
 from ..language.naming import distinct
 from ..language.trust import GRADES
 from ..measures.anchors import MOST_ANCHORS, Anchors
 from ..measures.summary import Measure, Summary, Within
 from ..partition import Judgement
 
-FORMAT, VERSION, SUFFIX = "clusterlab-segments", 1, ".segments.json"
+FORMAT, VERSION, SUFFIX = "clusterlab-segments", 2, ".segments.json"
 _MEASURED = ("means", "overall", "deviation", "contrasts")
 _TEXT, _COUNT = Text(10_000), Number(0, 0, 10**12)
 _ANY, _POSITIVE = Number(0.0, -1e150, 1e150), Number(1.0, 1e-320, 1e150)
+_WEIGHT = Number(1.0, 0, 1e150)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,7 @@ class Contents:
     judgement: Judgement
     anchors: Anchors
     plan: Plan | None = None
+    warnings: Sequence[str] = ()
 
 
 def to_bytes(saved: Contents) -> bytes:
@@ -44,12 +48,14 @@ def to_bytes(saved: Contents) -> bytes:
         "version": VERSION,
         "names": saved.names,
         "method": saved.method,
+        "warnings": [sentence[: _TEXT.longest] for sentence in saved.warnings],
         "grade": saved.judgement.grade,
-        "stability": [None if np.isnan(value) else value for value in saved.judgement.stability],
+        "stability": _with_nulls(saved.judgement.stability),
         "sizes": summary.sizes,
         "noise": summary.n_noise,
         "rules": [asdict(rule) for rule in saved.recipe.rules],
-        **{key: [getattr(each, key) for each in summary.measures] for key in _MEASURED},
+        "stand_ins": saved.recipe.stand_ins,
+        **{key: _with_nulls([getattr(each, key) for each in summary.measures]) for key in _MEASURED},
         "within": [each.within and asdict(each.within) for each in summary.measures],
         "anchors": anchors.points,
         "anchor_labels": anchors.labels,
@@ -64,7 +70,13 @@ def to_bytes(saved: Contents) -> bytes:
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
+def _with_nulls(numbers: Any) -> Any:
+    return np.where(np.isnan(numbers), np.array(None), numbers)
+
+
 def from_bytes(content: bytes) -> Contents:
+    if not content.strip():
+        raise UserError("This file is empty. Save the segments again.")
     check_bytes(len(content), "The file")
     try:
         record = json.loads(content)
@@ -81,7 +93,7 @@ def from_bytes(content: bytes) -> Contents:
             "Open them where they were made, or update this app."
         )
     try:
-        _require(version == VERSION)
+        _require(type(version) is int and version >= 1)
         return _contents(record)
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
         raise UserError("This file of segments is incomplete or has been altered. Save them again.") from None
@@ -92,10 +104,20 @@ def _require(holds: object) -> None:
         raise ValueError
 
 
-def _numbers(value: Any, *shape: int, least: float = _ANY.low, most: float = _ANY.high) -> Floats:
-    array = np.array(value)
-    _require(array.dtype.kind in "if" and array.shape == shape and ((least <= array) & (array <= most)).all())
+def _numbers(
+    value: Any, *shape: int, least: float = _ANY.low, most: float = _ANY.high, nulls: bool = False
+) -> Floats:
+    """A null, where it is allowed, is NaN."""
+    cells = np.array(value, dtype=object)
+    _require(cells.shape == shape and set(map(type, cells.flat)) <= {int, float, *[type(None)] * nulls})
+    array = cells.astype(np.float64)
+    _require(((least <= array) & (array <= most) | np.equal(cells, np.array(None))).all())
     return array
+
+
+def _whole(value: Any, count: int, least: int, most: int) -> Ints:
+    _require(len(value) == count)
+    return np.array(Many(Number(least, least, most), count).check("numbers", value), dtype=np.int64)
 
 
 def _rule(record: dict[str, Any]) -> Rule:
@@ -108,10 +130,25 @@ def _rule(record: dict[str, Any]) -> Rule:
         _POSITIVE.check("knee", record["knee"]),
         Many(_ANY, MAX_LEVELS).check("offsets", record["offsets"]),
         _POSITIVE.check("scale", record["scale"]),
+        _WEIGHT.check("weight", record.get("weight", 1)),
+        Many(_ANY, 2).check("bounds", record.get("bounds", ())),
+        Many(_ANY, 2).check("codes", record.get("codes", ())),
+        _TEXT.check("unit", record.get("unit", "")),
     )
     _require(rule.kind in ("number", "ordered", "category") and rule.curve in ("line", "log", "fence"))
     _require(len(rule.offsets) == len(rule.coordinates) and (rule.kind == "number") == (not rule.levels))
+    _require(not rule.bounds or (len(rule.bounds) == 2 and rule.bounds[0] < rule.bounds[1]))
     return rule
+
+
+def _recipe(record: dict[str, Any]) -> Recipe:
+    _require(0 < len(record["rules"]) <= MAX_COLUMNS)
+    rules = tuple(map(_rule, record["rules"]))
+    stand_ins = Many(Many(_ANY, MAX_COLUMNS), MOST_ANCHORS).check("stand-ins", record.get("stand_ins", ()))
+    for row in (*stand_ins, [rule.fill for rule in rules]):
+        for rule, value in zip(rules, row, strict=True):
+            _require(not rule.levels or value in (None, *range(1, len(rule.levels) + 1)))
+    return Recipe(rules, stand_ins)
 
 
 def _within(record: dict[str, Any], k: int, n_levels: int) -> Within:
@@ -125,13 +162,12 @@ def _within(record: dict[str, Any], k: int, n_levels: int) -> Within:
 
 def _contents(record: dict[str, Any]) -> Contents:
     names = distinct(Many(_TEXT, MOST_ANCHORS).check("names", record["names"]))
-    _require(0 < len(record["rules"]) <= MAX_COLUMNS)
-    recipe = Recipe(tuple(map(_rule, record["rules"])))
+    recipe = _recipe(record)
     k, m, count = len(names), len(recipe.coordinates), len(record["anchors"])
     _require(k <= count <= 2 * MOST_ANCHORS and m <= MAX_COLUMNS and record["grade"] in (None, *GRADES))
     places = [(rule, position) for rule in recipe.rules for position in range(len(rule.offsets))]
     measured = [
-        _numbers(record[key], *shape)
+        _numbers(record[key], *shape, nulls=key == "means")
         for key, shape in zip(_MEASURED, [(m, k), (m,), (m,), (m, k)], strict=True)
     ]
     withins = [
@@ -141,24 +177,22 @@ def _contents(record: dict[str, Any]) -> Contents:
     measures = tuple(
         Measure(*place, *values) for place, *values in zip(places, *measured, withins, strict=True)
     )
-    stability = _numbers(
-        [-1 if value is None else value for value in record["stability"]], k, least=-1, most=1
-    )
     return Contents(
         names,
         {_TEXT.check("method", key): _TEXT.check("method", text) for key, text in record["method"].items()},
         recipe,
         Summary(
-            _numbers(record["sizes"], k, least=1, most=_COUNT.high).astype(np.int64),
+            _whole(record["sizes"], k, 1, _COUNT.high),
             _COUNT.check("noise", record["noise"]),
             measures,
         ),
-        Judgement(record["grade"], np.where(stability < 0, np.nan, stability)),
+        Judgement(record["grade"], _numbers(record["stability"], k, least=0, most=1, nulls=True)),
         Anchors(
-            _numbers(record["anchors"], count, m).astype(np.float64),
-            _numbers(record["anchor_labels"], count, least=0, most=k - 1).astype(np.intp),
+            _numbers(record["anchors"], count, m),
+            _whole(record["anchor_labels"], count, 0, k - 1),
             _numbers(record["reach"], k, least=0),
             Number(1.0, 0, 1).check("agreement", record["agreement"]),
         ),
         plan=plan_from(record["plan"]) if record.get("plan") else None,
+        warnings=Many(_TEXT, MAX_COLUMNS).check("warnings", record.get("warnings", ())),
     )

@@ -130,7 +130,12 @@ def test_a_damaged_file_is_refused_with_the_cause(found):
     for damaged, cause in [
         (b"x,y\n1,2", "not a file of saved segments"),
         (content[:-40], "incomplete"),
-        (json.dumps(record | {"version": 2}).encode(), "newer Cluster Lab"),
+        (json.dumps(record | {"version": 3}).encode(), "newer Cluster Lab"),
+        (json.dumps(record | {"version": True}).encode(), "altered"),
+        (json.dumps(record | {"sizes": [1.5, 30, 30, 30]}).encode(), "altered"),
+        (json.dumps(record | {"anchor_labels": [0, 1.5, 2, 3]}).encode(), "altered"),
+        (json.dumps(record | {"reach": [True, 1, 1, 1]}).encode(), "altered"),
+        (b"", "empty"),
     ]:
         with pytest.raises(UserError, match=cause):
             Segments.from_bytes(damaged)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from algorithms import UserError, count_distinct
 from data import ColumnInfo, Table, describe_columns
 from data.categories import can_be_category, unplaced
-from data.dataset import AUTOMATIC, Dataset, Preparation, open_dataset, shaped
+from data.dataset import AUTOMATIC, FOR_UPLOADS, Dataset, Preparation, open_dataset, shaped
 from data.keys import digest
 from data.sources import Source, Upload
 from lab.specs import MAX_K
@@ -51,7 +51,7 @@ def distinct_rows(dataset: Dataset) -> int:
 
 def still_applying(preparation: Preparation, source: Source, table: Table) -> Preparation:
     """The choices made for one table, less those about columns that this one lacks."""
-    if preparation == Preparation():
+    if preparation in (Preparation(), FOR_UPLOADS):
         return preparation
     for lacking in ({}, {"leave_out": ()}, {"leave_out": (), "by": None}):
         with suppress(UserError):
@@ -76,5 +76,7 @@ def still_applying(preparation: Preparation, source: Source, table: Table) -> Pr
             for order in preparation.orders
             if order and order[0] in infos and not unplaced(frame[order[0]], order[1:])
         ),
+        weights=tuple(pair for pair in preparation.weights if pair[0] in infos),
+        curves=tuple(pair for pair in preparation.curves if pair[0] in infos),
         row_names=preparation.row_names if preparation.row_names in (None, *infos) else AUTOMATIC,
     )

@@ -1,0 +1,142 @@
+"""Which columns are measurements. Stricter than `describe_columns`, whose choices stored links rely on."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..categories import can_be_category
+from ..columns import AXES, CODED, CONSTANT, DATE, ID, LABEL, TEXT, ColumnInfo, name_words
+from ..decisions import MOST_NAMED, Decision
+from ..durations import duration_unit
+from ..recipe import Floats
+from ..table import Table
+from ..wording import listed, named, quoted
+
+WEIGHT, PERIOD = "sampling weight", "year or period"
+_SURE_WEIGHT = re.compile(
+    r"(.* )?(survey|sampl\w*|design|person|household|hh|respondent|case|pop\w*|raking|raked|post ?strat\w*|"
+    r"panel|expansion|analysis) ?(weights?|wts?|wgts?|factor)( .*)?|"
+    r"[pad]weight|\w*wgh?t\w*|(per|hh)wt|wt(int|mec)\w+"
+)
+_ANY_WEIGHT = {"weight", "weights", "wt", "w", "gewicht", "poids", "peso"}
+_PERIOD_WORDS = {"month": 12, "quarter": 4, "qtr": 4, "week": 53, "weekday": 7, "period": 60, "wave": 60}
+"""Each with its highest code."""
+_PERIOD_CODE = re.compile(r"(19[5-9]|20[0-3])\d([1-4]|[0-4]\d|5[0-3])?")
+"""A year, alone or with its quarter, month or week."""
+_HOLDERS = {
+    "customer",
+    "client",
+    "user",
+    "member",
+    "patient",
+    "respondent",
+    "participant",
+    "subject",
+    "student",
+}
+_HOLDERS |= {
+    "employee",
+    "household",
+    "person",
+    "account",
+    "invoice",
+    "kunde",
+    "cliente",
+    "cust",
+    "acct",
+    "ref",
+}
+_PLACE_CODES = {"postal", "plz", "fips", "prefix", "areacode"}
+
+
+def hardly_varies(values: Floats) -> bool:
+    """Whether the values differ by no more than rounding errors, of 32-bit floats too."""
+    size, span = float(np.abs(values).max()), float(np.ptp(values))
+    if span <= 1e-13 * size:
+        return True
+    # The remains of a subtraction that should give zero.
+    is_dust = size < 1e-12 and not values.all()
+    return (is_dust or (span <= 1e-6 * size and span < 1)) and len(pd.unique(values)) <= min(
+        12, len(values) / 3
+    )
+
+
+def measurements(table: Table, infos: Mapping[str, ColumnInfo]) -> dict[str, ColumnInfo]:
+    """`infos`, with more numbers left out, durations taken in, and words too if there is little else."""
+    frame, judged = table.data, dict(infos)
+    numbers = {
+        name: frame[name].dropna().to_numpy(np.float64)
+        for name, info in infos.items()
+        if info.left_out is None and name.lower() not in AXES and name not in table.known_columns
+    }
+    numbers = {name: values[np.isfinite(values)] for name, values in numbers.items()}
+    for name, values in numbers.items():
+        if len(values) and (reason := _reason(name, values)):
+            judged[name] = replace(infos[name], left_out=reason, doubt=None)
+    for name, info in infos.items():
+        if not info.numeric and info.left_out in (TEXT, DATE) and duration_unit(name, frame[name]):
+            judged[name] = ColumnInfo(True, None, False)
+
+    n_numbers = sum(info.left_out is None for info in judged.values())
+    words = [name for name, info in judged.items() if info.left_out == TEXT] if n_numbers <= 2 else []
+    words = [name for name in words if frame[name].count() >= len(frame) / 2 and can_be_category(frame[name])]
+    if len(words) >= 3 * n_numbers:
+        judged |= {name: replace(infos[name], left_out=None) for name in words}
+    return judged if n_numbers or words else dict(infos)
+
+
+def _reason(name: str, values: Floats) -> str | None:
+    words = name_words(name)
+    if hardly_varies(values):
+        return CONSTANT
+    averages_one = abs(values.mean() - 1) < 0.1 and _ANY_WEIGHT.intersection(words)
+    if values.min() >= 0 and (averages_one or _SURE_WEIGHT.fullmatch(" ".join(words))):
+        return WEIGHT
+    if values.min() < 0 or (values != np.rint(values)).any():
+        return None
+    distinct = np.unique(values)
+    low, high, count = distinct[0], distinct[-1], len(distinct)
+    is_named = high <= _PERIOD_WORDS.get(words[-1], -1) and "per" not in words and len(words) <= 2
+    repeats = count <= len(values) / 3
+    if (is_named and low >= 1 and count >= 0.8 * high) or (
+        repeats and count <= 500 and all(_PERIOD_CODE.fullmatch(f"{value:.0f}") for value in distinct)
+    ):
+        return PERIOD
+    if words[-1] in _HOLDERS and "per" not in words and len(words) == 1 and count > 12:
+        return ID
+    if words[-1] in _PLACE_CODES:
+        return CODED
+    steps = np.diff(distinct)
+    grid = np.gcd.reduce(steps.astype(np.int64)) if high < 2**53 else 1
+    if count == len(values):
+        # Among so many measurements this close together, about this many pairs would be equal.
+        middle = distinct[3 * count // 4] - distinct[count // 4]
+        return ID if (count / 2) ** 2 / (2 * middle / grid) > 10 else None
+    # A measurement repeats only where its values crowd together. Codes repeat though far apart.
+    same_length = low >= 100 and int(np.log10(low)) == int(np.log10(high))
+    is_scattered = count > 2 and grid == 1 and np.median(steps) > 4
+    return CODED if same_length and is_scattered and count <= len(values) / 8 else None
+
+
+def column_decisions(
+    infos: Mapping[str, ColumnInfo], chosen: tuple[str, ...], truth: str | None
+) -> Iterator[Decision]:
+    """About the default columns: the numbers that are not among them, and the words that are."""
+    unused = {
+        name: info.left_out
+        for name, info in infos.items()
+        if info.numeric and name not in chosen and not info.doubt and (info.left_out, name) != (LABEL, truth)
+    }
+    if unused:
+        reasons = [f"{quoted(name)} ({reason})" for name, reason in unused.items()]
+        sentence = f"Not taken for measurements, so left out: {listed(reasons, MOST_NAMED)}."
+        yield Decision(
+            "left out", tuple(unused), sentence, "Cluster them too", {"columns": [*chosen, *unused]}
+        )
+    if words := tuple(name for name, info in infos.items() if not info.numeric and info.left_out is None):
+        sentence = f"The table has few numbers, so its words are clustered: {named(words, MOST_NAMED)}."
+        rest = [name for name in chosen if name not in words]
+        yield Decision("words", words, sentence, *(("Use numbers only", {"columns": rest}) if rest else ()))

@@ -1,0 +1,160 @@
+"""scaling="auto": a curve, bounds and a weight for each column."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+
+from ..decisions import MOST_NAMED, Decision
+from ..recipe import LARGEST, Floats, Rule
+from ..scaling import fit_words
+from ..wording import counted, listed, named, quoted
+from .columns import hardly_varies
+from .shapes import deviation, log_knee, peakedness, usual_ends, usual_step
+from .units import is_plane, on_one_scale
+from .weights import Weights, weigh
+
+CURVES = {"line": "As typed", "bounded": "Far values drawn in", "log": "Log scale"}
+_FENCE, _WIDE_FENCE = 4.0, 12.0
+"""In deviations of the bulk. The sparse edge of a drawing is part of its shape, so it gets the wider."""
+_JUDGED_VALUES = 20_000
+_NOTICED = 0.8
+"""A weight is told of below this."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Column:
+    rule: Rule
+    """Z-scores it."""
+    ordered: Floats
+    """Its sorted values, without gaps."""
+    bulk: Floats
+    """Those that are not drawn in."""
+    has_far_group: bool
+
+    def peaks(self) -> float:
+        return np.inf if self.has_far_group else peakedness(self.scaled())
+
+    def scaled(self) -> Floats:
+        return next(self.rule.encode(self.bulk[:: 1 + len(self.bulk) // _JUDGED_VALUES]))
+
+
+def fit_automatically(
+    rules: Sequence[Rule], values: Floats, sample: Floats, curves: Mapping[str, str], given: Container[str]
+) -> tuple[list[Rule], list[Decision]]:
+    """The fitted rules, and what was decided. `values` and its `sample` have NaN for gaps.
+
+    Nothing is said of the weights of the columns in `given`, which the caller replaces.
+    """
+    fitted, numbers, places = {}, {}, {rule.column: at for at, rule in enumerate(rules)}
+    for rule, column in zip(rules, values.T, strict=True):
+        column = column[~np.isnan(column)]
+        if rule.levels:
+            fitted[rule.column] = fit_words(rule, column, 1.0)
+        elif hardly_varies(column):
+            fitted[rule.column] = replace(rule, offsets=(float(column.min()),), weight=0.0)
+        else:
+            numbers[rule] = np.sort(column)
+
+    columns, in_one_unit = _shaped(numbers, curves, has_words=any(rule.levels for rule in rules))
+    decisions = list(_curve_decisions([each for each in columns if each.rule.column not in curves]))
+    if in_one_unit:
+        shared = tuple(each.rule.column for each in in_one_unit)
+        which = named(shared) if len(shared) <= 3 else counted(len(shared), "column")
+        sentence = f"{which} seem to be in one unit, so they keep their proportions."
+        decisions.append(Decision("one unit", shared, sentence, "Scale each alone", {"scaling": "z-score"}))
+        usual = fmean(each.rule.scale for each in in_one_unit)
+        for each in in_one_unit:
+            raw = replace(each.rule, offsets=(0.0,), scale=1.0)
+            fitted[raw.column] = raw if len(shared) <= 3 else replace(each.rule, scale=usual)
+    elif columns:
+        weights = weigh(
+            np.column_stack(
+                [next(each.rule.encode(sample[:, places[each.rule.column]])) for each in columns]
+            ),
+            np.array([each.peaks() for each in columns]),
+            np.array([usual_step(each.scaled()) for each in columns]),
+        )
+        # Rounded, so that a script can spell them out, and not even their last digits depend on the order.
+        for each, weight in zip(columns, weights.total, strict=True):
+            fitted[each.rule.column] = replace(each.rule, weight=round(float(weight), 2))
+        decisions += _weight_decisions([each.rule.column for each in columns], weights, given)
+    fitted = {each.rule.column: each.rule for each in columns} | fitted
+    return [fitted[rule.column] for rule in rules], decisions
+
+
+def _shaped(
+    numbers: Mapping[Rule, Floats], curves: Mapping[str, str], has_words: bool
+) -> tuple[list[_Column], list[_Column]]:
+    """Every number column, and those of them that share a unit."""
+
+    def shape(rule: Rule, curve: str | None = None, fence: float = _FENCE) -> _Column:
+        return _shape(rule, numbers[rule], curves.get(rule.column, curve), fence)
+
+    if not has_words and "log" not in curves.values():
+        if members := set(on_one_scale(list(numbers.values()))):
+            columns = [shape(rule, "line" if at in members else None) for at, rule in enumerate(numbers)]
+            return columns, [columns[at] for at in sorted(members)]
+        if len(numbers) <= 3:
+            axes = [shape(rule, "bounded", _WIDE_FENCE) for rule in numbers]
+            any_skewed = any(shape(rule).rule.curve == "log" for rule in numbers)
+            if is_plane([rule.column for rule in numbers], [each.bulk for each in axes], any_skewed):
+                return axes, axes
+    return [shape(rule) for rule in numbers], []
+
+
+def _shape(rule: Rule, ordered: Floats, curve: str | None, fence: float) -> _Column:
+    if curve in (None, "log") and (knee := log_knee(ordered, forced=curve == "log")):
+        rule = replace(rule, curve="log", knee=max(knee, float(np.abs(ordered).max()) / LARGEST))
+    curved = next(rule.encode(ordered))
+    first, last, has_far_group = usual_ends(curved, fence)
+    bulk = ordered if curve == "line" or ordered[first] == ordered[last] else ordered[first : last + 1]
+    if len(bulk) < len(ordered):
+        rule = replace(rule, bounds=(float(bulk[0]), float(bulk[-1])))
+        curved = next(rule.encode(ordered))
+    rule = replace(rule, offsets=(float(curved.mean()),), scale=deviation(curved))
+    return _Column(rule, ordered, bulk, has_far_group)
+
+
+def _curve_decisions(columns: Sequence[_Column]) -> Iterator[Decision]:
+    if logs := tuple(each.rule.column for each in columns if each.rule.curve == "log"):
+        sentence = f"Skewed, so put on a log scale, where ratios count: {named(logs, MOST_NAMED)}."
+        yield Decision("log", logs, sentence, "Use no log", {"curves": dict.fromkeys(logs, "bounded")})
+    if bounded := [each for each in columns if each.rule.bounds]:
+        names = tuple(each.rule.column for each in bounded)
+        sentence = (
+            "Far values were drawn in, so that they do not become segments: "
+            f"{listed([_strays(each) for each in bounded], MOST_NAMED)}."
+        )
+        yield Decision(
+            "bounded", names, sentence, "Use them as typed", {"curves": dict.fromkeys(names, "line")}
+        )
+
+
+def _strays(column: _Column) -> str:
+    ordered, bulk = column.ordered, column.bulk
+    furthest = ordered[0] if bulk[0] - ordered[0] > ordered[-1] - bulk[-1] else ordered[-1]
+    count = len(ordered) - len(bulk)
+    return f"{count:,} in {quoted(column.rule.column)} ({'as far as ' * (count > 1)}{furthest:,.7g})"
+
+
+def _weight_decisions(names: Sequence[str], weights: Weights, given: Container[str]) -> Iterator[Decision]:
+    def in_full(columns: Sequence[str]) -> dict[str, dict[str, float]]:
+        return {"weights": dict.fromkeys(columns, 1.0)}
+
+    sets = [[names[at] for at in same] for same in weights.repeats]
+    if sets := [same for same in sets if not all(name in given for name in same)]:
+        repeated = tuple(name for same in sets for name in same)
+        sentence = "These repeat each other, so they count once: "
+        sentence += "; ".join(named(same, MOST_NAMED) for same in sets[:MOST_NAMED])
+        sentence += f"; and {len(sets) - MOST_NAMED:,} more sets" * (len(sets) > MOST_NAMED)
+        yield Decision("repeats", repeated, f"{sentence}.", "Count each in full", in_full(repeated))
+    is_plain = weights.evidence < _NOTICED
+    for damped, reason in (
+        (is_plain, "Showing little sign of groups"),
+        (~is_plain & (weights.steps < _NOTICED), "Flags or counts, whose steps are no gaps"),
+    ):
+        if columns := tuple(names[at] for at in np.flatnonzero(damped).tolist() if names[at] not in given):
+            sentence = f"{reason}, so given less weight: {named(columns, MOST_NAMED)}."
+            yield Decision("damped", columns, sentence, "Count in full", in_full(columns))

@@ -1,0 +1,20 @@
+"""All that the holder of segments should know about how their table was read and prepared."""
+
+from data import Prepared, Table
+from data.automatic.gaps import open_doubts
+from data.summarising import repeating_id
+
+
+def warnings_of(table: Table, prepared: Prepared) -> list[str]:
+    repeat = repeating_id(table)
+    return [
+        *([f"{repeat.sentence} For one row each, pass by={repeat.column!r}."] if repeat else []),
+        *open_doubts(table, prepared.recipe),
+        *prepared.warnings,
+        *(decision.sentence for decision in prepared.decisions),
+    ]
+
+
+def warnings_to_save(prepared: Prepared) -> list[str]:
+    """Those about columns. The others may name rows, which a saved file does not."""
+    return [*prepared.warnings, *(each.sentence for each in prepared.decisions if each.columns)]
