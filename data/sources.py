@@ -100,6 +100,10 @@ class Upload:
     def key(self) -> str:
         return digest(self)
 
+    @cached_property
+    def content_id(self) -> str:
+        return digest(self.content)
+
     def table(self) -> Table:
         return read_table(self.content, self.name, self.options)
 

@@ -12,6 +12,7 @@ from algorithms import UserError
 from data.checks import Many, Text
 from data.dataset import Preparation
 from data.sources import ExampleSource, Source, Upload
+from data.wording import listed
 
 from .catalog import PAGED
 from .settings import LESSON, PAGES, PRESENTING, complete
@@ -31,6 +32,8 @@ class Step:
     answer: str = ""
     moments: tuple[float, ...] = (0,)
     """Positions of the player. The question is put at the first, and the answer given at the last."""
+    lacks: str = ""
+    """The `content_id` of its upload, while that is left out. Format 2 has only the file's name."""
 
     @property
     def opening(self) -> "Snapshot":
@@ -51,11 +54,16 @@ class Step:
         return view is None or own.settings[view.name] == shown.settings[view.name]
 
     def holding(self, content: bytes) -> Self:
-        """With this in its upload, if it has one."""
+        """With this in its upload, if it has one. Emptied, it remembers what it lacks."""
         source = self.snapshot.source
-        if not isinstance(source, Upload):
+        if not isinstance(source, Upload) or not (content or source.content):
             return self
-        return replace(self, snapshot=replace(self.snapshot, source=replace(source, content=content)))
+        snapshot = replace(self.snapshot, source=replace(source, content=content))
+        return replace(self, snapshot=snapshot, lacks="" if content else source.content_id)
+
+    def awaits(self, upload: Upload) -> bool:
+        """By content, since many files are called class.csv."""
+        return self.lacks == upload.content_id if self.lacks else self.missing_file == upload.name
 
 
 @dataclass(frozen=True)
@@ -67,12 +75,29 @@ class Course:
     def sources(self) -> list[Source]:
         return [step.snapshot.source for step in self.steps if step.snapshot.source]
 
+    @property
+    def ready(self) -> list[Step]:
+        """The steps that have their rows."""
+        return [step for step in self.steps if not step.missing_file]
+
+    @property
+    def shortfall(self) -> str:
+        """A sentence that names the files which steps lack, if any do."""
+        places = [str(place) for place, step in enumerate(self.steps, 1) if step.missing_file]
+        files = dict.fromkeys(step.missing_file for step in self.steps if step.missing_file)
+        if not places:
+            return ""
+        return (
+            f"The course lacks the rows of {listed(list(files))}, so it skips "
+            f"step{'s' * (len(places) > 1)} {listed(places)} until the very same rows are uploaded."
+        )
+
     def named(self, name: str) -> Step | None:
         return next((step for step in self.steps if step.name == name), None)
 
     def opening(self) -> "Snapshot":
-        """What its link or file holds: the first step, with all the rest behind it."""
-        return replace(self.steps[0].opening, course=self)
+        """What its link or file holds: the first step that can be shown, with all the rest behind it."""
+        return replace(self.ready[0].opening if self.ready else Snapshot(), course=self)
 
     def adding(self, steps: Iterable[Step]) -> Self:
         """With these at the end, under new names."""
@@ -97,14 +122,12 @@ class Course:
         return replace(self, steps=tuple(steps))
 
     def without_uploads(self) -> Self:
-        """For the browser to keep. A step remembers its file's name, and `supplied` gives the rows back."""
+        """For the browser to keep. `supplied` gives the rows back."""
         steps = (step.holding(b"") if step.snapshot.private else step for step in self.steps)
         return replace(self, steps=tuple(steps))
 
     def supplied(self, upload: Upload) -> Self:
-        steps = (
-            step.holding(upload.content) if step.missing_file == upload.name else step for step in self.steps
-        )
+        steps = (step.holding(upload.content) if step.awaits(upload) else step for step in self.steps)
         return replace(self, steps=tuple(steps))
 
 

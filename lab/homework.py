@@ -45,8 +45,9 @@ _SOFT_TASK = r"""\item For each ending, with its centres $\omega_j$, give the me
 
 
 def point_text(coordinates: Array, style: str = "z.6f") -> str:
-    listed = ", ".join(format(value, style) for value in coordinates[:MOST_COORDINATES])
-    return f"({listed}{', …' * (len(coordinates) > MOST_COORDINATES)})"
+    """Every coordinate of a point, or a matrix row by row."""
+    parts = (point_text(each, style) if np.ndim(each) else format(each, style) for each in coordinates)
+    return f"({', '.join(parts)})"
 
 
 def steps_table(rows: Array, model: SteppedKMeans, order: Array) -> pd.DataFrame:

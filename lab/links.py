@@ -113,7 +113,7 @@ def _pack(snapshot: Snapshot) -> bytes:
     steps = []
     for step in snapshot.course.steps:
         state, rows = _record(step.snapshot)
-        words = {name: getattr(step, name) for name in _STEP_FIELDS}
+        words = {name: value for name in _STEP_FIELDS if (value := getattr(step, name))}
         steps.append({**words, "state": state, "block": blocks.setdefault(rows, len(blocks))})
     if steps:
         record["course"] = {"title": snapshot.course.title, "steps": steps, "blocks": list(map(len, blocks))}
@@ -186,7 +186,14 @@ def from_record(record: Any, rows: bytes = b"", version: int = VERSION) -> Snaps
     )
 
 
-_STEP_FIELDS = {"name": LESSON.spec, "title": TITLE, "question": WORDS, "answer": WORDS, "moments": MOMENTS}
+_STEP_FIELDS = {
+    "name": LESSON.spec,
+    "title": TITLE,
+    "question": WORDS,
+    "answer": WORDS,
+    "moments": MOMENTS,
+    "lacks": Text(32, "0123456789abcdef"),
+}
 
 
 def _course(record: Any, rows: bytes) -> tuple[Course, bytes]:

@@ -1,7 +1,8 @@
 """The settings that pages share, and the table of all settings, which links are checked against."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from algorithms import UserError
@@ -46,12 +47,25 @@ def changed(settings: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value != SETTINGS[name].spec.default}
 
 
+def _words(text: str, whole: bool) -> Iterator[str]:
+    for word in re.split(r"[;\s]", text):
+        word = word.strip(",")
+        pair = re.fullmatch(r"(-?\d+),(\d+)", word)
+        if pair and ";" in text:
+            yield word
+        elif pair and not whole:
+            one, two = (joint.join(pair.groups()) for joint in (".", ", "))
+            raise UserError(f"Is “{word}” one number or two? Type {one} for one, or {two} for two.")
+        else:
+            yield from filter(None, word.split(","))
+
+
 def parse_numbers(text: str, whole: bool) -> tuple[Any, ...]:
-    """Numbers typed with commas, semicolons or spaces between them."""
+    """Numbers typed with commas, semicolons or spaces between them. With semicolons, 0,5 is a half."""
     numbers = []
-    for word in text.replace(",", " ").replace(";", " ").split():
+    for word in _words(text, whole):
         try:
-            numbers.append(int(word) if whole else float(word))
+            numbers.append(int(word) if whole else float(word.replace(",", ".")))
         except ValueError:
             numbers.append(math.nan)
         if not abs(numbers[-1]) < math.inf:

@@ -22,6 +22,14 @@ def text(cell: Any) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
+def number(cell: float) -> str:
+    """Less the dust that a formula leaves past Excel's 15 digits: 247175.32999999996 is 247175.33."""
+    written = repr(cell)
+    if len(written) > 16 and cell % 1 and (rounded := float(f"{cell:.15g}")) == float(f"{cell:.12g}"):
+        written = repr(rounded)
+    return written.removesuffix(".0")
+
+
 def main(cap: int, most: int, names: list[str]) -> None:
     with suppress(ImportError, ValueError):  # Windows has no caps, and a lower one may already hold.
         import resource
@@ -43,9 +51,7 @@ def main(cap: int, most: int, names: list[str]) -> None:
             for at, column in enumerate(zip(*cells, strict=True), margin):
                 if at not in fractions and any(type(cell) is float and cell % 1 for cell in column):
                     fractions.add(at)
-                columns.append(
-                    [repr(cell).removesuffix(".0") if type(cell) is float else text(cell) for cell in column]
-                )
+                columns.append([number(cell) if type(cell) is float else text(cell) for cell in column])
             send([lines, *columns])
         send({"fractions": sorted(fractions)})
 

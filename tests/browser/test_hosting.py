@@ -63,7 +63,8 @@ def test_two_replicas_behind_nginx_in_an_iframe(arrive, require, tmp_path):
                 break
         else:
             raise AssertionError("Every visitor went to one replica.")
-        guest.open(link).says(host.caption)
+        guest.open(link.replace("/kmeans", "/hierarchy/kmeans")).says(host.caption)
+        assert guest.page.url.startswith(f"{public}/lab/kmeans?s=")
         assert guest.position == 2
         assert guest.layer("points", "xy").tolist() == host.layer("points", "xy").tolist()
         assert guest.layer("points", "labels").tolist() == host.layer("points", "labels").tolist()

@@ -307,3 +307,10 @@ def test_small_files_that_would_swell_are_refused(form):
     make, cause = SWOLLEN[form]
     with pytest.raises(limits.TooLargeError, match=cause):
         read_table(make(), "upload")
+
+
+def test_a_formula_shows_without_its_dust_and_other_numbers_keep_every_digit():
+    cells = ["247175.32999999996", "0.30000000000000004", "0.3333333333333333", "1000000000000001"]
+    rows = "".join(f'<row r="{at}"><c r="A{at}"><v>{cell}</v></c></row>' for at, cell in enumerate(cells, 1))
+    table = read_table(handmade(rows), "sums.xlsx", ReadOptions(header=False))
+    assert table.text.column(0).to_pylist() == ["247175.33", "0.3", *cells[2:]]

@@ -10,7 +10,7 @@ from data.sources import Drawing, Upload
 from lab.course import MAX_STEPS, Course, Snapshot, Step
 from lab.lessons import BUILT_IN, LESSONS, lesson_in
 from lab.links import from_file, from_record, from_token, to_file, to_link, to_token
-from lab.settings import changed, complete
+from lab.settings import changed, complete, parse_numbers
 
 FROZEN = Path(__file__).parents[1] / "data" / "frozen"
 FILE = Upload(b"a,b\n1.5,2\n1.7,2.2\n8.5,9\n8.7,9.5\n", "mine.csv")
@@ -72,8 +72,44 @@ def test_an_upload_in_any_step_needs_consent_and_can_be_left_out_and_given_back(
     assert Snapshot(course=COURSE).private
     bare = COURSE.without_uploads()
     assert [step.missing_file for step in bare.steps] == ["mine.csv", None, "mine.csv", None]
-    assert bare.supplied(replace(FILE, name="other.csv")) == bare
-    assert bare.supplied(FILE) == COURSE
+    assert bare.supplied(FILE) == bare.supplied(replace(FILE, name="renamed.csv")) == COURSE
+
+
+def test_steps_on_two_files_of_one_name_each_get_their_own_rows_back():
+    other = replace(FILE, content=FILE.content + b"4,4\n")
+    course = Course().adding(Step("", Snapshot("kmeans", file)) for file in (FILE, other))
+    kept = from_token(to_token(Snapshot(course=course.without_uploads().without_uploads()))).course
+    assert [source.content for source in kept.supplied(other).sources] == [b"", other.content]
+    assert kept.supplied(other).supplied(FILE) == course
+
+
+def test_a_step_that_was_stored_with_only_its_files_name_takes_the_file_of_that_name():
+    stored = Course("Week 1", tuple(replace(step, lacks="") for step in COURSE.without_uploads().steps))
+    assert stored.supplied(replace(FILE, name="other.csv")) == stored
+    assert stored.supplied(FILE) == COURSE
+
+
+@pytest.mark.parametrize(
+    ("typed", "numbers"),
+    [
+        ("0,5; 2,5", (0.5, 2.5)),
+        ("0,5;", (0.5,)),
+        ("0, 5", (0, 5)),
+        ("0,2,-1", (0, 2, -1)),
+        ("0.5,2.5", (0.5, 2.5)),
+    ],
+)
+def test_key_moments_are_read_as_they_were_meant(typed, numbers):
+    assert parse_numbers(typed, whole=False) == numbers
+
+
+def test_a_comma_that_could_be_either_is_asked_about():
+    for typed in ("0,5", "0,5 2,5", "0,5, 2,5"):
+        with pytest.raises(UserError, match=r"Type 0\.5 for one, or 0, 5 for two"):
+            parse_numbers(typed, whole=False)
+    assert parse_numbers("0,5", whole=True) == (0, 5)
+    with pytest.raises(UserError, match="“0,5” is not a whole number"):
+        parse_numbers("0,5; 2", whole=True)
 
 
 def test_a_lesson_follows_into_its_sequel_and_ends_elsewhere():

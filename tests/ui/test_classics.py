@@ -1,12 +1,16 @@
 """What the hierarchy, DBSCAN and mixture pages say and list."""
 
+import io
+from ast import literal_eval
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import algorithms
 from algorithms import SteppedAgglomerative, SteppedDBSCAN, SteppedGaussianMixture
+from data import frame_csv
 from data.dataset import Preparation, open_dataset
 from data.sources import ExampleSource
 from ui.panels.teaching import worked
@@ -76,3 +80,14 @@ def test_a_mixture_draws_and_lists_its_responsibilities_in_the_given_order():
     assert np.abs(drawn.shares.values[-1] / 255 - expected).max() <= 1 / 255
     assert np.array_equal(drawn.labels.values[-1], expected.argmax(axis=1))
     assert np.allclose(list(worked.mixture(view.prepared, fit.value, order))[-1][2].iloc[:, 1:], expected)
+
+
+@pytest.mark.parametrize("shape", ["full", "tied", "diag", "spherical"])
+def test_a_mixtures_steps_hold_whole_covariances(shape):
+    view, fit = fitted("wine", SteppedGaussianMixture(2, covariance_type=shape, random_state=0))
+    steps = next(worked.mixture(view.prepared, fit.value, np.arange(2)))[2]
+    last = pd.read_csv(io.BytesIO(frame_csv(steps))).iloc[-1]
+    expected = fit.value.covariances_ if shape == "tied" else fit.value.covariances_[-1]
+    assert np.shape(literal_eval(last["covariance"])) == expected.shape
+    assert np.allclose(literal_eval(last["covariance"]), expected, atol=1e-6)
+    assert np.allclose(literal_eval(last["mean"]), fit.value.means_[-1], atol=1e-6)

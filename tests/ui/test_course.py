@@ -6,14 +6,17 @@ import struct
 from dataclasses import replace
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from algorithms import UserError
+from benchmarks.serving import ROOT
 from data.sources import Upload
 from lab.catalog import START
 from lab.course import Course, Snapshot, Step
-from lab.lessons import BUILT_IN, LESSONS
-from lab.links import from_token, to_token
+from lab.lessons import BUILT_IN, LESSONS, lesson_in
+from lab.links import from_token, to_file, to_token
 from ui.jobs.scheduler import Share
+from ui.panels.player import lesson_cue
 from ui.panels.teaching.course_file import course_page, scene_of
 from ui.session import address, recovery
 from ui.session.events import Event
@@ -103,6 +106,22 @@ def test_the_tab_keeps_a_course_without_its_uploads_which_come_back_with_the_fil
     again.use(FILE)
     again.commit()
     assert again.state.course == lab.state.course
+
+
+def test_a_course_that_lacks_a_file_says_so_to_both_ends_and_its_clicker_goes_on():
+    course = lab_with_a_course().state.course.adding([Step("", Snapshot("kmeans", FILE)), LESSONS["tree"]])
+    guest = Lab("dataset")
+    guest.use_file(to_file(course.without_uploads().opening()), "course.clusterlab")
+    guest.commit()
+    ((told, _),) = guest.notices
+    assert "lacks the rows of mine.csv, so it skips steps 1 and 3" in told
+    assert lesson_cue(*lesson_in(guest.state))["names"] == ["own-2", "own-4"]
+
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    guest.notices, guest.screen.page, guest.screen.dialog = [], "softmax", Event({"type": "share"})
+    app.session_state.lab = guest
+    assert any(told in html.proto.body for html in app.switch_page("pages/softmax.py").run().get("html"))
+    assert app.caption[-1].value.startswith("The file holds everything else.")
 
 
 def test_only_a_bare_address_means_the_opening_state():

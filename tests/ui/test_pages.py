@@ -142,6 +142,14 @@ def test_the_clusters_on_screen_in_the_middle_of_a_run_come_first(page, settings
     assert [each.summary for each in results.results_at(lab, lab.screen.offered, last)] == [ending.summary]
 
 
+def test_points_that_dbscan_has_not_yet_reached_are_not_called_noise():
+    app = run("dbscan", ExampleSource("blobs"), Preparation(), results_at(20))
+    assert app.dataframe[0].value["name"].iloc[-1] == "Not yet reached"
+    assert any("Cluster -1 is not yet reached" in html.proto.body for html in app.get("html"))
+    assert "Describe as segments" not in [button.label for button in app.button]
+    assert app.selectbox[0].select_index(1).run().dataframe[0].value["name"].iloc[-1] == "Noise"
+
+
 def test_only_a_user_error_is_shown_as_advice(monkeypatch, caplog):
     def broken(*arguments):
         raise ValueError("shapes do not match")

@@ -50,4 +50,7 @@ def outbox() -> Any:
 
 def has_news(lab: Lab) -> bool:
     """Whether this run was asked for by the outbox, rather than by one of Streamlit's widgets."""
-    return bool(outbox() != lab.connection.outbox)
+    now = outbox()
+    events = now["events"] if now else []
+    # "typed" only asks whether a widget's own value has arrived.
+    return now != lab.connection.outbox and not (events and events[-1]["type"] == "typed")

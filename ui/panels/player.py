@@ -48,7 +48,8 @@ def _named_by_frame(
 
 
 def lesson_cue(course: Course, step: Step) -> dict[str, Any]:
-    names, titles = [each.name for each in course.steps], [each.title for each in course.steps]
+    """The clicker passes over the steps that lack their rows."""
+    names, titles = [each.name for each in course.ready], [each.title for each in course.ready]
     words = {"question": step.question, "answer": step.answer, "moments": step.moments}
     return {"names": names, "titles": titles, "place": names.index(step.name), **words}
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from lab.course import Snapshot
 from lab.links import FILE_SUFFIX, MAX_LINK, to_file, to_link
+from ui.session.events import Event
 
 from . import components
 from .downloads import download_button
@@ -18,8 +19,9 @@ MOST_QR_CHARACTERS = 2953
 """What the largest QR code holds."""
 
 
-def public_address(page: str, seen: str) -> str:
+def public_address(event: Event) -> str:
     """As the host set it, or else from the address that the browser sees, which is right behind a proxy."""
+    seen, page = str(event.details.get("address")), event.details.get("page")
     # Streamlit Community Cloud runs the app in a frame beneath /~/+.
     root = seen.rstrip("/").removesuffix(f"/{page}").removesuffix("/~/+")
     return os.environ.get(ADDRESS_VARIABLE) or root
@@ -41,9 +43,9 @@ def _embedding(link: str) -> str:
     return f'<iframe src="{escape(link)}&amp;embed=true" {frame}></iframe>'
 
 
-def share(snapshot: Snapshot, address: str, name: str, saved: Snapshot | None = None) -> None:
-    """`name` is that of the file, which holds `saved` if that is more than the link does."""
-    link = to_link(snapshot, public_address(snapshot.page, address))
+def share(snapshot: Snapshot, event: Event, name: str, saved: Snapshot | None = None) -> None:
+    """`event` opened the dialog. The file, `name`, holds `saved` if that is more than the link does."""
+    link = to_link(snapshot, public_address(event))
     if link is None:
         notice(f"This data does not fit in a link of {MAX_LINK:,} characters. Send the saved file instead.")
     elif not snapshot.private or st.checkbox(
@@ -55,5 +57,8 @@ def share(snapshot: Snapshot, address: str, name: str, saved: Snapshot | None = 
         _qr_code(link)
         if st.toggle("Embed it in a web page"):
             copyable("embedding", _embedding(link))
+    if shortfall := (saved or snapshot).course.shortfall:
+        notice(f"{shortfall} Whoever you send it to will lack them too.", "warning")
     download_button("Save as a file", f"{name}{FILE_SUFFIX}", lambda progress: to_file(saved or snapshot))
-    st.caption("The file holds everything, including all that you uploaded. Upload it to get it all back.")
+    held = "everything else" if shortfall else "everything, including all that you uploaded"
+    st.caption(f"The file holds {held}. Upload it to get it all back.")

@@ -43,6 +43,8 @@ class Result:
     memberships: Callable[[], NDArray[Any]] | None = None
     method: str = ""
     """Its key in the catalog, if that is not the page's own."""
+    finished: bool = True
+    """Whether the run has ended, so that -1 is noise. Until then it is a point not yet reached."""
 
 
 def numbered(

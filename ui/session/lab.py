@@ -130,6 +130,8 @@ class Lab:
         state = replace(self.state.restored(snapshot), page=page)
         cue = Cue(page, snapshot.position, resume=stay)
         self.change(state, whole=True, step=self.history.now if amend else None, cue=cue)
+        if snapshot.course.shortfall and (shortfall := state.supplied().course.shortfall):
+            self.tell(shortfall, "warning")
 
     def open_lesson(self, name: str, amend: bool = False) -> None:
         if step := self.state.course.named(name) or LESSONS.get(name):

@@ -154,8 +154,8 @@ def _dialog(lab: Lab, messages: DeltaGenerator, has_results: bool) -> None:
     if event is None:
         return
     if event.type == "share":
-        snapshot, address = replace(lab.state, position=event.position), str(event.details.get("address"))
-        show_dialog("Share", "medium", lambda: share(snapshot.alone(), address, snapshot.page, snapshot))
+        snapshot = replace(lab.state, position=event.position)
+        show_dialog("Share", "medium", lambda: share(snapshot.alone(), event, snapshot.page, snapshot))
     elif event.type == "lessons":
         show_dialog("Lessons", "large", lambda: lessons(lab, event))
     elif offered and has_results:

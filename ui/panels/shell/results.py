@@ -77,7 +77,7 @@ def results_at(lab: Lab, offered: Offered, position: float | None) -> list[Resul
     if np.array_equal(renumber(labels), renumber(ending)):
         return results
     summary = f"The clusters on the screen, at step {position:g}, before the run has ended."
-    return [written_out(summary, labels), *results]
+    return [replace(written_out(summary, labels), finished=False), *results]
 
 
 def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
@@ -93,8 +93,9 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
         for place, name in enumerate(profiles)
         if place >= 2
     }
+    unplaced = "Noise" if result.finished else "Not yet reached"
     if names:
-        called = [names[cluster] if cluster >= 0 else "Noise" for cluster in profiles.iloc[:, 0]]
+        called = [names[cluster] if cluster >= 0 else unplaced for cluster in profiles.iloc[:, 0]]
         profiles.insert(1, free_name("name", profiles), called)
     height: Any = "content" if len(profiles) <= 25 else "auto"
     alt = "Each cluster's name, size and means"
@@ -102,7 +103,7 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
     too_many = result.memberships is not None and len(prepared.X) * len(profiles) > MAX_CELLS
     remark(
         "Means are in the original units.",
-        "Cluster -1 is noise." if np.any(result.labels < 0) else "",
+        f"Cluster -1 is {unplaced.lower()}." if np.any(result.labels < 0) else "",
         f"The downloads hold all {counted(len(table.frame), 'row')}, with every original column.",
         f"{counted(prepared.n_skipped, 'row')} left out, each with its reason." if prepared.n_skipped else "",
         f"Memberships are left out, since there are more than {MAX_CELLS:,}." if too_many else "",
@@ -113,8 +114,9 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
 
     stem = "-".join(filter(None, (PurePath(table.name).stem[:60] or "data", result.method, "clusters")))
     described = current().state.page == "segments"
+    describable = names and (result.finished or result.labels.min() >= 0)
     with st.container(horizontal=True):
-        if names and not described and st.button("Describe as segments", type="primary"):
+        if describable and not described and st.button("Describe as segments", type="primary"):
             to_segments(result)
             st.rerun()
         download_button(

@@ -1,5 +1,6 @@
 """Writing a course: its list of steps, and the form for one of them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from algorithms import UserError
 from lab.catalog import PAGED
 from lab.course import MOMENTS, TITLE, WORDS, Course, Step
 from lab.settings import parse_numbers
+from ui.session.connection import new_id
 from ui.session.events import Event
 from ui.session.lab import Lab
 
@@ -19,9 +21,6 @@ from ..text import notice, remark
 _MOMENTS_HELP = (
     "Where the clicker stops: numbers of the play bar's steps from 0, with -1 for the last, or values of τ "
     "on the Softmax page. The question is put at the first, and the answer comes after the last."
-)
-_MOMENTS_MISTAKE = (
-    f"Key moments are up to {MOMENTS.most} numbers, none below -1. Type a list such as 0, 2, -1."
 )
 
 
@@ -33,8 +32,9 @@ def open_button(lab: Lab, step: Step, label: str, **options: Any) -> None:
     st.button(label, on_click=open_it, **options)
 
 
-def _edit(name: str | None) -> None:
-    st.session_state.edited_step = name
+def _edit(lab: Lab, name: str = "") -> None:
+    """Each time has an id, so that it starts from the step's own words."""
+    lab.screen.unfinished["edited_step"] = name, new_id()
 
 
 def _row(lab: Lab, course: Course, place: int) -> None:
@@ -51,54 +51,72 @@ def _row(lab: Lab, course: Course, place: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         remark(f"{place + 1}. {step.title}", f"(needs {step.missing_file})" if step.missing_file else "")
         open_button(lab, step, **tool("Open", "play_arrow"))
-        st.button(**tool("Edit", "edit"), on_click=_edit, args=(name,))
+        st.button(**tool("Edit", "edit"), on_click=_edit, args=(lab, name))
         st.button(**tool("Raise", "arrow_upward"), on_click=moved(-1), disabled=place == 0)
         st.button(**tool("Lower", "arrow_downward"), on_click=moved(1), disabled=place == last)
         st.button(**tool("Delete", "delete"), on_click=lab.edit_course, args=(lambda it: it.without(name),))
 
 
-def _form(lab: Lab, present: Step | None, edited: Step | None) -> None:
-    """For the step that is being edited, or else for adding the `present` state."""
-    step = edited or present
-    if step is None:
-        return notice("A step is a page with a moving picture. Set one up, then come back to add it.")
-    steps = lab.state.course.steps
-    key = f"step_{step.name}_{len(steps)}"
+def _boxes(lab: Lab, step: Step, key: str) -> Callable[[], Step | None]:
+    """Boxes for a step's words, which keep them while out of sight. Returns a reader of the step as typed."""
+    moments = ", ".join(f"{moment:.12g}" for moment in step.moments)
+    # What is suggested for one picture gives way to what is suggested for the next.
+    keys = [f"{key}_{each}" for each in (f"title_{step.title}", f"moments_{moments}", "question", "answer")]
+    kept: list[dict[str, Any]] = [{"key": each, "persist_state": "session"} for each in keys]
+    with st.container(horizontal=True):
+        st.text_input("Title", step.title, TITLE.longest, **kept[0])
+        st.text_input("Key moments", moments, help=_MOMENTS_HELP, width=150, **kept[1])
+    st.text_area("Question", step.question, 68, WORDS.longest, **kept[2])
+    st.text_area("Answer", step.answer, 68, WORDS.longest, **kept[3])
+    if mistake := lab.screen.unfinished.pop("step_mistake", None):
+        notice(mistake, "error")
 
-    def save() -> None:
-        typed = {
-            field: st.session_state[f"{key}_{field}"] for field in ("title", "question", "answer", "moments")
-        }
-        try:
-            moments = MOMENTS.check("The moments", parse_numbers(typed.pop("moments"), whole=False))
-        except UserError:
-            st.session_state.step_mistake = _MOMENTS_MISTAKE
-            return
+    def typed() -> Step | None:
         # The widgets keep to the lengths, and half a character cannot reach the server.
-        words = {field: text.strip() for field, text in typed.items()}
-        retaken = present if edited and st.session_state.get(f"{key}_retake") else None
-        words["title"] = words["title"] or step.title
-        new = replace(step, snapshot=(retaken or step).snapshot, moments=moments or step.moments, **words)
-        lab.edit_course(lambda course: course.replacing(new) if edited else course.adding([new]))
-        _edit(None)
+        title, numbers, question, answer = (st.session_state[each].strip() for each in keys)
+        try:
+            stops = MOMENTS.check("Key moments", parse_numbers(numbers, whole=False))
+        except UserError as error:
+            lab.screen.unfinished["step_mistake"] = str(error)
+            return None
+        return replace(
+            step, title=title or step.title, question=question, answer=answer, moments=stops or step.moments
+        )
 
-    with st.form(key, enter_to_submit=False):
-        st.markdown(f"**Edit step {steps.index(edited) + 1}**" if edited else "**Add what is on the screen**")
-        with st.container(horizontal=True):
-            st.text_input("Title", step.title, TITLE.longest, f"{key}_title")
-            moments = ", ".join(f"{moment:.12g}" for moment in step.moments)
-            st.text_input("Key moments", moments, key=f"{key}_moments", help=_MOMENTS_HELP, width=150)
-        st.text_area("Question", step.question, 68, WORDS.longest, f"{key}_question")
-        st.text_area("Answer", step.answer, 68, WORDS.longest, f"{key}_answer")
-        if mistake := st.session_state.pop("step_mistake", None):
-            notice(mistake, "error")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.form_submit_button(
-                "Save the step" if edited else "Add as a step", on_click=save, type="primary"
-            )
-            if edited:
-                st.form_submit_button("Cancel", on_click=_edit, args=(None,), type="tertiary")
-                st.checkbox("Take what is on the screen", key=f"{key}_retake", disabled=present is None)
+    return typed
+
+
+def _adding(lab: Lab, present: Step) -> None:
+    unfinished = lab.screen.unfinished
+    key = unfinished.setdefault("new_step", f"step_{new_id()}")
+
+    def add() -> None:
+        # On a slow connection the button can be pressed again before its answer has come.
+        if unfinished.get("new_step") == key and (step := typed()):
+            before = lab.state.course
+            lab.edit_course(lambda course: course.adding([step]))
+            if lab.state.course != before:
+                del unfinished["new_step"]
+
+    st.markdown("**Add what is on the screen**")
+    typed = _boxes(lab, present, key)
+    st.button("Add as a step", key=key, on_click=add, type="primary")
+
+
+def _editing(lab: Lab, edited: Step, present: Step | None, key: str) -> None:
+    def save() -> None:
+        if step := typed():
+            if present and st.session_state[f"{key}_retake"]:
+                step = replace(step, snapshot=present.snapshot, lacks="")
+            lab.edit_course(lambda course: course.replacing(step))
+            _edit(lab)
+
+    st.markdown(f"**Edit step {lab.state.course.steps.index(edited) + 1}**")
+    typed = _boxes(lab, edited, key)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Save the step", on_click=save, type="primary")
+        st.button("Cancel", on_click=_edit, args=(lab,), type="tertiary")
+        st.checkbox("Take what is on the screen", key=f"{key}_retake", disabled=present is None)
 
 
 def editor(lab: Lab, event: Event) -> None:
@@ -117,6 +135,8 @@ def editor(lab: Lab, event: Event) -> None:
             with st.container(key="steps", gap=None, height=290 if many else "content", border=False):
                 for place in range(len(course.steps)):
                     _row(lab, course, place)
+            if course.shortfall:
+                notice(course.shortfall, "warning")
             st.caption("This tab keeps the course through a reload. To keep it longer, share it as a file.")
         else:
             st.markdown(
@@ -125,4 +145,10 @@ def editor(lab: Lab, event: Event) -> None:
                 "To open a saved course, upload its file as you would a table."
             )
     with writing:
-        _form(lab, present, course.named(st.session_state.get("edited_step") or ""))
+        name, time = lab.screen.unfinished.get("edited_step", ("", ""))
+        if edited := course.named(name):
+            _editing(lab, edited, present, f"step_{time}")
+        elif present:
+            _adding(lab, present)
+        else:
+            notice("A step is a page with a moving picture. Set one up, then come back to add it.")

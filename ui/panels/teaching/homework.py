@@ -97,8 +97,11 @@ def sheets(lab: Lab) -> None:
         f"{lab.dataset.table.name}. The seed decides the sheet, so each student can have their own.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        seed = st.number_input("Seed of the sheet", 0, MAX_SEED, 1, width=180)
-        if few and st.checkbox("Use starts A and B of the k-means page instead"):
+        seed = st.number_input(
+            "Seed of the sheet", 0, MAX_SEED, 1, width=180, key="sheet_seed", persist_state="session"
+        )
+        label = "Use starts A and B of the k-means page instead"
+        if few and st.checkbox(label, key="sheet_starts", persist_state="session"):
             first = kmeans_run(lab)
             given = [first.centres(0), kmeans_run(lab, B, match=first).centres(0)]
 

@@ -25,7 +25,7 @@ def _file_name(course: Course) -> str:
 def _ways_to_give(lab: Lab, course: Course, key: str) -> None:
     def present() -> None:
         lab.set(PRESENTING.to(True))
-        lab.open_step(course.steps[0])
+        lab.open_step((course.ready or course.steps)[0])
         lab.screen.dialog = None
 
     st.button(
@@ -62,7 +62,7 @@ def _own(lab: Lab, event: Event) -> None:
             _ways_to_give(lab, course, "give_own")
             sharing = st.toggle("Share it, as a link or a file")
         if sharing:
-            share(course.opening(), str(event.details.get("address")), _file_name(course))
+            share(course.opening(), event, _file_name(course))
 
 
 def lessons(lab: Lab, event: Event) -> None:

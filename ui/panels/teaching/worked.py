@@ -20,6 +20,9 @@ from ..text import remark
 from ..visit import current
 from .homework import MOST_ROWS, show_table
 
+_MOST_NUMBERS = 200_000
+"""Covariances are listed whole, so those of many columns are listed for fewer steps."""
+
 Tables = Iterator[tuple[str, str, pd.DataFrame]]
 """Each with its title and the name of its file."""
 
@@ -96,21 +99,22 @@ def dbscan(prepared: Prepared, model: SteppedDBSCAN) -> Tables:
 def mixture(prepared: Prepared, model: SteppedGaussianMixture, order: NDArray[Any]) -> Tables:
     by_number, tied = order.argsort(), model.covariance_type == "tied"
     fitted = [step for step in model.history_ if step.kind != "E"]
-    most = max(2, MOST_ROWS // len(order))
+    most = max(2, min(MOST_ROWS // len(order), _MOST_NUMBERS // (len(order) * prepared.X.shape[1] ** 2)))
     parameters = [
         (
             step.iteration,
             number,
             step.weights[j],
             point_text(step.means[j]),
-            point_text(np.ravel(step.covariances if tied else step.covariances[j])),
+            point_text(np.atleast_1d(step.covariances if tied else step.covariances[j])),
             step.log_likelihood,
         )
         for step in [*fitted[:-1][: most - 1], fitted[-1]]
         for number, j in enumerate(by_number)
     ]
     columns = ["M step", "Gaussian", "weight", "mean", "covariance", "log-likelihood"]
-    yield "The start, and each M step", "steps", pd.DataFrame(parameters, columns=columns)
+    title = "The start, and each M step" if len(fitted) <= most else "The first M steps, and the last"
+    yield title, "steps", pd.DataFrame(parameters, columns=columns)
     for which, step in (("first", fitted[0]), ("last", fitted[-1])):
         shares = pd.DataFrame(step.responsibilities(prepared.X[:MOST_ROWS])[:, by_number]).add_prefix(
             "Gaussian "

@@ -53,6 +53,8 @@ export class Player {
     this.playing = false;
     /** @type {number | undefined} where `travel` is taking it */
     this.heading = undefined;
+    /** @type {(() => void)[]} what the play bar was told while a new scene was on its way */
+    this.owed = [];
     this.theme = readTheme(this.element, 1);
     // All three are set by load(), which follows at once.
     this.cue = /** @type {Cue} */ ({});
@@ -103,6 +105,13 @@ export class Player {
     if (move && cue.lesson && document.activeElement?.matches("button")) this.element.focus({ preventScroll: true });
     if (move?.play) this.toggle();
     else if (arrived && cue.loops && !prefersStillness()) this.toggle(ENCORES);
+    for (const order of this.owed.splice(0)) if (arrived) order();
+  }
+
+  /** Move now, and again in the run that is on its way, which would undo it. @param {() => void} order */
+  obey(order) {
+    if (this.isWaiting()) this.owed.push(order);
+    order();
   }
 
   /** @param {Scene} scene */

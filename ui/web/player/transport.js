@@ -8,7 +8,9 @@ export class Transport {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.toggle = button("Play", () => player.toggle(), "play");
+    /** @type {typeof button} */
+    const key = (label, order, picture) => button(label, () => player.obey(order), picture);
+    this.toggle = key("Play", () => player.toggle(), "play");
     this.toggle.classList.add("cl-primary");
     this.slider = make("input", { type: "range", min: 0, class: "cl-scrub" });
     this.slider.oninput = () => player.seek(player.timeline.fromNotch(this.slider.valueAsNumber));
@@ -24,11 +26,11 @@ export class Transport {
       ...[0.25, 0.5, 1, 2, 4].map((value) => make("option", { value }, `${value}×`)));
     this.speed.value = "1";
     this.element = make("div", { class: "cl-transport", role: "group", "aria-label": "Play bar" },
-      button("First step", () => player.seek(player.timeline.fromNotch(0)), "first"),
-      button("Step back", () => player.step(-1), "back"),
+      key("First step", () => player.seek(player.timeline.fromNotch(0)), "first"),
+      key("Step back", () => player.step(-1), "back"),
       this.toggle,
-      button("Step forward", () => player.step(1), "forward"),
-      button("Last step", () => player.seek(player.timeline.fromNotch(Infinity)), "last"),
+      key("Step forward", () => player.step(1), "forward"),
+      key("Last step", () => player.seek(player.timeline.fromNotch(Infinity)), "last"),
       this.slider, this.count, this.exact, this.speed);
   }
 
@@ -69,9 +71,9 @@ export class Transport {
     const busy = "input, select, [role=slider], [role=radio], [role=tab]" + (event.key === " " ? ", button, summary" : "");
     if (!paging && target !== this.slider && target.closest?.(busy)) return;
     const move = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity }[event.key];
-    if (event.key === " ") player.toggle();
+    if (event.key === " ") player.obey(() => player.toggle());
     else if (move && clicking) player.banner.press(move);
-    else if (move) player.step(move);
+    else if (move) player.obey(() => player.step(move));
     else return;
     event.preventDefault();
   }

@@ -1,5 +1,6 @@
 // The buttons that every page has, and the browser's side of the visitor's state.
 import { Address } from "./address.js";
+import { Clicks } from "./clicks.js";
 import { Connection } from "./connection.js";
 import { button, make } from "../dom.js";
 import { isReturn } from "./kept.js";
@@ -8,13 +9,14 @@ import { closeDrawer } from "./streamlit.js";
 import * as vault from "./vault.js";
 
 /** Where Ctrl+Z belongs to the text that is being typed. */
-const TYPING = "textarea, [role=grid], input[type=text]:not([role=combobox], .cl-player *)";
+const TYPING = "textarea, input[type=text]:not([role=combobox], .cl-player *)";
 
 /** @type {ReturnType<typeof begin> | undefined} for the life of the page, since Streamlit may mount the shell anew */
 let page;
 
 /** @param {Emit} emit */
 function begin(emit) {
+  new Clicks(/** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]")));
   vault.watchForFiles();
   vault.prune().catch(() => {});
   // In a frame that is the whole page, as on Community Cloud, the keys should work without a click.
@@ -43,7 +45,8 @@ export class Shell {
     parent.append(this.element);
     outbox.send = (content) => component.setStateValue("outbox", content);
     this.listening = new AbortController();
-    document.addEventListener("keydown", (event) => this.onKey(event), { signal: this.listening.signal });
+    // The table's grid would keep the keys to itself.
+    document.addEventListener("keydown", (event) => this.onKey(event), { capture: true, signal: this.listening.signal });
     document.addEventListener("click", (event) => {
       const type = /** @type {HTMLElement} */ (event.target).closest(".cl-welcome button")?.getAttribute("data-event");
       if (type) withPosition(type)();

@@ -9,6 +9,7 @@ export class Copyable {
       getSelection()?.selectAllChildren(this.text);
       this.button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
     });
+    this.button.ariaLabel = "Copy";
     this.element = parent.appendChild(make("div", { class: "cl-root cl-copy" }, this.text, this.button));
   }
 

@@ -1,0 +1,83 @@
+// A click on a button acts on what is in the boxes, and acts once.
+// A typed value leaves for the server only as its box loses the focus, which the same press causes. The click
+// would overtake it, and reach a button, a link or a picture that was made from the old value. So it waits.
+import { outbox } from "./outbox.js";
+
+const STREAMLITS = ".stButton button, .stFormSubmitButton button";
+/** Stop must never wait for the work that it is to stop. */
+const BUTTONS = `:is(${STREAMLITS}, .cl-root button):not([class*=st-key-status_] *)`;
+/** A form sends its boxes with its button, and our own boxes need no server. */
+const BOXES = ":is(input, textarea):is(.stTextInput *, .stNumberInput *, .stTextArea *):not(.stForm *)";
+const LOOK_MILLISECONDS = 20;
+const MOST_LOOKS = 50;
+
+const pause = () => new Promise((done) => setTimeout(done, LOOK_MILLISECONDS));
+const focusedBox = () => /** @type {HTMLElement | null} */ (document.activeElement?.closest(BOXES));
+/** @param {Event} event */
+const buttonOf = ({ target }) => /** @type {HTMLButtonElement | null} */ (/** @type {Element} */ (target).closest(BUTTONS));
+
+/** A way to find a button again, since Streamlit makes a dialog anew in every run. @param {HTMLButtonElement} button */
+function finder(button) {
+  const name = button.ariaLabel ?? button.textContent;
+  const alike = () => [...document.querySelectorAll(BUTTONS)].filter((each) => (each.ariaLabel ?? each.textContent) === name);
+  const place = alike().indexOf(button);
+  return () => (button.isConnected ? button : alike().at(place));
+}
+
+export class Clicks {
+  /** @param {HTMLElement} app Streamlit's root, which says whether a run is going on */
+  constructor(app) {
+    this.app = app;
+    /** Whether a typed value may be unanswered, and whether a run has begun since. */
+    this.typed = this.begun = false;
+    /** @type {{find: () => Element | undefined, click: MouseEvent}[]} */
+    this.held = [];
+    new MutationObserver(() => {
+      if (this.isRunning) this.begun = true;
+      else if (this.begun) this.typed = false;
+    }).observe(app, { attributeFilter: ["data-test-script-state"] });
+    addEventListener("change", ({ target }) => {
+      if (/** @type {Element} */ (target).matches(BOXES)) Object.assign(this, { typed: true, begun: false });
+    }, true);
+    // The box keeps the focus until the click, or the answer could take the button from under a slow press.
+    addEventListener("mousedown", (event) => focusedBox() && buttonOf(event) && event.preventDefault(), true);
+    addEventListener("click", (event) => this.onClick(event), true);
+  }
+
+  get isRunning() {
+    return this.app.dataset.testScriptState !== "notRunning";
+  }
+
+  /** @param {MouseEvent} click */
+  onClick(click) {
+    const button = buttonOf(click);
+    if (!button || click === this.held[0]?.click) return;
+    if (focusedBox()) button.focus();
+    // Our own buttons, such as Undo, are meant to be clicked in quick succession.
+    const doubled = click.detail > 1 && button.matches(STREAMLITS);
+    if (!doubled && !this.typed && !this.held.length) return;
+    click.stopPropagation();
+    if (!doubled && this.held.push({ find: finder(button), click: new MouseEvent("click", click) }) === 1) this.release();
+  }
+
+  async release() {
+    document.body.classList.add("cl-holding");
+    while (this.held.length) {
+      await this.answer();
+      const { find, click } = this.held[0];
+      for (let looks = 0; looks < MOST_LOOKS && !find(); looks++) await pause();
+      find()?.dispatchEvent(click);
+      this.held.shift();
+    }
+    document.body.classList.remove("cl-holding");
+  }
+
+  /** Wait until the page shows all that was sent. Streamlit sends every widget's value with each event. */
+  async answer() {
+    const player = () => /** @type {{widget: import("../player/player.js").Player} | null} */ (document.querySelector(".cl-player"))?.widget;
+    await pause(); // In one message with a dialog's value, the event would run only the dialog.
+    outbox.post("player", "typed");
+    while (outbox.waiting.length || this.isRunning || player()?.isWaiting()) await pause();
+    this.typed = false;
+  }
+}
