@@ -144,6 +144,12 @@ class FoundSegments(Segments):
 
         return report(self.analysis, self.names, progress)
 
+    def slides(self, progress: Progress = no_progress) -> bytes:
+        """A 16:9 PowerPoint deck, whose charts and tables can be edited."""
+        from .outputs.slides import slides
+
+        return slides(self.analysis, self.names, progress)
+
     def workbook(self, progress: Progress = no_progress) -> bytes:
         """An xlsx file with the sheets Rows, Profiles and Method."""
         return workbook(self.analysis, self.names, progress)

@@ -30,7 +30,9 @@ _ROWS = (
 
 def readable(column: str, longest: int = 70) -> str:
     """For the middle of a sentence: "Annual_Income" gives "annual income", and "GDP" stays."""
-    words = re.sub(r"_|(?<=[a-z]{2})(\.(?=[A-Za-z]{2})|(?=[A-Z]([a-z]{2}|D\b)))", " ", column).split()
+    words = re.sub(
+        r"(?<!\d)_|_(?!\d)|(?<=[a-z]{2})(\.(?=[A-Za-z]{2})|(?=[A-Z]([a-z]{2}|D\b)))", " ", column
+    ).split()
     shouted = column.isupper() and any(len(word) > 4 and word.isalpha() for word in words)
     # Where some words are in lower case, a later capital marks a proper name.
     titled = not any(word.islower() and word.isalpha() and len(word) > 3 for word in words)

@@ -24,6 +24,14 @@ def headline(summary: Summary) -> str:
     return f"{counted(len(summary.sizes), 'segment')} in {counted(int(summary.sizes.sum()), 'row')}"
 
 
+def finding(summary: Summary, grade: str | None, noun: str) -> str:
+    """The headline with its grade, as the title of a deck."""
+    rows, k = f"{summary.sizes.sum():,} {noun}", len(summary.sizes)
+    if grade == "arbitrary" and k > 1:
+        return f"No natural groups, but one way to cut {rows} into {k} segments"
+    return f"{rows} fall into {f'{k} {grade}' if grade and k > 1 else counted(k, 'segment')}"
+
+
 def points(summary: Summary, most: int = 3) -> list[list[str]]:
     """For each segment, what its proposed name says, and then what else sets it apart most."""
     if series := series_of(summary):
@@ -64,7 +72,11 @@ def _point(trait: Trait, cluster: int, first: bool) -> str:
 
 def rule_text(conditions: Sequence[Condition]) -> str:
     """Such as "income over 70 and spending under 40"."""
-    return " and ".join(f"{readable(each.column, 200)} {_demand(each)}" for each in conditions) or "any row"
+    parts = []
+    for each in conditions:
+        is_year = each.column.isdigit() and len(each.column) == 4
+        parts.append(f"{'value in ' * is_year}{readable(each.column, 200)} {_demand(each)}")
+    return " and ".join(parts) or "any row"
 
 
 def noun_of(analysis: Analysis) -> str:

@@ -5,10 +5,14 @@ from data.automatic.gaps import open_doubts
 from data.summarising import repeating_id
 
 
-def warnings_of(table: Table, prepared: Prepared) -> list[str]:
+def warnings_of(table: Table, prepared: Prepared, for_python: bool = True) -> list[str]:
     repeat = repeating_id(table)
     return [
-        *([f"{repeat.sentence} For one row each, pass by={repeat.column!r}."] if repeat else []),
+        *(
+            [repeat.sentence + f" For one row each, pass by={repeat.column!r}." * for_python]
+            if repeat
+            else []
+        ),
         *open_doubts(table, prepared.recipe),
         *prepared.warnings,
         *(decision.sentence for decision in prepared.decisions),

@@ -23,7 +23,7 @@ MOST_CONDITIONS = 3
 _OWN_ROWS, _OTHER_ROWS = 1000, 3000
 """A rule is fitted on samples, and its counts are then taken on all rows."""
 _COLUMNS, _STARTS, _LISTED_LEVELS = 12, 3, 3
-_WORTHWHILE, _ROUNDING = 0.018, 0.004
+_WORTHWHILE, _ROUNDING = 0.018, 0.008
 """The F1 that a condition or a second bound must add, and the F1 that a rounder number may cost."""
 Mask = NDArray[np.bool_]
 

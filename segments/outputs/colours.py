@@ -8,16 +8,30 @@ STRONGEST = 2.0
 """The contrast, in standard deviations, that gets the deepest tint."""
 
 
-def rgba(digits: str, alpha: float = 1) -> str:
-    red, green, blue = bytes.fromhex(digits)
+def rgba(ink: str, alpha: float = 1) -> str:
+    red, green, blue = bytes.fromhex(ink)
     return f"rgba({red},{green},{blue},{round(alpha, 3)})"
 
 
-def colour(cluster: int, alpha: float = 1, dark: bool = False) -> str:
+def digits(cluster: int, dark: bool = False) -> str:
     """Grey for -1."""
-    return rgba(_GREY if cluster < 0 else (DARK if dark else PALETTE)[cluster % len(PALETTE)], alpha)
+    return _GREY if cluster < 0 else (DARK if dark else PALETTE)[cluster % len(PALETTE)]
+
+
+def colour(cluster: int, alpha: float = 1, dark: bool = False) -> str:
+    return rgba(digits(cluster, dark), alpha)
 
 
 def tint(contrast: float) -> str:
     """See-through, so that the page's own text colour can be read on it in either theme."""
-    return rgba(ABOVE if contrast > 0 else BELOW, 0.7 * min(abs(contrast) / STRONGEST, 1))
+    return rgba(*_tint(contrast))
+
+
+def tint_on_white(contrast: float) -> str:
+    """The same as six digits."""
+    ink, alpha = _tint(contrast)
+    return bytes(round(255 - alpha * (255 - part)) for part in bytes.fromhex(ink)).hex()
+
+
+def _tint(contrast: float) -> tuple[str, float]:
+    return ABOVE if contrast > 0 else BELOW, 0.7 * min(abs(contrast) / STRONGEST, 1)

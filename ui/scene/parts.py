@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -176,7 +177,7 @@ def with_typed_names(scene: Scene, entries: Sequence[str]) -> Scene:
         dots = next((mark for mark in plot.layers if isinstance(mark, Points)), None)
         if dots is None or not isinstance(dots.labels, Track):
             return plot
-        frames = dots.labels.values
+        frames: Sequence[Any] = dots.labels.values
         rows = np.arange(len(frames[0])) if dots.rows is None else dots.rows
         return replace(
             plot,
