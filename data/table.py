@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from algorithms import UserError
 
 from . import format_1
+from .doubts import columns_of_currencies, one_answer_throughout
 from .limits import MAX_COLUMNS, MAX_ROWS, check_shape
 from .wording import Remedies, listed, quoted
 
@@ -176,7 +177,10 @@ def table_from_frame(frame: pd.DataFrame, name: str) -> Table:
     """Wrap rows that are already typed, such as an example or a drawing. It may have no rows."""
     check_shape(*frame.shape)
     names = unique_names("" if column is None else str(column) for column in frame.columns)
-    return Table(frame.set_axis(names, axis=1).reset_index(drop=True).infer_objects(), name)
+    frame = frame.set_axis(names, axis=1).reset_index(drop=True).infer_objects()
+    inattentive = one_answer_throughout(frame)
+    warnings = (*columns_of_currencies(frame), *(inattentive[:1] if inattentive else ()))
+    return Table(frame, name, notes=warnings, warnings=warnings)
 
 
 def unique_names(headers: Iterable[str]) -> list[str]:

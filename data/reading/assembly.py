@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from algorithms import UserError
 
+from ..doubts import columns_of_currencies, one_answer_throughout
 from ..limits import check_shape
 from ..table import Table, as_text, is_number_column, unique_names
 from ..totals_and_codes import find_totals, missing_codes
@@ -117,6 +118,11 @@ def make_table(
             f"{code} in {quoted(name)} lies far from the other values and may be a code for “missing”.",
             {"Treat it as missing": reading.adding("missing_codes", (name, code))},
         )
+    for sentence in columns_of_currencies(table.data):
+        reading.warn(sentence)
+    if inattentive := one_answer_throughout(table.data):
+        sentence, rows = inattentive
+        reading.warn(sentence, leaving_out(table.lines[table.is_data][rows].tolist(), reading))
     return table
 
 

@@ -51,7 +51,8 @@ def to_utf8(content: bytes, reading: Reading) -> bytes:
     sample_size = min(len(utf8), 2**16)
     if len(_CONTROLS.findall(utf8, 0, sample_size)) > sample_size / 50 or content.startswith(bytes(16)):
         raise UserError(_NOT_TEXT)
-    return content if utf8 == content and b"\0" not in utf8 else utf8.replace(b"\0", b"")
+    # A file that was UTF-8 already is not held twice.
+    return (content if utf8 == content else utf8).replace(b"\0", b"")
 
 
 def _guess(content: bytes) -> str | None:

@@ -41,10 +41,10 @@ def read_delimited(text: bytes, reading: Reading) -> Table:
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     skip, given = reading.options.skip_rows or 0, reading.options.delimiter
-    head = _head(_below(text, skip))
+    head = _head(text, skip)
     if given in (None, "\t") and reading.rules > 1 and _is_aligned_by_tabs(head):
         text, given = re.sub(rb"(?m)^\t+|(?<=\t)\t+", b"", text), "\t"
-        head = _head(_below(text, skip))
+        head = _head(text, skip)
         reading.add("Several tabs in a row were read as one.")
     delimiter = given or (declared[1].decode() if declared else _detect_delimiter(head, reading))
     reading.use(delimiter=delimiter, sheet=None)
@@ -55,7 +55,7 @@ def read_delimited(text: bytes, reading: Reading) -> Table:
         rows = _with_aligned_names(rows, head)
     above = list(_rows(islice(_lines(text), min(skip, HEAD_ROWS)), delimiter, padded))
     layout = find_layout(rows, reading, above, spaced=delimiter == " ")
-    grid = _split(_below(text, layout.first_line - 1), layout.first_line, layout.width, padded, reading)
+    grid = _split(text, layout.first_line, layout.width, padded, reading)
     if layout.width > 1:
         reading.add(f"Separator: {DELIMITERS[delimiter].lower()}.")
     is_loose = delimiter == " " or layout.width == 1
@@ -94,19 +94,22 @@ def _check_line_lengths(text: bytes) -> None:
             raise UserError(f"One line is over a megabyte long. {_NOT_A_TABLE}")
 
 
-def _lines(text: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
+def _lines(text: bytes, start: int = 0) -> Iterator[str]:
+    file = io.BytesIO(text)
+    file.seek(start)
+    return io.TextIOWrapper(file, encoding="utf-8", newline="")
 
 
-def _below(text: bytes, n_lines: int) -> bytes:
-    return text[sum(len(line.encode()) for line in islice(_lines(text), n_lines)) :]
+def _below(text: bytes, n_lines: int) -> int:
+    """Where the text goes on after some lines. A slice would copy it."""
+    return sum(len(line.encode()) for line in islice(_lines(text), n_lines))
 
 
-def _head(text: bytes) -> list[str]:
+def _head(text: bytes, skip: int) -> list[str]:
     """The first lines; blank ones and comments, of which instruments write hundreds, come free."""
     lines: list[str] = []
     size = counted = 0
-    for line in islice(_lines(text), 20 * HEAD_ROWS):
+    for line in islice(_lines(text, _below(text, skip)), 20 * HEAD_ROWS):
         lines.append(line)
         size += len(line)
         counted += not line.isspace() and not line.startswith("#")
@@ -227,13 +230,13 @@ def _commas_are_in_numbers(line: str) -> bool:
     return is_number(line) or all(is_number(cell) for cell in line.split() if "," in cell)
 
 
-def _split(body: bytes, first: int, width: int, padded: bool, reading: Reading) -> Grid:
-    delimiter = reading.used.delimiter or ","
+def _split(text: bytes, first: int, width: int, padded: bool, reading: Reading) -> Grid:
+    delimiter, start = reading.used.delimiter or ",", _below(text, first - 1)
     if delimiter != " " and not padded:
         with suppress(pa.ArrowInvalid):  # Uneven rows, which the slower way pads.
-            return gather(_even_batches(body, first, delimiter, width), reading)
+            return gather(_even_batches(text, start, first, delimiter, width), reading)
     strays: list[int] = []
-    grid = gather(batches(_rows(_lines(body), delimiter, padded, first, strays)), reading)
+    grid = gather(batches(_rows(_lines(text, start), delimiter, padded, first, strays)), reading)
     if strays:
         reading.warn(
             f"The quotation mark on line {strays[0]:,} has no partner there, so it was read as text."
@@ -241,16 +244,16 @@ def _split(body: bytes, first: int, width: int, padded: bool, reading: Reading) 
     return grid
 
 
-def _even_batches(body: bytes, line: int, delimiter: str, width: int) -> Iterator[Grid]:
+def _even_batches(text: bytes, start: int, line: int, delimiter: str, width: int) -> Iterator[Grid]:
     """The fast way, for rows of one length and one line each."""
     names = list(map(str, range(width)))
     reader = pyarrow.csv.open_csv(
-        pa.BufferReader(body),
+        pa.BufferReader(memoryview(text)[start:]),
         pyarrow.csv.ReadOptions(column_names=names, block_size=2 * _BLOCK, use_threads=False),
         pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     )
-    has_quotes = b'"' in body
+    has_quotes = text.find(b'"', start) >= 0
     for batch in reader:
         if has_quotes and any(re.search(rb"[\r\n]", cells.buffers()[2] or b"") for cells in batch.columns):
             raise pa.ArrowInvalid("A cell spans lines.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,7 @@ Row = list[str]
 Line = tuple[int, Row]
 """A row and its line in the file or sheet, from 1."""
 _BATCH_CELLS = 100_000
+_Column = TypeVar("_Column")
 
 
 class Reading(Notes):
@@ -104,9 +105,18 @@ def gather(parts: Iterable[Grid], notes: Notes | None = None) -> Grid:
         check_shape(n_rows, width)
     if notes and n_comments:
         notes.add(f"Ignored {counted(n_comments, 'comment row')}.")
-    columns = zip(*(part.padded(width) for part in kept), strict=True)
     lines, lengths = (np.concatenate([getattr(part, name) for part in kept]) for name in ("lines", "lengths"))
-    return Grid(list(map(pa.concat_arrays, columns)), lines, lengths)
+    pieces = list(zip(*(part.padded(width) for part in kept), strict=True))
+    kept.clear()  # Each column's pieces can then go as soon as they are joined.
+    return Grid([pa.concat_arrays(pieces.pop(0)) for _ in sparingly(range(width), n_rows)], lines, lengths)
+
+
+def sparingly(columns: Iterable[_Column], n_rows: int) -> Iterator[_Column]:
+    """After each long column, Arrow gives back its working memory, which would otherwise pile up."""
+    for column in columns:
+        yield column
+        if n_rows > _BATCH_CELLS:
+            pa.default_memory_pool().release_unused()
 
 
 def filled_width(row: Row) -> int:

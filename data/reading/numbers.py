@@ -12,10 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ..doubts import mixed_currencies
 from ..table import text_series
 from ..wording import named, quoted
 from . import spelling as written
-from .grid import Reading
+from .grid import Reading, sparingly
 from .spelling import CURRENCY, CURRENCY_SIGNS, MISSING, PLAIN, SPACES, UNIT, WITH_COMMA, WITH_POINT
 
 Mask = NDArray[np.bool_]
@@ -68,9 +69,9 @@ def type_columns(
 
     The `exact` columns were stored as numbers, so that 1.234 in them is never a thousand.
     """
-    trimmed = dict(columns)
+    trimmed, n_rows = dict(columns), max(map(len, columns.values()), default=0)
     spellings, remarks = dict[str, _Spelling](), dict[str, list[str]]()
-    for name, cells in columns.items():
+    for name, cells in sparingly(columns.items(), n_rows):
         # Most large columns have no padding and no gaps.
         if not (spelling := _spell_plain(cells, name in exact)) or np.isnan(spelling.floats).any():
             trimmed[name] = cells = pc.utf8_trim_whitespace(cells)
@@ -94,16 +95,18 @@ def type_columns(
     if decimal == ",":
         reading.add("The decimal mark is a comma.")
 
-    values, strays = {}, {}
-    for name, cells in trimmed.items():
-        if spelling := spellings.get(name):
+    values, strays, number_columns = {}, {}, [trimmed[name] for name in spellings]
+    for name, cells in sparingly(trimmed.items(), n_rows):
+        if spelling := spellings.pop(name, None):
             values[name] = _values(spelling, spelling.mark(decimal))
             if (stray := _mask(spelling.cells.is_valid()) & np.isnan(values[name])).any():
                 strays[name] = stray
+            if not spelling.plain and (doubt := mixed_currencies(name, _currencies(spelling))):
+                reading.warn(doubt)
             for remark in _remarks(spelling, decimal):
                 remarks.setdefault(remark, []).append(name)
         else:
-            values[name] = _words(name, cells, (trimmed[other] for other in spellings), reading)
+            values[name] = _words(name, cells, number_columns, reading)
     for remark, names in remarks.items():
         (reading.warn if remark.startswith((_PARTLY, _MIXED)) else reading.add)(f"{remark}: {named(names)}.")
     return values, strays
@@ -324,6 +327,13 @@ def _undecorated(cells: Any) -> Any:
         if pc.any(pc.match_substring(digits, inside)).as_py():
             digits = pc.replace_substring(digits, inside, plain)
     return pc.if_else(negative, pc.binary_join_element_wise("-", digits, ""), digits)
+
+
+def _currencies(spelling: _Spelling) -> list[str]:
+    marked = spelling.cells.filter(
+        spelling.numbers & _mask(pc.match_substring_regex(spelling.cells, CURRENCY))
+    )
+    return list(pc.unique(pc.extract_regex(marked, f"(?P<sign>{CURRENCY})").field("sign")).to_pylist())
 
 
 def _remarks(spelling: _Spelling, decimal: str) -> list[str]:
