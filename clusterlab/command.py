@@ -18,6 +18,7 @@ def _run_replicas(app: Path, count: int, flags: Sequence[str]) -> int:
     ports = [flag.partition("=")[2] for flag in flags if flag.startswith("--server.port=")]
     first = int(ports[-1]) if ports and ports[-1].isdigit() else 8501
     os.environ.setdefault("STREAMLIT_SERVER_COOKIE_SECRET", secrets.token_hex(32))
+    os.environ["CLUSTERLAB_REPLICAS"] = str(count)
     command = [
         sys.executable,
         "-m",

@@ -15,7 +15,7 @@ from lab.catalog import START
 from lab.course import Course, Snapshot, Step
 from lab.lessons import BUILT_IN, LESSONS, lesson_in
 from lab.links import from_token, to_file, to_token
-from ui.jobs.scheduler import Share
+from ui.jobs.job import Share
 from ui.panels.player import lesson_cue
 from ui.panels.teaching.course_file import course_page, scene_of
 from ui.session import address, recovery

@@ -18,7 +18,8 @@ from data.sources import ExampleSource
 from lab.catalog import METHODS
 from ui.jobs import comparison, scheduler, work
 from ui.jobs.cache import new_cache
-from ui.jobs.scheduler import Scheduler, Share, Task
+from ui.jobs.job import Share, Task
+from ui.jobs.scheduler import Scheduler
 from ui.scene.fits import truth_ari
 
 
@@ -28,7 +29,7 @@ def jobs(monkeypatch):
     monkeypatch.setattr(scheduler, "TURN_SECONDS", -1)
     monkeypatch.setattr(scheduler, "LEASE_SECONDS", 60)
     monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 0)
-    fresh = Scheduler(new_cache(3000), turns=1, most_seconds=60, most_bytes=10**12)
+    fresh = Scheduler(new_cache(3000), cores=1, most_seconds=60, most_bytes=10**12)
     monkeypatch.setattr(work, "SCHEDULER", fresh)
     yield fresh
     work.watch_as(work.Watcher(), lambda shown: None)
@@ -196,7 +197,7 @@ def test_every_row_is_labelled_when_methods_are_compared_on_a_sample(monkeypatch
 
 
 def test_work_past_the_memory_budget_waits_or_is_refused(jobs, monkeypatch):
-    monkeypatch.setattr("ui.jobs.memory.in_use", lambda: 300_000_000 + 100_000_000 * len(jobs.cache))
+    monkeypatch.setattr("ui.jobs.machine.in_use", lambda: 300_000_000 + 100_000_000 * len(jobs.cache))
     jobs.most_bytes, started, go = 600_000_000, threading.Event(), threading.Event()
     first = Task("first", "", lambda progress: (started.set(), go.wait(20)), needs=200_000_000)
     second = Task("second", "", lambda progress: go.is_set(), needs=250_000_000)

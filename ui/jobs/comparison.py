@@ -18,7 +18,8 @@ from data.view import sample_rows
 from lab import catalog
 from ui.scene.fits import Standing, Standings, compared_rows
 
-from .scheduler import Task, log
+from .job import Task
+from .scheduler import log
 from .work import gather, run
 
 MOST_SECONDS = 30

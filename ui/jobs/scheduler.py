@@ -1,25 +1,26 @@
 """Runs each job once, in a thread of its own, for all who ask for it.
 
-A job starts at once, so small work never queues. One that proves long takes turns with the other long ones,
-visitor by visitor. Jobs are steered when they report progress: that is where one waits for its turn, pauses
-while nobody is watching it, and ends when nobody comes back or its time is up.
+A job starts at once, so small work never queues, unless its lane puts it in the line. One that proves long
+takes turns with the other long ones, visitor by visitor. Jobs are steered when they report progress: that is
+where one waits for its turn, pauses while nobody is watching it, and ends when nobody comes back or its time
+is up.
 """
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from typing import Any
 
-from algorithms import Progress, UserError
+from algorithms import UserError
 
-from . import memory
+from . import machine
 from .cache import Cache, size_of
-
-Value = TypeVar("Value")
+from .job import Job, Lane, Share, Task
+from .line import Line
+from .workers import Workers
 
 TURN_SECONDS = 0.1
 """A job is long once it has used this much processor time, and a turn lasts as long."""
@@ -29,6 +30,9 @@ PATIENCE_SECONDS = 3.0
 """How long a paused job waits for a watcher. A rerun of the page comes back well within it."""
 SMALL_BYTES = 5_000_000
 """Work that needs less is never held back for memory."""
+PORTABLE_BYTES = 50_000_000
+"""Work that needs more stays in the server, so that its rows are not copied."""
+_WAY_OUT = "Use fewer rows or columns, or run Cluster Lab on your own computer."
 
 log = logging.getLogger("clusterlab")
 
@@ -41,47 +45,18 @@ class _Ended(BaseException):
     """Not an `Exception`, so that no library on the way swallows it."""
 
 
-@dataclass(frozen=True)
-class Task(Generic[Value]):
-    key: str
-    """A digest of all that the value depends on."""
-    doing: str
-    work: Callable[[Progress], Value]
-    kept: bool = True
-    """Whether the value goes into the cache."""
-    needs: int = 0
-    """Roughly the bytes that it takes while it runs."""
-
-
-@dataclass
-class Share:
-    """One visitor's claim on the turns."""
-
-    served: float = 0.0
-
-
-@dataclass(eq=False)
-class Job:
-    task: Task[Any]
-    share: Share
-    future: Future[Any] = field(default_factory=Future)
-    fraction: float = 0.0
-    text: str = ""
-    watchers: int = 0
-    left: float = 0.0
-    """When the last watcher left."""
-    queued: bool = False
-    turn_began: float = 0.0
-    """0 until it has proved long."""
-    next_check: float = 0.0
-    reserved: int = 0
-
-
 class Scheduler:
-    def __init__(self, cache: Cache, turns: int, most_seconds: float, most_bytes: int) -> None:
-        self.cache, self.turns, self.most_seconds, self.most_bytes = cache, turns, most_seconds, most_bytes
+    def __init__(self, cache: Cache, cores: int, most_seconds: float, most_bytes: int) -> None:
+        self.cache, self.most_seconds, self.most_bytes = cache, most_seconds, most_bytes
+        self.turns = max(1, cores - 1)
+        """One core stays free for small work."""
+        self.workers = Workers(cores if cores > 1 else 0)
+        self.line = Line(lambda: max(1, len(self.workers)))
+        self.own_bytes = 0
+        """What the app takes with no visitor."""
         self._jobs: dict[str, Job] = {}
         self._changed = threading.Condition()
+        """Also guards the cache, which is not thread-safe."""
 
     @contextmanager
     def watching(self, task: Task[Any], share: Share) -> Iterator[Job]:
@@ -104,16 +79,14 @@ class Scheduler:
                 job.watchers, job.left = job.watchers - 1, time.monotonic()
 
     def _run(self, job: Job) -> None:
-        def progress(fraction: float, text: str) -> None:
-            job.fraction, job.text = fraction, text
-            if time.monotonic() >= job.next_check:
-                self._take_turn(job)
-
         log.debug("Computing %s: %s", job.task.key, job.task.doing)
         try:
-            if job.task.needs > SMALL_BYTES:
-                self._admit(job)
-            value = job.task.work(progress)
+            with (
+                nullcontext()
+                if job.task.lane is Lane.NOW
+                else self.line.served(job, partial(self._in_line, job))
+            ):
+                value = self._work(job)
             entry = value, size_of(value)
         except BaseException as error:
             self._retire(job)
@@ -121,6 +94,29 @@ class Scheduler:
         else:
             self._retire(job, entry)
             job.future.set_result(value)
+
+    def _in_line(self, job: Job) -> None:
+        self._end_if_deserted(job)
+        # Two or three visitors are served sooner than a worker starts.
+        if job.place > 2:
+            self.workers.grow(job.place, self.most_bytes)
+
+    def _work(self, job: Job) -> Any:
+        def here(fraction: float, text: str) -> None:
+            job.fraction, job.text = fraction, text
+            if time.monotonic() >= job.next_check:
+                self._take_turn(job)
+
+        def in_worker(fraction: float, text: str, seconds: float) -> None:
+            job.fraction, job.text = fraction, text
+            self._check_time(job, seconds)
+            self._end_if_deserted(job)
+
+        if job.task.needs > SMALL_BYTES:
+            self._admit(job)
+        is_portable = job.task.lane in (Lane.WORKER, Lane.LATER) and job.task.needs <= PORTABLE_BYTES
+        with self.workers.borrowed() if is_portable else nullcontext() as worker:
+            return worker.run(job.task.work, in_worker) if worker else job.task.work(here)
 
     def _retire(self, job: Job, entry: tuple[Any, int] | None = None) -> None:
         with self._changed:
@@ -130,13 +126,15 @@ class Scheduler:
                     self.cache[job.task.key] = entry
             self._changed.notify_all()
 
-    def _take_turn(self, job: Job) -> None:
-        used = time.thread_time()
+    def _check_time(self, job: Job, used: float) -> None:
         if used > self.most_seconds:
             raise TooSlowError(
                 f"{job.task.doing} was stopped at this server's limit of {self.most_seconds:g} seconds. "
                 "Use fewer rows, columns or clusters."
             )
+
+    def _take_turn(self, job: Job) -> None:
+        self._check_time(job, used := time.thread_time())
         if used > TURN_SECONDS:
             with self._changed:
                 job.queued = True
@@ -148,49 +146,65 @@ class Scheduler:
                 self._changed.notify_all()
         job.next_check = time.monotonic() + TURN_SECONDS
 
-    def _pause(self, job: Job) -> None:
+    def _end_if_deserted(self, job: Job) -> None:
         if not job.watchers and time.monotonic() > job.left + PATIENCE_SECONDS:
             self._retire(job)
             raise _Ended
+
+    def _pause(self, job: Job) -> None:
+        self._end_if_deserted(job)
         self._changed.wait(0.25)
 
     def _admit(self, job: Job) -> None:
         """Wait until the job fits the budget beside those running. Refuse it if it cannot fit alone."""
-        needs = job.task.needs
+        needs, room = job.task.needs, self.most_bytes - self.own_bytes
+        if needs > room:
+            raise UserError(
+                f"That needs about {needs / 1e6:,.0f} MB of memory, and this server has "
+                f"{max(room, 0) / 1e6:,.0f} MB for data. {_WAY_OUT}"
+            )
         with self._changed:
             while others := sum(each.reserved for each in self._jobs.values()):
-                if memory.in_use() + others + needs <= self.most_bytes:
+                if machine.in_use() + others + needs <= self.most_bytes:
                     break
                 job.text = "Waiting for memory that other visitors' work is using"
                 self._pause(job)
             job.reserved, job.text = needs, job.task.doing
         if not self.make_room(needs):
             raise UserError(
-                "This server has too little memory free for that. Try again in a minute, use fewer rows or "
-                "columns, or run Cluster Lab on your own computer."
+                f"This server has too little memory for that beside the tables that are open. {_WAY_OUT}"
             )
 
     def make_room(self, needs: int) -> bool:
-        """Free garbage and then the oldest results, until this much fits the budget. Says whether it does."""
-        if memory.in_use() + needs > self.most_bytes:
-            memory.give_back()
-        while (lacking := memory.in_use() + needs - self.most_bytes) > 0 and self.cache:
+        """Free garbage, idle workers and then old results, until this much fits. Says whether it does."""
+
+        def lacking() -> int:
+            return machine.in_use() + needs - self.most_bytes
+
+        if lacking() > 0:
+            machine.give_back()
+        if lacking() > 0:
+            self.workers.shrink(0)
+        while (size := lacking()) > 0:
             with self._changed:
-                while lacking > 0 and self.cache:
-                    lacking -= self.cache.popitem()[1][1]
-            memory.give_back()
-        return lacking <= 0 or memory.in_use() + needs <= self.most_bytes
+                if not self.cache:
+                    return False
+                while size > 0 and self.cache:
+                    size -= self.cache.popitem()[1][1]
+            machine.give_back()
+        return True
 
     def keep_tidy(self) -> None:
         """Never returns. Gives memory back whenever the process has grown, and now and then besides."""
         level, last = 0, 0.0
         while True:
             time.sleep(1)
-            if memory.in_use() > level + 30_000_000 or time.monotonic() > last + 20:
+            if machine.in_use() > level + 30_000_000 or time.monotonic() > last + 20:
                 with self._changed:
                     self.cache.expire()
-                memory.give_back()
-                level, last = memory.in_use(), time.monotonic()
+                self.workers.shrink()
+                machine.give_back()
+                level, last = machine.in_use(), time.monotonic()
 
     def _is_next(self, job: Job) -> bool:
         jobs, recently = self._jobs.values(), time.monotonic() - LEASE_SECONDS

@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from algorithms import Progress, UserError
@@ -18,21 +18,22 @@ from algorithms._common import reporting_calls
 from data.dataset import Dataset
 from data.keys import digest
 from data.literals import call_code
+from data.sources import Upload
 from ui.scene.fits import Fit
 
-from . import memory
+from . import machine
 from .cache import new_cache
-from .scheduler import Scheduler, Share, Task, TooSlowError
+from .job import Job, Lane, Share, Task
+from .scheduler import Scheduler, TooSlowError
 
 Value = TypeVar("Value")
 
 QUIET_SECONDS = 0.3
 SCHEDULER = Scheduler(
-    new_cache(min(128_000_000, memory.BUDGET // 6)),
-    # One core stays free for small work.
-    turns=max(1, (os.cpu_count() or 1) - 1),
+    new_cache(min(128_000_000, machine.BUDGET // 6)),
+    cores=machine.CORES,
     most_seconds=float(os.environ.get("CLUSTERLAB_JOB_SECONDS", 300)),
-    most_bytes=memory.BUDGET,
+    most_bytes=machine.BUDGET,
 )
 
 
@@ -59,6 +60,7 @@ def start_tidying() -> None:
     """Once, when the app's modules have loaded."""
     # They will never be garbage, and leaving them out makes each collection much cheaper.
     gc.freeze()
+    SCHEDULER.own_bytes = machine.in_use()
     threading.Thread(target=SCHEDULER.keep_tidy, name="tidying", daemon=True).start()
 
 
@@ -82,9 +84,9 @@ def gather(tasks: Sequence[Task[Value]], enough: int, seconds: float = float("in
                 break
             if waited >= QUIET_SECONDS:
                 watcher.awaited, shown = tuple(job.task for job in pending), True
-                behind = job.queued and time.monotonic() - job.turn_began > 1
-                status((job.fraction, "Waiting for other visitors' work" if behind else job.text))
-            wait([job.future for job in pending], 0.15, FIRST_COMPLETED)
+                status((job.fraction, _in_words(job)))
+            # A class in line would keep the server busy with its progress bars alone.
+            wait([each.future for each in pending], 0.6 if job.place else 0.15, FIRST_COMPLETED)
     if shown:
         status(None)
     for key, job in jobs.items():
@@ -95,15 +97,24 @@ def gather(tasks: Sequence[Task[Value]], enough: int, seconds: float = float("in
     ]
 
 
+def _in_words(job: Job) -> str:
+    if job.place:
+        return f"{job.task.doing}: you are number {job.place} in the queue"
+    is_behind = job.queued and time.monotonic() - job.turn_began > 1
+    return "Waiting for other visitors' work" if is_behind else job.text
+
+
 def _refused(reason: str) -> Future[Any]:
     future: Future[Any] = Future()
     future.set_exception(UserError(reason))
     return future
 
 
-def compute(key: str, doing: str, work: Callable[[Progress], Value], needs: int = 0) -> Value:
+def compute(
+    key: str, doing: str, work: Callable[[Progress], Value], needs: int = 0, lane: Lane = Lane.NOW
+) -> Value:
     """The value of `work`, from the cache if it is there. It runs in another thread, without Streamlit."""
-    return gather([Task(key, doing, work, needs=needs)], 1)[0].result()
+    return gather([Task(key, doing, work, needs=needs, lane=lane)], 1)[0].result()
 
 
 def run(method: Callable[..., Value], X: Any, arguments: dict[str, Any], progress: Progress) -> Value:
@@ -129,8 +140,10 @@ def fit(dataset: Dataset, method: Callable[..., Value], **arguments: Any) -> Fit
     """`run` on the dataset's rows, with the line of Python that does the same."""
     X, key = dataset.prepared.X, digest(dataset.key, method, arguments)
     doing = f"Running {method.__name__} on {len(X):,} rows"
-    value = compute(key, doing, lambda progress: run(method, X, arguments, progress), working_bytes(X))
     estimator = isinstance(method, type)
+    # A function searches among many fits, and on a table of one's own nobody else's result will do.
+    lane = Lane.WORKER if not estimator and isinstance(dataset.source, Upload) else Lane.NOW
+    value = compute(key, doing, partial(run, method, X, arguments), working_bytes(X), lane)
     return Fit(
         key,
         f"{call_code(method, arguments)}.fit(X)" if estimator else call_code(method, arguments, "X"),

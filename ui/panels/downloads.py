@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from algorithms import Progress
-from ui.jobs.scheduler import Task
+from ui.jobs.job import Task
 from ui.jobs.work import gather
 from ui.scene.wire import with_length
 from ui.session.connection import new_id

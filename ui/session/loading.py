@@ -8,19 +8,29 @@ from data import ColumnInfo, Table, describe_columns
 from data.categories import can_be_category, unplaced
 from data.dataset import AUTOMATIC, FOR_UPLOADS, Dataset, Preparation, open_dataset, shaped
 from data.keys import digest
+from data.reading.footprint import bytes_to_read
 from data.sources import Source, Upload
 from lab.specs import MAX_K
+from ui.jobs.job import Lane
 from ui.jobs.work import compute
 
-_READING_FACTOR = 12
-"""The memory that reading takes, against the size of a text file."""
+_SMALL_FILE = 50_000
+"""Bytes of a file that is read and prepared without queueing."""
+
+
+def _lane(source: Source) -> Lane:
+    return Lane.LINE if isinstance(source, Upload) and len(source.content) > _SMALL_FILE else Lane.NOW
 
 
 def table_of(source: Source, at_hand: Dataset | None = None) -> Table:
     if at_hand and at_hand.source.key == source.key:
         return at_hand.as_read
-    needs = _READING_FACTOR * len(source.content) if isinstance(source, Upload) else 0
-    return compute(digest("table", source.key), "Reading the data", lambda progress: source.table(), needs)
+    doing, lane, needs = "Reading the data", _lane(source), 0
+    if isinstance(source, Upload):
+        needs = compute(
+            digest("needs", source.key), doing, lambda progress: bytes_to_read(source.content), 0, lane
+        )
+    return compute(digest("table", source.key), doing, lambda progress: source.table(), needs, lane)
 
 
 def columns_of(source: Source, table: Table) -> dict[str, ColumnInfo]:
@@ -38,6 +48,7 @@ def dataset_of(source: Source, preparation: Preparation, table: Table) -> Datase
         "Preparing the data",
         lambda progress: open_dataset(source, preparation, table),
         needs=24 * table.frame.size,
+        lane=_lane(source),
     )
 
 

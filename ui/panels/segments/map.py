@@ -10,6 +10,7 @@ from data.keys import digest
 from lab.catalog import SEGMENTS_MAP
 from segments import FoundSegments
 from segments.measures.neighbours import DOING, neighbour_plane
+from ui.jobs.job import Lane
 from ui.jobs.work import compute
 from ui.session.lab import Lab
 
@@ -44,7 +45,12 @@ def draw_map(lab: Lab, found: FoundSegments) -> Callable[[], None]:
         try:
             analysis.learn(
                 "neighbours",
-                compute(digest(DOING, points, points.shape), DOING, partial(neighbour_plane, points)),
+                compute(
+                    digest(DOING, points, points.shape),
+                    DOING,
+                    partial(neighbour_plane, points),
+                    lane=Lane.LATER,
+                ),
             )
         except UserError:  # It was stopped.
             lab.set(SEGMENTS_MAP.to("pca"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from algorithms import Progress, UserError
 from lab.course import Course, Step
-from ui.jobs.scheduler import Share
+from ui.jobs.job import Share
 from ui.jobs.work import Watcher, watch_as
 from ui.scene import offline
 from ui.scene.wire import with_cue

@@ -1,0 +1,67 @@
+"""The queue for answers. If a class took turns, all would finish last; in line, the first finish first."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from .job import Job, Lane
+
+LEASE_SECONDS = 5.0
+"""A job that has run this long no longer holds up the line."""
+PLACE_SECONDS = 3.0
+"""A visitor whose next job follows within this time keeps their place."""
+
+
+class Line:
+    def __init__(self, width: Callable[[], int]) -> None:
+        self._width = width
+        """How many jobs of the workers' lanes can run at once."""
+        self._began: dict[Job, float] = {}
+        """Infinite for a job that is waiting."""
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def served(self, job: Job, meanwhile: Callable[[], None]) -> Iterator[None]:
+        """Wait until the job may start, calling `meanwhile`, which may raise."""
+        try:
+            with self._changed:
+                if time.monotonic() > job.share.last_in_line + PLACE_SECONDS:
+                    job.share.arrived = time.monotonic()
+                self._began[job] = job.share.last_in_line = math.inf
+                while place := self._place(job):
+                    job.place = place
+                    meanwhile()
+                    self._changed.wait(0.5)
+                self._began[job], job.place = time.monotonic(), 0
+                self._changed.notify_all()
+            yield
+        finally:
+            with self._changed:
+                del self._began[job]
+                job.share.last_in_line = time.monotonic()
+                self._changed.notify_all()
+
+    def _place(self, job: Job) -> int:
+        """0 if the job may start."""
+        lane, width, lapsed = job.task.lane, self._width(), time.monotonic() - LEASE_SECONDS
+        ahead = [
+            other
+            for other, began in self._began.items()
+            if (other.watchers and _rank(other) < _rank(job) if began == math.inf else True)
+            and (lane is Lane.LATER or (began > lapsed and other.task.lane is not Lane.LATER))
+        ]
+        readers = sum(other.task.lane is Lane.LINE for other in ahead)
+        if lane is Lane.LINE:
+            # Reading stays just ahead of the workers, or it would slow the answers that are under way.
+            may_start = not readers and len(ahead) <= width
+        else:
+            may_start = len(ahead) - readers * (lane is Lane.WORKER) < width
+        if may_start and job.watchers:
+            return 0
+        return 1 + len({other.share for other in ahead if self._began[other] == math.inf} - {job.share})
+
+
+def _rank(job: Job) -> tuple[bool, float]:
+    return job.task.lane is Lane.LATER, job.share.arrived
