@@ -85,15 +85,15 @@ def noun_of(analysis: Analysis) -> str:
 
 def rule_sentences(analysis: Analysis) -> list[str]:
     return [
-        f"{opening(rule_text(rule.conditions))}: {rule_record(rule, size, noun_of(analysis))}."
+        f"{opening(rule_text(rule.conditions))}: {rule_record(rule, size)}."
         for rule, size in zip(analysis.rules(), analysis.summary.sizes, strict=True)
     ]
 
 
-def rule_record(rule: SegmentRule, size: int, noun: str) -> str:
+def rule_record(rule: SegmentRule, size: int) -> str:
     """How well a rule does."""
-    own = f"all {size:,} of its" if rule.caught == size > 1 else f"{rule.caught:,} of its {size:,}"
-    return f"catches {own} {noun}, and {counted(rule.others, 'other') if rule.others else 'no others'}"
+    own = f"all {size:,}" if rule.caught == size > 1 else f"{rule.caught:,} of the {size:,}"
+    return f"catches {own}, and {counted(rule.others, 'other') if rule.others else 'no others'}"
 
 
 def _demand(condition: Condition) -> str:

@@ -203,7 +203,7 @@ def _round_numbers(number: float, spread: float) -> Iterator[float]:
         return
     coarsest = math.ceil(math.log10(spread))
     for power in range(coarsest, coarsest - 10, -1):
-        for step in (10.0**power, 10.0**power / 2):
+        for step in (each for each in (10.0**power, 10.0**power / 2) if each < 0.7 * spread):
             below = math.floor(number / step) * step
             yield from sorted(
                 (float(f"{each:.12g}") for each in (below, below + step)), key=lambda each: abs(each - number)

@@ -46,7 +46,7 @@ def segment_slides(deck: Deck, analysis: Analysis, names: Sequence[str], progres
             *(Line(opening(trait), bullet="•") for trait in traits),
             heading("Rule of thumb"),
             Line(opening(rule_text(rule.conditions)), bold=True),
-            Line(f"This {rule_record(rule, size, noun)}.", muted=True, scale=0.88),
+            Line(f"This {rule_record(rule, size)}.", muted=True, scale=0.88),
         ]
         add_text(slide, _WORDS, lines, size=18)
         measures = _shown(analysis, cluster)
