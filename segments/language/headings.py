@@ -28,8 +28,17 @@ _ROWS = (
 )
 
 
+def is_question(column: str) -> bool:
+    """Whether it is a survey's question or statement, which no adjective can stand before."""
+    return len(column.split()) > 2 and bool(re.search(r"\?|\b(I|[Mm]y|[Yy]our?)\b .|^Q\d", column))
+
+
+def in_sentence(column: str, longest: int = 70) -> str:
+    return f"“{cut(' '.join(column.split()), longest)}”" if is_question(column) else readable(column, longest)
+
+
 def readable(column: str, longest: int = 70) -> str:
-    """For the middle of a sentence: "Annual_Income" gives "annual income", and "GDP" stays."""
+    """In lower case and with spaces: "Annual_Income" gives "annual income", and "GDP" stays."""
     words = re.sub(
         r"(?<!\d)_|_(?!\d)|(?<=[a-z]{2})(\.(?=[A-Za-z]{2})|(?=[A-Z]([a-z]{2}|D\b)))", " ", column
     ).split()
@@ -52,7 +61,7 @@ def brief(columns: Sequence[str]) -> dict[str, str]:
     forms = {column: list(dict.fromkeys(_forms(text, uses))) for column, text in full.items()}
     owners = Counter(form for each in forms.values() for form in each)
     return {
-        column: cut(next((form for form in each if form and owners[form] == 1), full[column]), 36)
+        column: cut(next((form for form in each if form and owners[form] == 1), full[column]), 56)
         for column, each in forms.items()
     }
 

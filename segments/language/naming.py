@@ -11,7 +11,7 @@ from data.table import free_name
 
 from ..measures.series import series_of
 from ..measures.summary import Summary
-from .headings import brief
+from .headings import brief, is_question
 from .series import series_names
 from .text import cut, opening
 from .traits import ALIKE, Trait, traits_of
@@ -19,13 +19,20 @@ from .traits import ALIKE, Trait, traits_of
 LONGEST_NAME = 80
 MOST_WORDS = 5
 _TRAITS_TRIED = 8
-_COSTS = {"rival": 2.0, "fifth word": 1.2, "second trait": 0.3, "superlative": 1.5, "number": 2.5}
+_COSTS = {
+    "rival": 2.0,
+    "fifth word": 1.2,
+    "further word": 10,
+    "second trait": 0.3,
+    "superlative": 1.5,
+    "number": 2.5,
+}
 """What a name loses by each, against the strength of its traits."""
 _OWN_WORDS = {"age": {"low": "younger", "high": "older"}}
 _LOG_WORDS = {
-    "recency (days)": {"low": "recent", "high": "lapsed"},
-    "frequency": {"low": "occasional", "high": "frequent"},
-    "tenure (days)": {"low": "new", "high": "long-standing"},
+    "recency (days)": {"low": "recent", "below-average": "fairly recent", "high": "lapsed"},
+    "frequency": {"low": "occasional", "above-average": "fairly frequent", "high": "frequent"},
+    "tenure (days)": {"low": "newer", "high": "long-standing"},
 }
 """For the columns that sum up a log of purchases, since "low recency" can be read both ways."""
 
@@ -122,7 +129,7 @@ class _Wording:
         """In the table's order. A word that two headings share is said once: "high day and night minutes"."""
         traits = sorted(unordered, key=lambda trait: self.places[trait.column])
         headings = [self.headings[trait.column] for trait in traits]
-        if len(traits) == 2 and all(trait.before for trait in traits):
+        if len(traits) == 2 and all(trait.before and not is_question(trait.column) for trait in traits):
             first, second = (heading.split() for heading in headings)
             if min(len(first), len(second)) > 1 and (first[-1] == second[-1] or first[0] == second[0]):
                 parts = (first[:-1], second) if first[-1] == second[-1] else (first, second[1:])
@@ -136,15 +143,18 @@ class _Wording:
 
 
 def _candidates(options: Sequence[_Option], wording: _Wording) -> Iterator[Name]:
-    """The names of one or two of these that are short enough."""
+    """The names of one or two of these. Only one long heading with a long answer may run over."""
     for chosen in (*combinations(options, 1), *combinations(options, 2)):
         traits = [each.trait for each in chosen]
         text = opening(wording.of(traits))
         n_words, n_rivals = len(text.split()), len(frozenset.intersection(*(each.rivals for each in chosen)))
-        if n_words <= MOST_WORDS and len({trait.column for trait in traits}) == len(traits):
+        if (n_words <= MOST_WORDS or len(chosen) == 1) and len({trait.column for trait in traits}) == len(
+            traits
+        ):
             cost = (
                 _COSTS["rival"] * math.log2(1 + n_rivals) * len(chosen)
                 + _COSTS["fifth word"] * (n_words > 4)
+                + _COSTS["further word"] * max(n_words - MOST_WORDS, 0)
                 + _COSTS["second trait"] * (len(chosen) > 1)
             )
             yield Name(cut(text, LONGEST_NAME), traits, round(sum(each.worth for each in chosen) - cost, 9))

@@ -10,7 +10,7 @@ from ..measures.analysis import Analysis
 from ..measures.rules import Condition, SegmentRule
 from ..measures.series import series_of
 from ..measures.summary import Summary
-from .headings import readable, row_noun
+from .headings import in_sentence, row_noun
 from .naming import names_from
 from .series import series_points
 from .text import opening, percent
@@ -53,7 +53,7 @@ def sentences(summary: Summary) -> list[str]:
 
 def _point(trait: Trait, cluster: int, first: bool) -> str:
     measure, within = trait.measure, trait.measure.within
-    heading, overall = readable(measure.rule.column), " overall" * first
+    heading, overall = in_sentence(measure.rule.column), " overall" * first
     if measure.rule.marked or is_flag(measure):
         level, own, usual = level_of(measure, cluster)
         return f"{heading}: {percent(own)} {level} (against {percent(usual)}{overall})"
@@ -75,7 +75,7 @@ def rule_text(conditions: Sequence[Condition]) -> str:
     parts = []
     for each in conditions:
         is_year = each.column.isdigit() and len(each.column) == 4
-        parts.append(f"{'value in ' * is_year}{readable(each.column, 200)} {_demand(each)}")
+        parts.append(f"{'value in ' * is_year}{in_sentence(each.column, 200)} {_demand(each)}")
     return " and ".join(parts) or "any row"
 
 
@@ -98,8 +98,13 @@ def rule_record(rule: SegmentRule, size: int) -> str:
 
 def _demand(condition: Condition) -> str:
     low, high = (f"{bound:z,.12g}" for bound in (condition.low, condition.high))
-    if condition.levels:
-        return f"is {'not ' * condition.negated}{listed(condition.levels, 50, 'or')}"
+    levels, scale = condition.levels, condition.rule.levels
+    if condition.rule.kind == "ordered" and len(levels) > 2:
+        if levels[0] == scale[0] or levels[-1] == scale[-1]:
+            return f"is {levels[-1]} or below" if levels[0] == scale[0] else f"is {levels[0]} or above"
+        return f"is from {levels[0]} to {levels[-1]}"
+    if levels:
+        return f"is {'not ' * condition.negated}{listed(levels, 50, 'or')}"
     if condition.low == condition.high:
         return f"is {low}"
     if np.isinf(condition.low) or np.isinf(condition.high):

@@ -7,6 +7,7 @@ import numpy as np
 from data.recipe import Floats, word_key
 
 from ..measures.summary import Measure, Summary
+from .headings import is_question
 from .text import cut
 
 NOTABLE, ALIKE = 0.5, 0.25
@@ -14,12 +15,13 @@ NOTABLE, ALIKE = 0.5, 0.25
 NEARLY_ALL = 0.9
 _TIGHT, _WIDE = 0.8, 1.2
 """A segment's standard deviation, as a part of that of all rows."""
+_ANSWERS = {"with": "yes", "mostly with": "mostly yes", "often with": "often yes"}
 _FLAGS = {"yes": "with", "y": "with", "true": "with", "no": "no", "n": "no", "false": "no"}
 
 
 @dataclass(frozen=True)
 class Trait:
-    """Words that stand before a column's heading or after it: "high …", "… mostly North"."""
+    """Words that stand before a column's heading or after it: "high …", "…: mostly North"."""
 
     measure: Measure
     strength: float
@@ -32,6 +34,8 @@ class Trait:
         return self.measure.rule.column
 
     def said(self, heading: str) -> str:
+        if self.before and is_question(self.column):
+            return f"{heading}: {_ANSWERS.get(self.before, self.before)}"
         return f"{self.before} {heading}{self.after}".strip()
 
 
@@ -108,4 +112,4 @@ def _level_trait(measure: Measure, strength: float, level: str, share: float) ->
     how = "" if share >= NEARLY_ALL else "mostly" if share > 0.5 else "often"
     if len(measure.rule.levels) <= 2 and word_key(level) in _FLAGS:
         return Trait(measure, strength * share, f"{how} {_FLAGS[word_key(level)]}".strip())
-    return Trait(measure, strength * share, after=f"{f' {how}' if how else ':'} {cut(level, 30)}")
+    return Trait(measure, strength * share, after=": " + f"{how} {cut(level, 40)}".strip())

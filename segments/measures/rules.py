@@ -155,10 +155,12 @@ class _Search:
         """With the roundest bounds that do nearly as well."""
         if condition.levels or condition.low == condition.high:
             return condition
+        steps = self.steps[condition.rule][0]
+        # A step that is large for the column would lead far from the segment, unless it is a count's own.
+        coarsest = max(0.7 * float(np.nanstd(self.values[condition.rule])), float(not np.nansum(steps % 1)))
         for side in ("low", "high"):
             least, bound = self._f1([*rest, condition]) - _ROUNDING, getattr(condition, side)
-            spread = float(np.nanstd(self.values[condition.rule]))
-            changes: list[dict[str, Any]] = [{side: number} for number in _round_numbers(bound, spread)]
+            changes: list[dict[str, Any]] = [{side: number} for number in _round_numbers(bound, coarsest)]
             tried = (replace(condition, **change) for change in changes)
             condition = next((each for each in tried if self._f1([*rest, each]) >= least), condition)
         return condition
@@ -197,13 +199,13 @@ def _choices(rule: Rule, steps: Floats, gains: Floats) -> Iterator[Condition]:
             )
 
 
-def _round_numbers(number: float, spread: float) -> Iterator[float]:
+def _round_numbers(number: float, coarsest: float) -> Iterator[float]:
     """Its neighbours on ever finer scales, of 1 and 5 times a power of ten, the nearer one first."""
-    if math.isinf(number) or not spread:
+    if math.isinf(number) or not coarsest:
         return
-    coarsest = math.ceil(math.log10(spread))
-    for power in range(coarsest, coarsest - 10, -1):
-        for step in (each for each in (10.0**power, 10.0**power / 2) if each < 0.7 * spread):
+    top = math.ceil(math.log10(coarsest))
+    for power in range(top, top - 10, -1):
+        for step in (each for each in (10.0**power, 10.0**power / 2) if each <= coarsest):
             below = math.floor(number / step) * step
             yield from sorted(
                 (float(f"{each:.12g}") for each in (below, below + step)), key=lambda each: abs(each - number)

@@ -139,6 +139,22 @@ def test_the_usual_scales_are_put_in_order(order):
     assert usual_order([*order, "Paris"]) is usual_order(["no", "yes"]) is None
 
 
+def test_a_surveys_questions_are_quoted_and_shortened():
+    question, kind = "Q1. How often do you shop online?", np.repeat([0, 1], 60)
+    answers = np.where(kind, np.tile(OFTEN[1:], 40), np.tile(["no"] * 3, 40))
+    found = described(pd.DataFrame({question: answers}), kind, orders={question: OFTEN})
+    assert found.names == ["Shop online: no", "Shop online: high"]
+    assert found.rules.rule[1] == f"“{question}” is Sometimes or above"
+
+
+def test_a_count_has_whole_bounds():
+    calls = np.random.RandomState(0).poisson(1.5, 400)
+    assert described(pd.DataFrame({"calls": calls}), (calls > 2) * 1).rules.rule.tolist() == [
+        "calls under 3",
+        "calls over 2",
+    ]
+
+
 def test_headings_are_made_readable_and_brief():
     wanted = {
         "Annual Income (k$)": "income",
