@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from streamlit.web import cli
+_PIPELINE = ("segment", "assign")
 
 
 def _run_replicas(app: Path, count: int, flags: Sequence[str]) -> int:
@@ -44,9 +44,23 @@ def _run_replicas(app: Path, count: int, flags: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    first, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
+    # A file of that name, with nothing but flags after it, is still opened.
+    if first in _PIPELINE and not (Path(first).is_file() and all(each.startswith("-") for each in rest)):
+        from .pipeline import run
+
+        run([first, *rest])
+    else:
+        _serve(arguments)
+
+
+def _serve(arguments: Sequence[str] | None) -> None:
+    from streamlit.web import cli
+
     parser = argparse.ArgumentParser(
         prog="clusterlab",
-        description="Start Cluster Lab in your browser.",
+        description="Start Cluster Lab in your browser. Without a browser, `clusterlab segment` finds "
+        "segments in a table and `clusterlab assign` labels new rows; each has its own --help.",
         epilog="Other flags go to Streamlit, written with an equals sign: --server.port=8600",
         allow_abbrev=False,
     )

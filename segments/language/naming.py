@@ -31,7 +31,12 @@ _COSTS = {
 _OWN_WORDS = {"age": {"low": "younger", "high": "older"}}
 _LOG_WORDS = {
     "recency (days)": {"low": "recent", "below-average": "fairly recent", "high": "lapsed"},
-    "frequency": {"low": "occasional", "above-average": "fairly frequent", "high": "frequent"},
+    "frequency": {
+        ": 1": "one-time",
+        "low": "occasional",
+        "above-average": "fairly frequent",
+        "high": "frequent",
+    },
     "tenure (days)": {"low": "newer", "high": "long-standing"},
 }
 """For the columns that sum up a log of purchases, since "low recency" can be read both ways."""
@@ -137,7 +142,8 @@ class _Wording:
                 if traits[0].before == traits[1].before:
                     return traits[0].said(" and ".join(headings))
         return ", ".join(
-            self.own_words.get(trait.column.lower(), {}).get(trait.before) or trait.said(heading)
+            self.own_words.get(trait.column.lower(), {}).get(trait.before or trait.after)
+            or trait.said(heading)
             for trait, heading in zip(traits, headings, strict=True)
         )
 

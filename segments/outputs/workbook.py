@@ -9,7 +9,7 @@ import pyarrow as pa
 from algorithms import Progress
 from data._writing import Column
 from data._xlsx import frame_sheet, write_xlsx
-from data.export import cluster_columns, row_sheets
+from data.export import cluster_columns, extended_csv, on_lines, row_sheets
 from data.table import free_name
 
 from ..language.method import method_and_trust
@@ -22,21 +22,26 @@ _RULE_HEADINGS = {"caught": "its rows that the rule catches", "others": "other r
 
 def workbook(analysis: Analysis, names: Sequence[str], progress: Progress) -> bytes:
     analysis.judgement(progress)
-    added = cluster_columns(analysis.table, analysis.prepared, analysis.clusters, names=names)
-    added |= _borderline_columns(analysis, names)
     sheets = {
-        **row_sheets("Rows", analysis.table, added),
+        **row_sheets("Rows", analysis.table, _added(analysis, names)),
         "Profiles": frame_sheet(_profiles(analysis, names)),
         "Method": frame_sheet(pd.DataFrame(method_and_trust(analysis).items(), columns=["Item", "Detail"])),
     }
     return write_xlsx(sheets, progress)
 
 
-def _borderline_columns(analysis: Analysis, names: Sequence[str]) -> dict[str, Column]:
+def rows_csv(analysis: Analysis, names: Sequence[str], lines: bool = False) -> bytes:
+    """The sheet Rows, or the sheet Lines of a log, as CSV."""
+    table, added = analysis.table, _added(analysis, names)
+    return extended_csv(*on_lines(table, added)) if lines else extended_csv(table, added)
+
+
+def _added(analysis: Analysis, names: Sequence[str]) -> dict[str, Column]:
     covered, rows = analysis.cover(), analysis.prepared.rows
     marks, runners_up = np.full((2, len(analysis.table.frame)), -1)
     marks[rows], runners_up[rows] = covered.borderline, np.where(covered.borderline, covered.neighbour, -1)
     return {
+        **cluster_columns(analysis.table, analysis.prepared, analysis.clusters, names=names),
         "borderline": Column(text=pa.array(["", "no", "yes"]).take(marks + 1)),
         "runner_up": Column(text=pa.array(["", *names]).take(runners_up + 1)),
     }
