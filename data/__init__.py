@@ -5,10 +5,11 @@ import clusterlab  # noqa: F401  # Its aliases keep released paths such as `data
 from .columns import ColumnInfo, describe_columns
 from .decisions import Decision
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
+from .gaps import MISSING_RULES
 from .leaving_out import without_names
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from .packing import labels_from_text
-from .preparing import MISSING_RULES, Prepared, prepare
+from .preparing import Prepared, prepare
 from .reading import read_table
 from .scaling import SCALINGS
 from .summarising import By, one_row_each

@@ -7,6 +7,7 @@ from numbers import Real
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from algorithms import UserError
@@ -20,16 +21,16 @@ from .categories import likely_row_names, unfitted_rule
 from .columns import ColumnInfo, column_doubts, describe_columns, likely_truth
 from .decisions import AUTO, Decision
 from .durations import duration_unit
+from .gaps import MISSING_RULES, middle_of, usable
 from .limits import MAX_CELLS, MAX_COLUMNS
 from .rating_scales import usual_order
-from .recipe import LARGEST, Floats, Recipe, Rule, has_enough
+from .recipe import LARGEST, Floats, Recipe, Rule
 from .scaling import EXPLAINED, SCALINGS, Offer, better_scaling, dominance, fit_rules
-from .table import Table, is_number_column, table_from_frame
+from .table import Table, as_text, is_number_column, table_from_frame
 from .wording import Notes, counted, listed, named, quoted
 
 _SAMPLE = 2000
 MOST_WEIGHT = 1000.0
-MISSING_RULES = {"auto": "Fill in from similar rows", "skip": "Skip the row", "impute": "Fill in the median"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,15 +168,16 @@ def prepare(
     values = _read(data, rules)
     if missing == "impute":
         rules = [
-            replace(rule, fill=_middle(rule, column)) for rule, column in zip(rules, values.T, strict=True)
+            replace(rule, fill=middle_of(rule, column)) for rule, column in zip(rules, values.T, strict=True)
         ]
-    values, rows, imputed = _usable(values, rules, missing, notes)
+    values, rows, imputed = usable(values, rules, missing, notes)
     decisions = code_decisions(rules)
     if missing == AUTO:
         decisions += gap_decisions(imputed, len(rows), np.delete(kept, rows), table)
     rows, imputed = kept[rows], {name: kept[rows[at]] for name, at in imputed.items()}
     recipe, fitted = _fit(rules, values, scaling, missing, weights, curves)
     decisions += fitted
+    recipe = _remembering(recipe, values, table)
     values = recipe.filled(values)
     X = recipe.encode(values)
     _explain(recipe, X, scaling, notes)
@@ -196,7 +198,7 @@ def prepare(
     elif row_names is not None:
         _check_known(row_names, infos)
     if is_automatic and columns is None:
-        decisions[:0] = column_decisions(unsettled, chosen, truth)
+        decisions[:0] = column_decisions(unsettled, chosen, truth, row_names)
     offset = np.concatenate([rule.offsets for rule in recipe.rules])
     scale = np.array([rule.scale / (rule.weight or 1) for rule in recipe.rules for _ in rule.offsets])
     for array in (X, rows, offset, scale, codes):
@@ -311,6 +313,20 @@ def _fit(
     return with_stand_ins(recipe, sample) if missing == AUTO else recipe, decisions
 
 
+def _remembering(recipe: Recipe, values: Floats, table: Table) -> Recipe:
+    """With what later rows are held against: each column's range, and how its numbers were typed."""
+    rules = []
+    for rule, column in zip(recipe.rules, values.T, strict=True):
+        if not rule.levels:
+            column = np.clip(column[~np.isnan(column)], *rule.bounds or (None, None))
+            rule = replace(rule, seen=(float(column.min()), float(column.mean()), float(column.max())))
+        if not rule.levels and table.source is not None:
+            typed = as_text(table.source[table.frame.columns.get_loc(rule.column)][:1000])
+            rule = replace(rule, unit="%") if pc.any(pc.match_substring(typed, "%")).as_py() else rule
+        rules.append(rule)
+    return replace(recipe, rules=tuple(rules), decimal=table.options.decimal or ".")
+
+
 def _read(frame: pd.DataFrame, rules: Sequence[Rule]) -> Floats:
     """A column for each rule, with NaN for gaps."""
     width = sum(len(rule.coordinates) for rule in rules)
@@ -331,46 +347,6 @@ def _read(frame: pd.DataFrame, rules: Sequence[Rule]) -> Floats:
                 "value, change the unit or leave the column out."
             )
     return values
-
-
-def _middle(rule: Rule, column: Floats) -> float:
-    present = column[~np.isnan(column)]
-    if rule.kind == "category":
-        return float(np.bincount(present.astype(np.intp)).argmax())
-    return float(np.quantile(present, 0.5, method="lower") if rule.levels else np.median(present))
-
-
-def _usable(
-    values: Floats, rules: Sequence[Rule], missing: str, notes: Notes
-) -> tuple[Floats, NDArray[np.intp], dict[str, NDArray[np.intp]]]:
-    """The values that are used, their rows, and where among those each column has gaps to fill."""
-    rows, gaps = np.arange(len(values)), np.isnan(values)
-    incomplete = gaps.any(axis=1)
-    if not incomplete.any():
-        return values, rows, {}
-    per_column = gaps.sum(axis=0)
-    worst = np.argsort(-per_column, kind="stable")[: np.count_nonzero(per_column)]
-    where = named([rules[position].column for position in worst])
-    if missing == "impute":
-        np.copyto(values, np.array([rule.fill for rule in rules]), where=gaps)
-        tell = notes.warn if incomplete.mean() > 0.1 else notes.add
-        cells, in_rows = (
-            counted(int(per_column.sum()), "missing value"),
-            counted(int(incomplete.sum()), "row"),
-        )
-        middle = "median" + " or commonest level" * any(rules[at].kind == "category" for at in worst)
-        tell(f"Filled in {cells} in {in_rows} with the {middle} of {where}.")
-    else:
-        used = has_enough(gaps) if missing == AUTO else ~incomplete
-        if gaps[used].all(axis=0).any():
-            lack = "Too many rows lack values" if missing == AUTO else "Every row lacks a value"
-            raise UserError(f"{lack} in {where}. Leave such columns out, or fill in the gaps.")
-        if missing == "skip":
-            skipped = f"{int(incomplete.sum()):,} of {counted(len(values), 'row')}"
-            notes.warn(f"Skipped {skipped} for missing values in {where}.")
-        values, rows, gaps = np.compress(used, values.T, axis=1).T, rows[used], gaps[used]
-    to_fill = np.flatnonzero(gaps.any(axis=0)).tolist()
-    return values, rows, {rules[at].column: np.flatnonzero(gaps[:, at]) for at in to_fill}
 
 
 def _explain(recipe: Recipe, X: Floats, scaling: str, notes: Notes) -> None:

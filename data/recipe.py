@@ -1,5 +1,6 @@
 """A fitted preparation: plain numbers and words that turn any rows into coordinates to cluster."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -22,14 +23,19 @@ FENCE = 3.0
 """Robust scaling is linear up to this many interquartile ranges from the median, and logarithmic beyond."""
 UNKNOWN = -1.0
 """What a word reads as when it is none of a rule's levels."""
-ENOUGH = 1 / 3
-"""The share of its values that a row needs for stand-ins to fill in the rest."""
 _BLOCK = 4096
 
 
 def word_key(text: str) -> str:
     """Equal for words that differ only in case, spacing or the way an accent was typed."""
     return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+
+
+def loose_key(text: str) -> str:
+    """Equal too for what programs change in passing: True and 1, 01 and 1.0, '=x and =x."""
+    key = word_key(text).removeprefix("'")
+    key = {"true": "1", "yes": "1", "false": "0", "no": "0"}.get(key, key)
+    return f"{float(key):.15g}" if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", key) else key
 
 
 def words_of(values: pd.Series) -> tuple[NDArray[np.intp], tuple[str, ...]]:
@@ -66,7 +72,9 @@ class Rule:
     codes: tuple[float, ...] = ()
     """Values that stand for a gap, such as -999."""
     unit: str = ""
-    """What a duration is counted in: a key of `SECONDS`."""
+    """A percent sign if the cells had one, or what a duration is counted in: a key of `SECONDS`."""
+    seen: tuple[float, ...] = ()
+    """The lowest, mean and highest number, with far values at their bounds, to hold new rows against."""
 
     @property
     def marked(self) -> tuple[str, ...]:
@@ -89,7 +97,9 @@ class Rule:
             return np.where(np.isinf(found) | np.isin(found, self.codes), np.nan, found)
         codes, words = words_of(values)
         places = {word_key(level): place for place, level in enumerate(self.levels, 1)}
-        return np.array([*(places.get(word_key(word), UNKNOWN) for word in words), np.nan])[codes]
+        alike = {loose_key(level): place for place, level in enumerate(self.levels, 1)}
+        found = (places.get(word_key(word)) or alike.get(loose_key(word), UNKNOWN) for word in words)
+        return np.array([*found, np.nan])[codes]
 
     def measures(self, values: Floats) -> Iterator[Floats]:
         """Each coordinate in its own unit: the number itself, or 1 where the row has the level and else 0."""
@@ -140,7 +150,9 @@ class Rule:
 
 
 def has_enough(gaps: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    return np.count_nonzero(~gaps, axis=1) >= ENOUGH * gaps.shape[1]
+    """Whether each row has the values to be judged by: a third of them, or fewer in a wide table."""
+    width = gaps.shape[1]
+    return np.count_nonzero(~gaps, axis=1) >= min(width / 3, np.sqrt(width))
 
 
 def nearest_rows(X: Floats, points: Floats) -> NDArray[np.intp]:
@@ -169,6 +181,8 @@ class Recipe:
     rules: tuple[Rule, ...]
     stand_ins: tuple[tuple[float, ...], ...] = ()
     """Made-up rows with a value for each rule. A row takes what it lacks from the nearest."""
+    decimal: str = "."
+    """The first rows' decimal mark, for later cells that could be read either way."""
 
     @property
     def coordinates(self) -> tuple[str, ...]:
@@ -234,7 +248,8 @@ class Recipe:
         wanted, headers = [rule.column for rule in self.rules], list(frame.columns)
 
         def key(name: str) -> str:
-            return word_key(name.replace("_", " "))
+            # Our exports put an apostrophe before a header that a spreadsheet would run.
+            return word_key(name.replace("_", " ")).removeprefix("'")
 
         # A header that is another wanted column's exact name cannot stand in for this one.
         alike = {key(header): header for header in reversed(headers) if header not in wanted}

@@ -11,6 +11,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def shown(number: float) -> str:
+    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number:,.4g}"
+
+
 def quoted(text: object, longest: int = 40) -> str:
     words = " ".join(str(text)[: 10 * longest].split())
     return f"“{words if len(words) <= longest else words[: longest - 1] + '…'}”"

@@ -147,8 +147,9 @@ class Segments:
     def assign(self, rows: Rows) -> pd.DataFrame:
         """Give new rows their `cluster` and `name`, with no refit, and flag those `unlike` any segment.
 
-        Columns are found by name. The result has the rows' index, and a row with a gap has no cluster,
-        unless the segments were made with `missing="impute"`. Each line of a log has the cluster of its ID;
+        `why` gives the reason for a flag or for a missing cluster, and a `borderline` row is nearly as close
+        to another segment. Columns are found by name, and cells are read and gaps treated as the first rows'
+        were. The result has the rows' index. Each line of a log has the cluster of its ID;
         `assign(rows_of(log))` has a row for each ID.
         """
         given = read_rows(rows)

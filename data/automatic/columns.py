@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..categories import can_be_category
-from ..columns import AXES, CODED, CONSTANT, DATE, ID, LABEL, TEXT, ColumnInfo, name_words
+from ..columns import AXES, CODED, CONSTANT, DATE, ID, TEXT, ColumnInfo, name_words
 from ..decisions import MOST_NAMED, Decision
 from ..durations import duration_unit
 from ..recipe import Floats
 from ..table import Table
-from ..wording import listed, named, quoted
+from ..wording import named, quoted
 
 WEIGHT, PERIOD = "sampling weight", "year or period"
 _SURE_WEIGHT = re.compile(
@@ -76,6 +76,8 @@ def measurements(table: Table, infos: Mapping[str, ColumnInfo]) -> dict[str, Col
     for name, values in numbers.items():
         if len(values) and (reason := _reason(name, values)):
             judged[name] = replace(infos[name], left_out=reason, doubt=None)
+        elif infos[name].doubt == CODED and re.search(r"[^aisu]s$", name_words(name)[-1]):
+            judged[name] = replace(infos[name], doubt=None)  # A plural, such as "calls", is a count.
     for name, info in infos.items():
         if not info.numeric and info.left_out in (TEXT, DATE) and duration_unit(name, frame[name]):
             judged[name] = ColumnInfo(True, None, False)
@@ -111,31 +113,40 @@ def _reason(name: str, values: Floats) -> str | None:
         return CODED
     steps = np.diff(distinct)
     grid = np.gcd.reduce(steps.astype(np.int64)) if high < 2**53 else 1
+    same_length = low >= 100 and int(np.log10(low)) == int(np.log10(high))
     if count == len(values):
         # Among so many measurements this close together, about this many pairs would be equal.
         middle = distinct[3 * count // 4] - distinct[count // 4]
-        return ID if (count / 2) ** 2 / (2 * middle / grid) > 10 else None
+        is_even = (
+            count >= 30
+            and np.abs(distinct - np.linspace(low, high, count)).max() < 1.6 * (high - low) / count**0.5
+        )
+        return (
+            ID
+            if (count / 2) ** 2 / (2 * middle / grid) > 10 or (same_length and low >= 1e6 and is_even)
+            else None
+        )
     # A measurement repeats only where its values crowd together. Codes repeat though far apart.
-    same_length = low >= 100 and int(np.log10(low)) == int(np.log10(high))
     is_scattered = count > 2 and grid == 1 and np.median(steps) > 4
     return CODED if same_length and is_scattered and count <= len(values) / 8 else None
 
 
 def column_decisions(
-    infos: Mapping[str, ColumnInfo], chosen: tuple[str, ...], truth: str | None
+    infos: Mapping[str, ColumnInfo], chosen: tuple[str, ...], truth: str | None, row_names: str | None
 ) -> Iterator[Decision]:
-    """About the default columns: the numbers that are not among them, and the words that are."""
-    unused = {
-        name: info.left_out
-        for name, info in infos.items()
-        if info.numeric and name not in chosen and not info.doubt and (info.left_out, name) != (LABEL, truth)
-    }
+    """About the default columns: those that are left out, and the words that are not."""
+    unused: dict[str, list[str]] = {}
+    for name, info in infos.items():
+        # A doubt is a warning already, and nobody expects the rows' names to be clustered.
+        if info.left_out and not info.doubt and (info.numeric or name not in (truth, row_names)):
+            unused.setdefault(info.left_out, []).append(name)
     if unused:
-        reasons = [f"{quoted(name)} ({reason})" for name, reason in unused.items()]
-        sentence = f"Not taken for measurements, so left out: {listed(reasons, MOST_NAMED)}."
-        yield Decision(
-            "left out", tuple(unused), sentence, "Cluster them too", {"columns": [*chosen, *unused]}
-        )
+        reasons = "; ".join(f"{named(names, MOST_NAMED // 2)} ({reason})" for reason, names in unused.items())
+        columns = tuple(name for names in unused.values() for name in names)
+        numbers = [name for name in columns if infos[name].numeric and infos[name].left_out != CONSTANT]
+        label = f"Cluster {quoted(numbers[0], 20) if len(numbers) == 1 else 'the numbers'} too"
+        undo = (label, {"columns": [*chosen, *numbers]}) if numbers else ()
+        yield Decision("left out", columns, f"Not clustered: {reasons}.", *undo)
     if words := tuple(name for name, info in infos.items() if not info.numeric and info.left_out is None):
         sentence = f"The table has few numbers, so its words are clustered: {named(words, MOST_NAMED)}."
         rest = [name for name in chosen if name not in words]

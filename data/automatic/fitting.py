@@ -9,7 +9,7 @@ import numpy as np
 from ..decisions import MOST_NAMED, Decision
 from ..recipe import LARGEST, Floats, Rule
 from ..scaling import fit_words
-from ..wording import counted, listed, named, quoted
+from ..wording import counted, listed, named, quoted, shown
 from .columns import hardly_varies
 from .shapes import deviation, log_knee, peakedness, usual_ends, usual_step
 from .units import is_plane, on_one_scale
@@ -123,10 +123,8 @@ def _curve_decisions(columns: Sequence[_Column]) -> Iterator[Decision]:
         yield Decision("log", logs, sentence, "Use no log", {"curves": dict.fromkeys(logs, "bounded")})
     if bounded := [each for each in columns if each.rule.bounds]:
         names = tuple(each.rule.column for each in bounded)
-        sentence = (
-            "Far values were drawn in, so that they do not become segments: "
-            f"{listed([_strays(each) for each in bounded], MOST_NAMED)}."
-        )
+        where = listed(list(map(_strays, bounded))) if len(names) <= 3 else f"in {named(names, MOST_NAMED)}"
+        sentence = f"Far values were drawn in, so that they do not become segments: {where}."
         yield Decision(
             "bounded", names, sentence, "Use them as typed", {"curves": dict.fromkeys(names, "line")}
         )
@@ -136,7 +134,7 @@ def _strays(column: _Column) -> str:
     ordered, bulk = column.ordered, column.bulk
     furthest = ordered[0] if bulk[0] - ordered[0] > ordered[-1] - bulk[-1] else ordered[-1]
     count = len(ordered) - len(bulk)
-    return f"{count:,} in {quoted(column.rule.column)} ({'as far as ' * (count > 1)}{furthest:,.7g})"
+    return f"{count:,} in {quoted(column.rule.column)} ({'as far as ' * (count > 1)}{shown(furthest)})"
 
 
 def _weight_decisions(names: Sequence[str], weights: Weights, given: Container[str]) -> Iterator[Decision]:

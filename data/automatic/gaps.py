@@ -60,8 +60,7 @@ def gap_decisions(
         )
         decisions.append(Decision("gaps", tuple(names), sentence, "Leave such rows out", {"missing": "skip"}))
     if len(left_out):
-        sentence = f"Left out {counted(len(left_out), 'row')} with under a third of the values: "
-        sentence += f"{table.places(left_out)}."
+        sentence = f"Left out {counted(len(left_out), 'row')} with too few values: {table.places(left_out)}."
         decisions.append(Decision("rows", (), sentence, "Fill in medians", {"missing": "impute"}))
     return decisions
 

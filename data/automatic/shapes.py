@@ -12,7 +12,7 @@ _LOG_GAIN = 0.05
 """In nats a row. A log-normal column with a deviation of 0.35 gains about this much."""
 _GROUP = 5
 """The fewest far values that can be a group rather than slips."""
-_CHANCE, _CHANCE_IF_APART = 0.002, 0.1
+_CHANCE, _CHANCE_IF_APART = 0.001, 0.05
 """A valley needs less proof where a few bells also fit far better than one."""
 
 
@@ -34,7 +34,7 @@ def log_knee(ordered: Floats, forced: bool = False) -> float | None:
     place = np.clip(2 * np.mean(ordered <= 0), 0.05, 0.6)
     knee = max(
         float(np.quantile(np.abs(amounts), place)),
-        2 * float(np.diff(np.unique(grid)).min(initial=np.ptp(grid))),
+        4 * float(np.diff(np.unique(grid)).min(initial=np.ptp(grid))),
     )
     if forced:
         return knee
@@ -99,7 +99,8 @@ def peakedness(ordered: Floats) -> float:
     if len(values) < _MANY_VALUES:
         return 0.0
     # A pile on one value, such as zero or a ceiling, is no peak.
-    counts = np.minimum(counts, np.partition(counts, -3)[-3])
+    usual = counts <= max(3 * np.partition(counts, -3)[-3], len(ordered) / 20)
+    values, counts = values[usual], counts[usual]
     steps = np.diff(values)
     step = float(np.median(steps))
     # Repeats on no grid are codes or copies, and say no more than one value does.
@@ -110,7 +111,10 @@ def peakedness(ordered: Floats) -> float:
     edges = np.column_stack([values - reach[:-1], values + reach[1:]]).ravel()
     below = np.repeat(np.append(0, np.cumsum(counts)), 2)[1:-1]
     grid = values[np.searchsorted(np.cumsum(counts), np.linspace(0, counts.sum(), 97))]
-    best, chance = 0.0, _CHANCE_IF_APART if _evenness(grid) - _evenness(grid, 1) > 0.25 else _CHANCE
+    best, chance = (
+        0.0,
+        _CHANCE_IF_APART if _evenness(grid) - _evenness(grid, 1) > 0.2 + 8 / counts.sum() else _CHANCE,
+    )
     for bins in (8, 16, 32)[: 1 + (len(values) >= 32) + (len(values) >= 64)]:
         seen = np.diff(np.interp(np.linspace(edges[0], edges[-1], bins + 1), edges, below)).clip(0)
         top = int(seen.argmax())
@@ -122,4 +126,5 @@ def peakedness(ordered: Floats) -> float:
         deviance = 2 * (xlogy(seen, seen) - xlogy(seen, fitted)).sum()
         freedom = max(1, np.count_nonzero(~np.isclose(fitted, seen) & (seen > 0.5)))
         best = max(best, deviance - chdtri(freedom, chance))
-    return float(best / 2 / counts.sum())
+    # Among few rows even a bare excess would be much a row, so it counts only in part.
+    return float(best * min(1, best / 4) / 2 / counts.sum())

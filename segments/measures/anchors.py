@@ -47,6 +47,21 @@ class Anchors:
             unlike[rows] = (cdist(X[rows], self.points) > reach).all(axis=1)
         return labels, unlike
 
+    def borderline(self, X: Floats) -> NDArray[np.bool_]:
+        """Whether each row lies nearly as close to another segment as to its own."""
+        found = np.empty(len(X), dtype=bool)
+        for rows in _blocks(np.arange(len(X)), len(self.points)):
+            distances = cdist(X[rows], self.points)
+            is_other = self.labels != self.labels[distances.argmin(axis=1), None]
+            found[rows] = distances.min(axis=1) >= BORDERLINE * distances.min(
+                axis=1, where=is_other, initial=np.inf
+            )
+        return found
+
+    def offsets(self, X: Floats) -> Floats:
+        """From each row's nearest anchor to the row."""
+        return X - self.points[nearest_center(X, self.points)]
+
 
 @dataclass(frozen=True, eq=False)
 class Cover:

@@ -9,11 +9,12 @@ import numpy as np
 
 from algorithms import UserError
 from data.categories import MAX_LEVELS
-from data.checks import Many, Number, Text
+from data.checks import Choice, Many, Number, Text
 from data.limits import MAX_COLUMNS, check_bytes
 from data.recipe import Floats, Recipe, Rule
 from data.summarising import Plan
 from data.summarising.stored import plan_from
+from data.table import DECIMALS
 
 from ..arrays import Ints
 from ..language.naming import distinct
@@ -55,6 +56,7 @@ def to_bytes(saved: Contents) -> bytes:
         "noise": summary.n_noise,
         "rules": [asdict(rule) for rule in saved.recipe.rules],
         "stand_ins": saved.recipe.stand_ins,
+        "decimal": saved.recipe.decimal,
         **{key: _with_nulls([getattr(each, key) for each in summary.measures]) for key in _MEASURED},
         "within": [each.within and asdict(each.within) for each in summary.measures],
         "anchors": anchors.points,
@@ -134,9 +136,11 @@ def _rule(record: dict[str, Any]) -> Rule:
         Many(_ANY, 2).check("bounds", record.get("bounds", ())),
         Many(_ANY, 2).check("codes", record.get("codes", ())),
         _TEXT.check("unit", record.get("unit", "")),
+        Many(_ANY, 3).check("seen", record.get("seen", ())),
     )
     _require(rule.kind in ("number", "ordered", "category") and rule.curve in ("line", "log", "fence"))
     _require(len(rule.offsets) == len(rule.coordinates) and (rule.kind == "number") == (not rule.levels))
+    _require(len(rule.seen) in (0, 3))
     _require(not rule.bounds or (len(rule.bounds) == 2 and rule.bounds[0] < rule.bounds[1]))
     return rule
 
@@ -148,7 +152,7 @@ def _recipe(record: dict[str, Any]) -> Recipe:
     for row in (*stand_ins, [rule.fill for rule in rules]):
         for rule, value in zip(rules, row, strict=True):
             _require(not rule.levels or value in (None, *range(1, len(rule.levels) + 1)))
-    return Recipe(rules, stand_ins)
+    return Recipe(rules, stand_ins, Choice(DECIMALS).check("decimal", record.get("decimal", ".")))
 
 
 def _within(record: dict[str, Any], k: int, n_levels: int) -> Within:

@@ -89,7 +89,7 @@ def test_saved_segments_give_new_rows_the_same_names(found, frame, shoppers, tmp
     later.iloc[:3] = [[50, 55_000], [1e200, 20_000], [np.nan, 20_000]]
     later.to_csv(tmp_path / "later.csv", sep=";", decimal=",", index=False)
     assigned = loaded.assign(tmp_path / "later.csv")
-    assert list(assigned) == ["cluster", "name", "unlike"]
+    assert list(assigned) == ["cluster", "name", "unlike", "why", "borderline"]
     assert assigned.cluster[2:].tolist() == [pd.NA, *np.arange(3, 400) % 4]
     assert (assigned.name[3], assigned.unlike[:3].tolist()) == ("Big spenders", [True, True, False])
     assert assigned.unlike[3:].mean() < 0.02
@@ -120,7 +120,9 @@ def test_the_first_format_opens(scaling):
     loaded = clusterlab.load(FROZEN / f"format-1-{scaling}.segments.json")
     wanted = pd.read_csv(FROZEN / f"format-1-{scaling}.csv")
     assigned = loaded.assign(wanted.drop(columns=["cluster", "name", "unlike"]))
-    assert assigned.to_numpy().tolist() == wanted[["cluster", "name", "unlike"]].to_numpy().tolist()
+    assert (
+        assigned.iloc[:, :3].to_numpy().tolist() == wanted[["cluster", "name", "unlike"]].to_numpy().tolist()
+    )
     assert loaded.figure().layout.title.text == "How the segments differ"
 
 
