@@ -45,3 +45,10 @@ test("ticks are round, and differ however narrow the range", () => {
 test("numbers are short, with a real minus sign", () => {
   assert.deepEqual([0, -1.23456, 123456, 1.5e7, 2e-5].map((value) => shortNumber(value)), ["0", "−1.235", "123500", "1.5e7", "2e-5"]);
 });
+
+test("headroom lowers the top of the range and leaves its foot", () => {
+  const view = new Viewport({ range: [0, 10] }, { range: [0, 10] }, false);
+  view.headroom = 25;
+  view.place(10, 20, 200, 100);
+  assert.deepEqual([view.py(10), view.py(0), view.dataY(40)], [40, 120, 10]);
+});

@@ -60,7 +60,7 @@ def memberships(view: View, run: Run, show: str | int, selected: int) -> Scene:
     return Scene(
         [""],
         [picture, matrix, arithmetic],
-        with_table("matrix", "point", k),
+        with_table("matrix", "point", max(k, len(among) if in_order else 0)),
         note=view_note(view, regions=True, drawn=len(among)),
         invitation="Click a point to see its arithmetic.",
         temperature=Temperature(low, high, k, distances),

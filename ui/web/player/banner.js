@@ -1,6 +1,7 @@
 // The lesson above the picture, in the app and in a saved course.
 import { button, make } from "../dom.js";
 import { Presenter } from "./presenter.js";
+import { LEAST_TYPE } from "./theme.js";
 
 /** @typedef {import("./player.js").Player} Player */
 
@@ -25,8 +26,11 @@ export class Banner {
     this.next = button("Next", () => this.press(1));
     this.next.classList.add("cl-primary");
     this.next.title = "PageDown";
+    this.words = make("div", { "aria-live": "polite" }, make("p", {}, this.title, " ", this.question), this.answer);
+    /** What the type was last fitted to. */
+    this.fitted = "";
     this.element = make("section", { class: "cl-lesson", "aria-label": "Lesson", hidden: "" },
-      make("div", { "aria-live": "polite" }, make("p", {}, this.title, " ", this.question), this.answer),
+      this.words,
       make("div", {},
         make("label", { class: "cl-button" }, this.place, this.contents), this.back, this.next,
         ...(player.emit ? [button("Leave the lesson", () => player.act("leave_lesson"), "close")] : [])));
@@ -75,12 +79,27 @@ export class Banner {
     player.openLesson(name);
   }
 
+  /** Long words get smaller type, and in the end give up their line breaks, since a clicker cannot scroll. */
+  fit() {
+    const { words } = this;
+    const subject = String([words.textContent, innerWidth, innerHeight, this.player.cue.large]);
+    if (subject === this.fitted) return;
+    this.fitted = subject;
+    const overflows = () => words.scrollHeight > words.clientHeight + 1;
+    words.style.cssText = "";
+    for (let size = parseFloat(getComputedStyle(words).fontSize) - 1; size >= LEAST_TYPE && overflows(); size--) {
+      words.style.fontSize = `${size}px`;
+    }
+    if (overflows()) words.style.whiteSpace = "normal";
+  }
+
   /** Show the beat. @returns {{asking: boolean, open: boolean}} `open` until the answer is out */
   update() {
     const { player, presenter, lesson } = this;
     if (!presenter || !lesson) return { asking: false, open: false };
     const answer = presenter.ended ? lesson.answer : "";
     if (this.answer.textContent !== answer) this.answer.textContent = answer;
+    this.fit();
     const coming = presenter.following(1, player.destination);
     const leaves = coming > presenter.lastBeat;
     const over = leaves && lesson.place === lesson.names.length - 1;

@@ -1,5 +1,6 @@
 // The marks of the charts beside the plane. ui/scene/marks.py says what their channels mean.
 import { clamp } from "../dom.js";
+import { beside, samplePixels } from "./placing.js";
 import { packRgb, raster } from "./raster.js";
 import { clusterRgb, inkColour, setFont } from "./theme.js";
 
@@ -106,14 +107,17 @@ export function dendrogram({ context, view, theme }, { merges, labels: clusters,
 }
 
 /** @param {Brush} brush @param {Now<Spec.Labels>} mark */
-export function labels({ context, view, theme }, { xy, texts, inks, rise, size }) {
+export function labels({ context, view, theme, data }, { xy, texts, inks, rise, size }) {
   setFont(context, theme, size, 600);
   context.textAlign = "center";
+  const pixels = inks && rise ? samplePixels(view, data) : [];
   texts.forEach((text, i) => {
     if (!text) return;
     const [half, high] = [context.measureText(text).width / 2 + (inks ? 6 : 1), 0.9 * size * theme.scale];
-    const x = clamp(view.px(xy[2 * i]), view.left + half + 1, view.left + view.width - half - 1);
-    const y = Math.max(view.py(xy[2 * i + 1]) - rise * theme.scale, rise ? view.top + high : -Infinity);
+    const [across, down] = [view.px(xy[2 * i]), view.py(xy[2 * i + 1])];
+    const spot = pixels.length ? beside(view, pixels, [across, down], half, high, 4) : [across, down - rise * theme.scale];
+    const x = clamp(spot[0], view.left + half + 1, view.left + view.width - half - 1);
+    const y = Math.max(spot[1], rise ? view.top + (inks ? high : 0.6 * high) : -Infinity);
     if (inks) {
       context.beginPath();
       context.roundRect(x - half, y - high, 2 * half, 2 * high, 6);
@@ -122,6 +126,10 @@ export function labels({ context, view, theme }, { xy, texts, inks, rise, size }
       context.strokeStyle = inkColour(theme, inks[i]);
       context.lineWidth = inks[i] === -1 ? 0.6 : 2;
       context.stroke();
+    } else if (rise) {
+      // A halo, for where it falls on a neighbouring mark.
+      Object.assign(context, { strokeStyle: theme.background, lineWidth: 3 * theme.scale });
+      context.strokeText(text, x, y + 0.5);
     }
     context.fillStyle = theme.text;
     context.fillText(text, x, y + 0.5);
@@ -152,10 +160,11 @@ function fillCells(context, view, picture) {
 export function matrix(brush, { order }) {
   const { context, view, theme, moment, memo } = brush;
   const { k, memberships } = /** @type {Soft} */ (moment.soft);
+  const strongest = theme.dark ? 95 : 150; // Any more would drown the numbers.
   const picture = raster(memo, [memberships, theme], k, order.length, (pixels) => {
     for (let j = 0; j < k; j++) {
       const rgb = packRgb(...clusterRgb(theme, j));
-      for (let row = 0; row < order.length; row++) pixels[row * k + j] = ((175 * memberships[order[row] * k + j]) << 24) | rgb;
+      for (let row = 0; row < order.length; row++) pixels[row * k + j] = ((strongest * memberships[order[row] * k + j]) << 24) | rgb;
     }
   });
   context.save();
@@ -164,7 +173,7 @@ export function matrix(brush, { order }) {
   // The numbers shrink, then lose a digit, before they are left out.
   const digits = view.scaleX < 30 ? 2 : 3;
   const size = Math.min(10.5 * theme.scale, Math.abs(view.scaleY), view.scaleX / (digits === 3 ? 3 : 2));
-  if (size < 8) return;
+  if (size < theme.leastType) return;
   const written = (/** @type {number} */ share) => (digits === 3 ? share.toFixed(3) : share.toFixed(2).replace(/^0|\.00$/g, "") || "0");
   const cells = Array.from(order).flatMap((point, row) => Array.from({ length: k }, (_, j) => [j, row, point * k + j]));
   const xy = Float64Array.from(cells.flatMap(([j, row]) => [j, row]));

@@ -1,6 +1,7 @@
 // The marks that show data and clusters in the plane. ui/scene/marks.py says what their channels mean.
 import { clamp } from "../dom.js";
 import { nearestRegion, softmaxRow } from "./maths.js";
+import { beside, crowded, samplePixels } from "./placing.js";
 import { markerStamps, packRgb, press, raster } from "./raster.js";
 import { clusterRgb, inkColour, setFont } from "./theme.js";
 
@@ -145,7 +146,7 @@ function entropyShare(shares) {
 }
 
 /** @param {Brush} brush @param {Now<Spec.Centres>} mark */
-export function centres({ context, view, theme, moment }, { xy, trail, numbers, radius: usual }) {
+export function centres({ context, view, theme, moment, data }, { xy, trail, numbers, radius: usual }) {
   const k = xy.length / 2;
   const radius = Math.min(usual, k > 30 || view.width < 260 ? 8 : 11) * theme.scale;
   const earlier = trail.slice(0, moment.frame);
@@ -160,8 +161,22 @@ export function centres({ context, view, theme, moment }, { xy, trail, numbers, 
   }
   setFont(context, theme, (1.15 * radius) / theme.scale, 700);
   context.textAlign = "center";
-  for (let j = 0; j < k; j++) {
-    const [x, y] = [view.px(xy[2 * j]), view.py(xy[2 * j + 1])];
+  const [taken, places] = [samplePixels(view, data), samplePixels(view, xy)];
+  // A badge that would hide most of its cluster stands beside it, on a pin.
+  const hides = crowded(taken, places, radius);
+  for (const [j, place] of places.entries()) {
+    const [x, y] = hides[j] ? beside(view, taken, place, radius, radius, 1.3 * radius) : place;
+    if (hides[j]) {
+      taken.push([x, y]);
+      Object.assign(context, { strokeStyle: theme.text, fillStyle: theme.text, lineWidth: 1.2 * theme.scale });
+      context.beginPath();
+      context.moveTo(x, y);
+      context.lineTo(...place);
+      context.stroke();
+      context.beginPath();
+      context.arc(...place, 2.2 * theme.scale, 0, 2 * Math.PI);
+      context.fill();
+    }
     context.beginPath();
     context.arc(x, y, radius, 0, 2 * Math.PI);
     context.fillStyle = theme.background;

@@ -7,7 +7,7 @@ import { attachHandle } from "./handle.js";
 import { isReturn, keep, recall } from "../shell/kept.js";
 import { tendMenus } from "../shell/menus.js";
 import { outbox } from "../shell/outbox.js";
-import { Plot } from "./plot.js";
+import { Plot, STILL } from "./plot.js";
 import { Sheet } from "./sheet.js";
 import { readTheme } from "./theme.js";
 import { Steps, Temperatures } from "./timeline.js";
@@ -25,6 +25,17 @@ addEventListener("pagehide", () => keep("positions", [...leftAt].slice(-MOST_REM
 let lastMove = "";
 const ASKING = "What do you expect? Press Next, or PageDown, to find out.";
 const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** What a question is put over, where a scene has no main plot of the data. @param {Scene} scene */
+function bareData({ panels }) {
+  const planes = panels.flatMap((spec) => (spec.type === "plot" && spec.zoom ? [spec] : []));
+  const dots = planes[0]?.layers.find((mark) => mark.type === "points");
+  if (!dots || planes.some((spec) => spec.wide)) return undefined;
+  const x = { ...resolve(planes[0], STILL).x, label: "" };
+  const plot = new Plot({ ...planes[0], title: "The data", x, layers: [{ ...dots, labels: undefined }] });
+  plot.element.classList.add("cl-data", "cl-bare");
+  return plot;
+}
 
 export class Player {
   /** @param {HTMLElement} parent @param {Emit | null} emit null where there is no server */
@@ -49,6 +60,8 @@ export class Player {
     parent.append(this.element);
     /** @type {Panel[]} */
     this.panels = [];
+    /** @type {Plot | undefined} */
+    this.bare = undefined;
     this.position = this.animation = 0;
     this.playing = false;
     /** @type {number | undefined} where `travel` is taking it */
@@ -128,6 +141,9 @@ export class Player {
       this.resizing.disconnect();
       for (const panel of this.panels) this.resizing.observe(panel.element);
     }
+    this.bare?.element.remove();
+    this.bare = bareData(scene);
+    if (this.bare) this.stage.append(this.bare.element);
     this.transport.fit();
     this.note.textContent = `${this.emit ? scene.invitation : ""} ${scene.note}`.trim();
     const actions = this.emit ? scene.actions : [];
@@ -142,7 +158,7 @@ export class Player {
     if (!(panel instanceof Plot)) return panel;
     (panel.hasHandle ? attachHandle : attachGestures)(panel, this);
     panel.element.classList.toggle("cl-wide", Boolean(panel.spec.wide));
-    panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.equal));
+    panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.zoom));
     if (old instanceof Plot && panel.spec.zoom && old.view.spans(panel.view)) panel.view.zoom = old.view.zoom;
     return panel;
   }
@@ -193,6 +209,7 @@ export class Player {
     // Text first, since the room left for the plots depends on it.
     this.say(this.element.classList.contains("cl-asking") ? ASKING : this.timeline.caption(moment));
     for (const kind of [Sheet, Plot]) for (const panel of this.panels) if (panel instanceof kind) panel.draw(moment, this.theme);
+    this.bare?.draw(moment, this.theme);
     [...this.actions.children].forEach((action, i) => (action.textContent = resolve(this.scene.actions[i], moment).label));
   }
 

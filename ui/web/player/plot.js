@@ -13,7 +13,7 @@ const LAYERS = {
 };
 
 /** @type {Moment} */
-const STILL = { frame: 0, from: 0, blend: 1, tau: 0, soft: null };
+export const STILL = { frame: 0, from: 0, blend: 1, tau: 0, soft: null };
 
 /** @param {Spec.Plot} spec */
 const build = ({ area, wide, equal, zoom, layers }) => String([area, wide, equal, zoom, layers.map((mark) => mark.type)]);
@@ -69,7 +69,8 @@ export class Plot {
     context.clearRect(0, 0, width, height);
 
     const { title, legend, x, y } = resolve(this.spec, moment);
-    Object.assign(view, { x, y });
+    const risen = this.spec.layers.map((mark) => (mark.type === "labels" && mark.rise && !mark.inks ? mark.rise + 0.7 * mark.size : 0));
+    Object.assign(view, { x, y, headroom: Math.max(0, ...risen) * theme.scale });
     if (canvas.ariaLabel !== title) canvas.ariaLabel = title;
     drawAxes(context, view, theme, this.drawHeading(title, legend ?? [], theme, width), width, height);
 
@@ -77,6 +78,7 @@ export class Plot {
     this.moment = moment;
     this.layers = this.spec.layers.map((layer) => resolve(layer, moment));
     this.home = this.layer("centres")?.xy ?? this.home;
+    const data = this.layer("points")?.xy;
     this.layers.forEach((layer, i) => {
       if (layer.hidden) return;
       if (this.moved && (layer.type === "centres" || (layer.type === "regions" && this.layer("centres")?.drag === "place"))) {
@@ -88,7 +90,7 @@ export class Plot {
       context.rect(view.left, view.top, view.width, view.height);
       context.clip();
       context.lineJoin = "round";
-      LAYERS[layer.type]({ context, view, theme, moment, memo: this.memos[i] }, /** @type {never} */ (layer));
+      LAYERS[layer.type]({ context, view, theme, moment, data, memo: this.memos[i] }, /** @type {never} */ (layer));
       context.restore();
     });
   }

@@ -4,6 +4,9 @@
 const LIGHT = ["0072b2", "e69f00", "009e73", "cc79a7", "56b4e9", "d55e00", "5b45b0", "999933", "882255", "44aa99"];
 const DARK = ["3d9be0", "f0ad1f", "1fc295", "e08fbd", "a5dcfa", "f2762a", "a18ff2", "c9c94f", "d1528a", "7fd6c5"];
 
+/** In pixels: what the back row can still read. */
+export const LEAST_TYPE = 14;
+
 /** @param {string} hex @returns {Rgb} */
 function parseHex(hex) {
   const value = parseInt(hex, 16);
@@ -25,6 +28,7 @@ export function readTheme(element, scale) {
     dark,
     palette: (dark ? DARK : LIGHT).map(parseHex),
     scale,
+    leastType: scale > 1 ? LEAST_TYPE : 8,
     foresees: true,
   };
 }
@@ -42,5 +46,5 @@ export function inkColour(theme, ink, alpha = 1) {
 
 /** @param {CanvasRenderingContext2D} context @param {Theme} theme */
 export function setFont(context, theme, size = 12, weight = 400) {
-  context.font = `${weight} ${size * theme.scale}px ${theme.font}`;
+  context.font = `${weight} ${Math.max(size * theme.scale, theme.leastType)}px ${theme.font}`;
 }

@@ -10,7 +10,7 @@ interface Moment { frame: number; from: number; blend: number; tau: number; soft
 /** Memberships of the drawn points at the current τ. */
 interface Soft { k: number; distances: Numbers; memberships: Float32Array; labels: Int16Array }
 /** Unless it `foresees`, a chart shows nothing of the frames to come. */
-interface Theme { text: string; muted: string; grid: string; background: string; accent: string; font: string; dark: boolean; palette: Rgb[]; scale: number; foresees: boolean }
+interface Theme { text: string; muted: string; grid: string; background: string; accent: string; font: string; dark: boolean; palette: Rgb[]; scale: number; leastType: number; foresees: boolean }
 
 type Scene = Spec.Scene;
 type Axis = Spec.Axis;
@@ -29,6 +29,8 @@ interface Heard { session: string; id: number }
 
 /** What a layer draws with. `memo` lasts from one frame to the next. */
 interface Brush {
+  /** The plot's points, which badges keep clear of. */
+  data: Numbers | undefined;
   context: CanvasRenderingContext2D;
   view: import("./viewport.js").Viewport;
   theme: Theme;

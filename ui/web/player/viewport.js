@@ -11,6 +11,8 @@ export class Viewport {
     this.zoom = { factor: 1, x: 0, y: 0 };
     this.left = this.top = this.width = this.height = this.middleX = this.middleY = 0;
     this.scaleX = this.scaleY = this.ratio = 1;
+    /** Pixels that labels need above the highest mark. */
+    this.headroom = 0;
   }
 
   /** @param {number} left @param {number} top @param {number} width @param {number} height */
@@ -19,13 +21,15 @@ export class Viewport {
     const [x0, x1] = this.x.log ? this.x.range.map(Math.log10) : this.x.range;
     const [y0, y1] = this.y.log ? this.y.range.map(Math.log10) : this.y.range;
     this.scaleX = (this.zoom.factor * this.width) / (x1 - x0);
-    this.scaleY = (this.zoom.factor * this.height) / (y1 - y0);
+    // An axis has a margin of its own, of about a twentieth.
+    const spared = clamp(this.headroom - this.height / 20, 0, this.height / 3);
+    this.scaleY = (this.zoom.factor * (this.height - spared)) / (y1 - y0);
     if (this.equal) {
       this.scaleX = Math.min(this.scaleX, Math.abs(this.scaleY));
       this.scaleY = this.scaleX * Math.sign(this.scaleY);
     }
     this.middleX = (x0 + x1) / 2 + this.zoom.x;
-    this.middleY = (y0 + y1) / 2 + this.zoom.y;
+    this.middleY = (y0 + y1) / 2 + this.zoom.y + (this.zoom.factor * spared) / 2 / this.scaleY;
   }
 
   /** Whether its axes have the same ranges. @param {{x: Axis, y: Axis}} other */
@@ -142,7 +146,7 @@ export function drawAxes(context, view, theme, top, width, height) {
   let taken = -line;
   for (const [value, text] of yTicks()) {
     const y = Math.round(view.py(value)) + 0.5;
-    if (Math.abs(y - taken) < 0.8 * line) continue;
+    if (Math.abs(y - taken) < 0.7 * line) continue;
     taken = y;
     context.moveTo(left, y);
     context.lineTo(left + view.width, y);
