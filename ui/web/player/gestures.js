@@ -69,8 +69,10 @@ export function attachGestures(plot, host) {
     return mode === "place" && !host.emit ? undefined : mode;
   };
   /** @param {PointerEvent} event */
-  const centreAt = (event) =>
-    dragMode() ? view.nearest(centres(), event.offsetX, event.offsetY, event.pointerType === "touch" ? 26 : 16) : -1;
+  const centreAt = ({ offsetX, offsetY, pointerType }) => {
+    const found = [centres(), plot.badges].map((xy) => view.nearest(xy, offsetX, offsetY, pointerType === "touch" ? 26 : 16));
+    return (dragMode() && found.find((j) => j >= 0)) ?? -1;
+  };
   /** @param {ArrayLike<number>} xy */
   const showCentres = (xy) => {
     plot.moved = { frame: plot.moment?.frame ?? 0, xy: Float64Array.from(xy) };

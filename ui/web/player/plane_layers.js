@@ -146,7 +146,7 @@ function entropyShare(shares) {
 }
 
 /** @param {Brush} brush @param {Now<Spec.Centres>} mark */
-export function centres({ context, view, theme, moment, data }, { xy, trail, numbers, radius: usual }) {
+export function centres({ context, view, theme, moment, data, memo }, { xy, trail, numbers, radius: usual }) {
   const k = xy.length / 2;
   const radius = Math.min(usual, k > 30 || view.width < 260 ? 8 : 11) * theme.scale;
   const earlier = trail.slice(0, moment.frame);
@@ -164,8 +164,10 @@ export function centres({ context, view, theme, moment, data }, { xy, trail, num
   const [taken, places] = [samplePixels(view, data), samplePixels(view, xy)];
   // A badge that would hide most of its cluster stands beside it, on a pin.
   const hides = crowded(taken, places, radius);
+  memo.badges = [];
   for (const [j, place] of places.entries()) {
     const [x, y] = hides[j] ? beside(view, taken, place, radius, radius, 1.3 * radius) : place;
+    memo.badges.push(view.dataX(x), view.dataY(y));
     if (hides[j]) {
       taken.push([x, y]);
       Object.assign(context, { strokeStyle: theme.text, fillStyle: theme.text, lineWidth: 1.2 * theme.scale });

@@ -27,6 +27,7 @@ export class Plot {
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     const { x, y } = resolve(spec, STILL);
     this.view = new Viewport(x, y, Boolean(spec.equal));
+    /** @type {Brush["memo"][]} */
     this.memos = spec.layers.map(() => ({}));
     /** @type {Now<Spec.Mark>[]} the layers as last drawn */
     this.layers = [];
@@ -42,6 +43,11 @@ export class Plot {
 
   get hasHandle() {
     return this.spec.layers.some((mark) => mark.type === "handle");
+  }
+
+  /** Where the centres' badges were last drawn, which can be beside them. @returns {Numbers} */
+  get badges() {
+    return Float64Array.from(this.memos.find((memo) => memo.badges)?.badges ?? []);
   }
 
   /** Go on to a plot of the same build, since new canvases would be much of a new scene's time. @param {Spec.Plot | Spec.Sheet} spec */
