@@ -56,7 +56,9 @@ def test_the_longest_words_and_a_step_on_compare_can_be_read(arrive):
     hall.open(to_link(Course().adding(steps).opening(), hall.url)).press("Present")
     assert faults_of(hall, steps) == {}
     hall.key("PageUp").shows("What do you expect?")
-    assert [each.get_attribute("aria-label") for each in hall.page.locator("canvas:visible").all()] == ["The data"]
+    assert [each.get_attribute("aria-label") for each in hall.page.locator("canvas:visible").all()] == [
+        "The data"
+    ]
 
 
 def test_badges_leave_small_clusters_in_sight_and_the_matrix_keeps_its_numbers(arrive):
