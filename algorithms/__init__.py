@@ -19,6 +19,7 @@ from .choosing_k import (
 from .cut_search import CutSearch, CutStep
 from .dbscan import DBSCANStep, SteppedDBSCAN
 from .ercan import ERCAN, ERCANStep, Sensitivity, ercan_sensitivity
+from .guiding import guided_clusters
 from .hierarchy import MergeStep, SteppedAgglomerative
 from .kmeans import KMeansStep, LocalOptimum, SteppedKMeans, local_optima
 from .labels import first_row_order, matching_order, renumber
@@ -57,6 +58,7 @@ __all__ = [
     "default_bandwidth",
     "ercan_sensitivity",
     "first_row_order",
+    "guided_clusters",
     "kmeans_layer",
     "layer_scores",
     "local_optima",

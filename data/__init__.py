@@ -6,6 +6,7 @@ from .columns import ColumnInfo, describe_columns
 from .decisions import Decision
 from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
 from .gaps import MISSING_RULES
+from .guiding import prepare_for_outcome
 from .leaving_out import without_names
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from .packing import labels_from_text
@@ -40,6 +41,7 @@ __all__ = [
     "labels_from_text",
     "one_row_each",
     "prepare",
+    "prepare_for_outcome",
     "read_table",
     "table_from_frame",
     "without_names",

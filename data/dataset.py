@@ -1,10 +1,10 @@
 """The one dataset that feeds every page: a source, the choices that prepare it, and the result."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from . import By, Prepared, Table, one_row_each, prepare, without_names
+from . import By, Prepared, Table, one_row_each, prepare, prepare_for_outcome, without_names
 from .examples import EXAMPLES, TRUTH
 from .keys import digest
 from .sources import Drawing, ExampleSource, Source
@@ -32,6 +32,10 @@ class Preparation:
     weights: tuple[tuple[str, float], ...] = ()
     curves: tuple[tuple[str, str], ...] = ()
     """These two are pairs of a column and what overrules the automatic choice for it."""
+    outcome: str | None = None
+    guided: bool = True
+    ignoring: tuple[str, ...] = ()
+    """These three are as in `prepare_for_outcome`."""
 
     def changed(self, change: Mapping[str, Any]) -> "Preparation":
         """With a `Decision.change`. A weight or a curve of None is left to `prepare` again."""
@@ -95,6 +99,9 @@ def prepare_arguments(source: Source, table: Table, preparation: Preparation) ->
         arguments["orders"] = {order[0]: list(order[1:]) for order in preparation.orders if order}
     if preparation.row_names != AUTOMATIC:
         arguments["row_names"] = preparation.row_names
+    if preparation.outcome:
+        arguments |= {"outcome": preparation.outcome, "guided": preparation.guided}
+        arguments |= {"ignoring": list(preparation.ignoring)} if preparation.ignoring else {}
     return arguments | {
         name: dict(pairs) for name in ("weights", "curves") if (pairs := getattr(preparation, name))
     }
@@ -104,6 +111,7 @@ def open_dataset(source: Source, preparation: Preparation, table: Table | None =
     """Read and prepare a source; pass its `table` if that is at hand. Raises ValueError with the cause."""
     as_read = table or source.table()
     table = shaped(as_read, preparation)
-    prepared = prepare(table, **prepare_arguments(source, table, preparation))
+    preparing: Callable[..., Prepared] = prepare_for_outcome if preparation.outcome else prepare
+    prepared = preparing(table, **prepare_arguments(source, table, preparation))
     view = make_view(digest(source.key, preparation), prepared, preparation.view)
     return Dataset(source, preparation, table, prepared, view, digest(prepared.X, prepared.X.shape), as_read)

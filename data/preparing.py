@@ -23,6 +23,7 @@ from .decisions import AUTO, Decision
 from .durations import duration_unit
 from .gaps import MISSING_RULES, middle_of, usable
 from .limits import MAX_CELLS, MAX_COLUMNS
+from .outcome import Outcome
 from .rating_scales import usual_order
 from .recipe import LARGEST, Floats, Recipe, Rule
 from .scaling import EXPLAINED, SCALINGS, Offer, better_scaling, dominance, fit_rules
@@ -68,6 +69,8 @@ class Prepared:
     """The table's whole column of names or IDs, if it has one."""
     decisions: tuple[Decision, ...] = ()
     """What "auto" chose. They are not among the notes."""
+    outcome: Outcome | None = field(default=None, repr=False)
+    """From `prepare_for_outcome`, with a value for each row of X."""
 
     @property
     def chosen(self) -> tuple[str, ...]:
@@ -160,7 +163,7 @@ def prepare(
             notes.warn(doubt)
     data, kept = table.data, np.flatnonzero(table.is_data)
     rules = [
-        _rule(name, data[name], infos[name], name in categories, orders.get(name), is_automatic)
+        rule_for(name, data[name], infos[name], name in categories, orders.get(name), is_automatic)
         for name in chosen
     ]
     if missing == AUTO:
@@ -189,14 +192,14 @@ def prepare(
             {name: info for name, info in infos.items() if name not in chosen or not info.left_out}
         )
     elif truth is not None:
-        _check_known(truth, infos)
+        check_known(truth, infos)
         if truth in chosen:
             notes.warn(f"{quoted(truth)} is both clustered and the known grouping, which flatters any score.")
     codes, names = (None, ()) if truth is None else _groups(frame[truth].iloc[rows])
     if row_names == "auto":
         row_names = likely_row_names(frame, infos, chosen)
     elif row_names is not None:
-        _check_known(row_names, infos)
+        check_known(row_names, infos)
     if is_automatic and columns is None:
         decisions[:0] = column_decisions(unsettled, chosen, truth, row_names)
     offset = np.concatenate([rule.offsets for rule in recipe.rules])
@@ -227,7 +230,7 @@ def prepare(
     )
 
 
-def _check_known(name: object, infos: dict[str, ColumnInfo]) -> None:
+def check_known(name: object, infos: dict[str, ColumnInfo]) -> None:
     if not isinstance(name, str) or name not in infos:
         raise UserError(f"The table has no column {quoted(name)}. It has {named(list(infos))}.")
 
@@ -238,7 +241,7 @@ def _check_overrides(
     if not isinstance(weights, Mapping) or not isinstance(curves, Mapping):
         raise UserError("weights and curves must each map the names of columns to values.")
     for name in (*weights, *curves):
-        _check_known(name, infos)
+        check_known(name, infos)
     for name, weight in weights.items():
         if not (isinstance(weight, Real) and 0 <= float(weight) <= MOST_WEIGHT):
             raise UserError(f"The weight of {quoted(name)} must be a number from 0 to {MOST_WEIGHT:,.0f}.")
@@ -267,11 +270,11 @@ def _choose_columns(
     if not (columns := _names(columns)):
         raise UserError("Choose at least one column to cluster.")
     for name in (*columns, *of_words):
-        _check_known(name, infos)
+        check_known(name, infos)
     return tuple(dict.fromkeys(columns))
 
 
-def _rule(
+def rule_for(
     name: str,
     cells: pd.Series,
     info: ColumnInfo,

@@ -30,7 +30,7 @@ except ImportError:
         sys.exit("Cluster Lab is not installed. In the folder with its source, run: python -m pip install .")
 
 {table}
-prepared = data.prepare(table, {arguments})
+prepared = data.{prepare}(table, {arguments})
 X = prepared.X
 
 {code}
@@ -89,8 +89,11 @@ def _spelt_out(prepared: Prepared, curves: dict[str, str]) -> dict[str, Any]:
 def reproducing_script(dataset: Dataset, code: str, names: Sequence[str] = ()) -> str:
     """`code` turns `X` into `labels`, and `names` has one for each cluster."""
     arguments = prepare_arguments(dataset.source, dataset.table, dataset.preparation)
-    arguments |= {"columns": list(dataset.prepared.chosen), "scaling": dataset.prepared.scaling}
-    arguments |= _spelt_out(dataset.prepared, dict(dataset.preparation.curves))
+    # An outcome picks its columns again, since it also has to hold out the same rows.
+    prepare = "prepare_for_outcome" if dataset.prepared.outcome else "prepare"
+    if not dataset.prepared.outcome:
+        arguments |= {"columns": list(dataset.prepared.chosen), "scaling": dataset.prepared.scaling}
+        arguments |= _spelt_out(dataset.prepared, dict(dataset.preparation.curves))
     named = f", names={list(names)!r}" if names else ""
     code = f"import sklearn\n\n{code}" if "sklearn." in code else code
     table, lines, preparation = _table_code(dataset), "", dataset.preparation
@@ -99,4 +102,6 @@ def reproducing_script(dataset: Dataset, code: str, names: Sequence[str] = ()) -
         lines = _LINES.format(names=named)
     if preparation.leave_out:
         table += f"\ntable = data.without_names(table, {preparation.leave_out!r}, {preparation.row_names!r})"
-    return _TEMPLATE.format(table=table, arguments=keywords(arguments), code=code, names=named, lines=lines)
+    return _TEMPLATE.format(
+        table=table, prepare=prepare, arguments=keywords(arguments), code=code, names=named, lines=lines
+    )

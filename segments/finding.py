@@ -1,16 +1,27 @@
 """The way in from Python: segment a table, or load segments that were saved."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from sklearn.base import clone
 
-from algorithms import UserError, recommend_k, renumber
-from data import By, Table, one_row_each, prepare, table_from_frame, without_names
+from algorithms import UserError, guided_clusters, recommend_k, renumber
+from data import (
+    By,
+    Prepared,
+    Table,
+    one_row_each,
+    prepare,
+    prepare_for_outcome,
+    table_from_frame,
+    without_names,
+)
 from data.recipe import Floats
 
+from .guided import guided_partition
 from .partition import (
     K_MAX,
     SEARCHED_ROWS,
@@ -41,6 +52,9 @@ def segment(
     clusterer: Any = None,
     by: str | By | None = None,
     leave_out: Sequence[str] = (),
+    outcome: Any = None,
+    guided: bool = True,
+    ignoring: Sequence[Any] = (),
 ) -> FoundSegments:
     """Find named segments in a table.
 
@@ -62,6 +76,9 @@ def segment(
         makes it. A `By` can also name the date, the amount and the day that recency counts from.
     leave_out
         Rows to leave out, by name, such as "World".
+    outcome, guided, ignoring
+        A yes or no, or a number, that the segments should explain, as in `data.prepare_for_outcome`. It is
+        never clustered, and the result's `outcomes` has it for each segment.
     """
     source = read_rows(frame_or_path)
     table = source if isinstance(source, Table) else table_from_frame(source, "Your table")
@@ -78,9 +95,13 @@ def segment(
     if by is not None:
         table = one_row_each(table, by if isinstance(by, By) else tidy.get(by, by))
     table = without_names(table, leave_out)
-    prepared = prepare(
+    preparing: Callable[..., Prepared] = prepare
+    if outcome is not None:
+        column = tidy.get(outcome, outcome) if isinstance(outcome, Hashable) else outcome
+        preparing = partial(prepare_for_outcome, outcome=column, guided=guided, ignoring=names(ignoring))
+    prepared = preparing(
         table,
-        None if columns is None else names(columns),
+        columns=None if columns is None else names(columns),
         scaling=scaling,
         missing=missing,
         categories=names(categories),
@@ -90,6 +111,11 @@ def segment(
     )
     if index is not None and by is None:
         prepared = prepared.named_by(index)
+    if prepared.outcome and prepared.outcome.guides and clusterer is None:
+        labels = guided_clusters(prepared.X, prepared.outcome.guide, k, random_state=random_state)
+        return FoundSegments(
+            table, prepared, guided_partition(prepared.X, prepared.outcome.guide, labels), index
+        )
     return FoundSegments(table, prepared, _partition(prepared.X, k, random_state, clusterer), index)
 
 

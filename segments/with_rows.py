@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+import numpy as np
 import pandas as pd
 
 from algorithms._common import Progress, no_progress
@@ -12,17 +13,20 @@ from data.recipe import Floats
 from data.summarising import Summarised
 
 from .arrays import Ints
+from .comparison import Comparison
 from .language.method import method_of
 from .language.naming import proposed_names
 from .language.sentences import noun_of
 from .language.warnings import warnings_of, warnings_to_save
 from .measures.analysis import Analysis
 from .measures.anchors import Anchors, Cover
+from .measures.change import ABSENT
 from .measures.splits import Cut
 from .measures.summary import Summary
 from .outputs import tables
 from .outputs.workbook import workbook
 from .partition import Judgement, Partition
+from .periods import Period
 from .without_rows import Segments
 
 if TYPE_CHECKING:
@@ -54,6 +58,11 @@ class FoundSegments(Segments):
         labels = labels.reindex(range(len(self.index)))
         labels = self.table.spread(labels) if isinstance(self.table, Summarised) else labels
         return labels if self._input_index is None else labels.set_axis(self._input_index)
+
+    def _own_period(self) -> Period:
+        clusters = np.full(len(self.index), ABSENT)
+        clusters[self.prepared.rows] = self.clusters
+        return Period(self.table, clusters, self.index)
 
     @property
     def warnings(self) -> list[str]:
@@ -130,7 +139,7 @@ class FoundSegments(Segments):
     def figure(self, kind: str = "map", columns: Sequence[str] | None = None) -> "Figure":
         """A Plotly figure with a title, a legend and units.
 
-        kind: "map", "pca", "neighbours", "profiles", "spread", "others", "makeup", "silhouette" or
+        kind: "map", "pca", "neighbours", "profiles", "spread", "others", "makeup", "outcome", "silhouette" or
             "splits".
         columns: those to show, in place of the most telling. A map takes two.
         """
@@ -138,11 +147,12 @@ class FoundSegments(Segments):
 
         return figure(self.analysis, self.names, kind, [columns] if isinstance(columns, str) else columns)
 
-    def report(self, progress: Progress = no_progress) -> str:
+    def report(self, progress: Progress = no_progress, changes: Comparison | None = None) -> str:
         """One HTML page with every figure, which needs no network."""
         from .outputs.report import report
 
-        return report(self.analysis, self.names, progress)
+        told = () if changes is None else (*changes.findings, *changes.warnings, *changes.figures())
+        return report(self.analysis, self.names, progress, told)
 
     def slides(self, progress: Progress = no_progress) -> bytes:
         """A 16:9 PowerPoint deck, whose charts and tables can be edited."""

@@ -14,9 +14,12 @@ from algorithms._common import Progress, no_progress
 from data import Table, read_table, table_from_frame
 from data.recipe import Recipe
 from data.summarising import Plan, Summarised
+from data.summarising.periods import later_lines, undated
 from data.wording import quoted
 
+from .comparison import Comparison, compared
 from .language.naming import distinct, proposed_names
+from .language.outcome import outcome_ranking
 from .language.sentences import headline, sentences
 from .language.text import percent
 from .language.trust import verdict
@@ -24,8 +27,10 @@ from .measures.anchors import Anchors
 from .measures.summary import Summary
 from .outputs import saving, tables
 from .outputs.assigned import assigned_csv, assigned_rows
+from .outputs.outcome import outcome_frame
 from .outputs.overview import overview
 from .partition import Judgement
+from .periods import Period, assigned_period
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -113,6 +118,14 @@ class Segments:
         return tables.profiles(self.summary, self.names)
 
     @property
+    def outcomes(self) -> pd.DataFrame | None:
+        """By cluster: the outcome's `mean`, from `low` to `high` (95%), its `lift`, and if it `differs`.
+
+        They are measured on rows that did not shape the segments. None without an outcome.
+        """
+        return outcome_frame(self.summary, self.names)
+
+    @property
     def headline(self) -> str:
         return headline(self.summary)
 
@@ -136,13 +149,17 @@ class Segments:
         )
         return renamed
 
-    def rows_of(self, rows: Rows) -> pd.DataFrame | Table:
-        """New rows as these segments take them: a log becomes one row for each ID, as the first did."""
+    def rows_of(self, rows: Rows, own_end: bool = False) -> pd.DataFrame | Table:
+        """New rows as these segments take them: a log becomes one row for each ID, as the first did.
+
+        With `own_end`, its recency counts from its last day even if it is a part of the first log.
+        """
         source = read_rows(rows)
         if self.plan is None or isinstance(source, Summarised):
             return source
         table = source if isinstance(source, Table) else table_from_frame(source, "New rows")
-        return self.plan.apply(table) if self.plan.reads(table.frame) else source
+        plan = undated(self.plan) if own_end else self.plan
+        return plan.apply(table) if self.plan.reads(table.frame) else source
 
     def assign(self, rows: Rows) -> pd.DataFrame:
         """Give new rows their `cluster` and `name`, with no refit, and flag those `unlike` any segment.
@@ -166,6 +183,29 @@ class Segments:
         assert isinstance(source, Table)
         return assigned_csv(self.recipe, source, self.assign(source), lines=source is not table)
 
+    def compare(
+        self, rows: Rows | None = None, before: Rows | None = None, *, id_column: str | None = None
+    ) -> Comparison:
+        """What changed in later `rows`: the segments' shares, the columns, the fit, and who moved.
+
+        rows: for a log that was summarised up to some day, by default its own later lines.
+        before: the earlier rows, by default those that the segments were found in. A saved file holds none,
+            so loaded segments need these to tell who moved.
+        id_column: what ties a row to its earlier self; by default the rows' ID or name.
+        """
+        then = self._own_period() if before is None else self._period(before)
+        now = self._period(later_lines(then and then.source) if rows is None else rows)
+        return compared(
+            self.names, self.summary, self.recipe, self.anchors(), self.plan, now, then, id_column
+        )
+
+    def _own_period(self) -> Period | None:
+        return None
+
+    def _period(self, rows: Rows) -> Period:
+        source = self.rows_of(rows, own_end=True)
+        return assigned_period(source, self.assign(source))
+
     def to_bytes(self, progress: Progress = no_progress) -> bytes:
         names = self.rename({}).names
         contents = names, self.method(), self.recipe, self.summary, self.judgement(progress), self.anchors()
@@ -176,9 +216,11 @@ class Segments:
         Path(path).write_bytes(self.to_bytes())
 
     def figure(self, kind: str = "profiles", columns: Sequence[str] | None = None) -> "Figure":
-        """A Plotly figure. Without their rows, segments have only their "profiles"."""
-        from .outputs.figures import profile_figure
+        """A Plotly figure. Without their rows, segments have only their "profiles" and "outcome"."""
+        from .outputs.figures import outcome_figure, profile_figure
 
+        if kind == "outcome":
+            return outcome_figure(self.summary, self.names)
         if kind != "profiles":
             raise UserError(
                 f"Saved segments hold no rows, so their one figure is 'profiles', not {quoted(kind)}."
@@ -190,7 +232,14 @@ class Segments:
         lines = (
             f"  {at}  {name}: {size:,} ({percent(share)})" for at, (name, size, share) in enumerate(sizes)
         )
-        return "\n".join([self.headline, *lines, *(f"Note: {each}" for each in self.warnings)])
+        return "\n".join(
+            [
+                self.headline,
+                *lines,
+                *outcome_ranking(self.summary, self.names),
+                *(f"Note: {each}" for each in self.warnings),
+            ]
+        )
 
     def _repr_html_(self) -> str:
         return overview(self.summary, self.names, self.judgement(), self.warnings)

@@ -6,6 +6,7 @@ from data.wording import counted, listed
 
 from ..arrays import Ints
 from ..measures.analysis import Analysis
+from .outcome import outcome_method
 from .trust import STABILITY, verdict
 
 
@@ -30,6 +31,7 @@ def method_of(analysis: Analysis) -> dict[str, str]:
         "Weights": ", ".join(
             f"{rule.column} {rule.weight:g}" for rule in prepared.recipe.rules if rule.weight != 1
         ),
+        "Outcome": outcome_method(analysis.summary.outcomes) if analysis.summary.outcomes else "",
         "Found by": analysis.partition.method,
         "Warnings": " ".join(prepared.warnings),
     }

@@ -17,6 +17,7 @@ from ..arrays import Ints
 from ..partition import Judgement, Partition, judge
 from . import members, neighbours, splits
 from .anchors import Anchors, Cover, centres, cover, distances_to, fit_anchors
+from .outcomes import measure_outcomes
 from .rules import SegmentRule, fit_rules
 from .summary import Summary, summarise
 
@@ -49,6 +50,8 @@ class Analysis:
             self.index = table.ids.rename(None)  # Named, it would be taken for the column of IDs.
         self.k = len(present)
         self.summary = summarise(table.frame, prepared.rows, prepared.recipe.rules, self.clusters)
+        if prepared.outcome:
+            self.summary = replace(self.summary, outcomes=measure_outcomes(prepared.outcome, self.clusters))
         self._known: dict[str, Any] = {}
 
     def _once(self, key: str, make: Callable[[], Known]) -> Known:

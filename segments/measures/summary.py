@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from data.recipe import Floats, Rule
 
 from ..arrays import Ints
+from .outcomes import Outcomes
 
 _PEEKED_ROWS = 41
 """Of each segment, to find a value that nearly all of its rows have."""
@@ -80,6 +81,7 @@ class Summary:
     n_noise: int
     """Rows that were clustered but belong to no segment."""
     measures: tuple[Measure, ...]
+    outcomes: Outcomes | None = None
 
     @property
     def shares(self) -> Floats:

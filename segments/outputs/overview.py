@@ -1,6 +1,5 @@
 """The segments as plain HTML that needs no script, for a notebook's cell and the top of the report."""
 
-import re
 from collections.abc import Sequence
 from html import escape
 
@@ -11,6 +10,8 @@ from ..measures.analysis import Analysis
 from ..measures.summary import Summary
 from ..partition import Judgement
 from .colours import colour, tint
+from .markup import inert
+from .outcome import outcome_section
 from .tables import other_k
 
 _COLUMNS = 6
@@ -21,34 +22,30 @@ def overview(
     summary: Summary, names: Sequence[str], judgement: Judgement, warnings: Sequence[str] = ()
 ) -> str:
     measures = summary.telling()[:_COLUMNS]
-    headers = "".join(f"<th>{_text(spoken(measure.name, 24))}</th>" for measure in measures)
+    headers = "".join(f"<th>{inert(spoken(measure.name, 24))}</th>" for measure in measures)
     rows = []
     for cluster, (name, sentence) in enumerate(zip(names, sentences(summary), strict=True)):
         cells = "".join(
-            f'<td style="background:{tint(each.contrasts[cluster])}">{_text(each.cell(cluster))}</td>'
+            f'<td style="background:{tint(each.contrasts[cluster])}">{inert(each.cell(cluster))}</td>'
             for each in measures
         )
         rows.append(
             f'<tr><td style="text-align:left;min-width:18em;border-left:6px solid {colour(cluster)}">'
-            f"<b>{cluster} · {_text(name)}</b><br><small>{_text(sentence)}</small></td>"
+            f"<b>{cluster} · {inert(name)}</b><br><small>{inert(sentence)}</small></td>"
             f"<td>{summary.sizes[cluster]:,}&nbsp;({escape(percent(summary.shares[cluster]))})</td>"
             f"<td>{stability_text(judgement.stability[cluster])}</td>{cells}</tr>"
         )
     n_rows = summary.sizes.sum() + summary.n_noise
-    overall = "".join(f"<td>{_text(measure.cell(None))}</td>" for measure in measures)
-    told = "".join(f"<li>{_text(sentence)}</li>" for sentence in warnings)
+    overall = "".join(f"<td>{inert(measure.cell(None))}</td>" for measure in measures)
+    told = "".join(f"<li>{inert(sentence)}</li>" for sentence in warnings)
     # The classes keep a notebook from reading dollar signs in a name as LaTeX.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{headline(summary)}.</b> {verdict(judgement)}</p>'
+        f"{outcome_section(summary, names)}"
         f"<table><thead><tr><th {_LEFT}>Segment</th><th>Rows</th><th>Stability</th>{headers}</tr></thead>"
         f"<tbody>{''.join(rows)}<tr><td {_LEFT}>All rows</td><td>{n_rows:,}</td>"
         f"<td></td>{overall}</tr></tbody></table>{told and f'<ul>{told}</ul>'}</div>"
     )
-
-
-def _text(text: str) -> str:
-    """JupyterLab ignores the classes that hold MathJax off, but LaTeX never runs across elements."""
-    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(text))
 
 
 def other_k_table(analysis: Analysis) -> str:

@@ -31,7 +31,10 @@ _MOST_FIGURES = 6
 """Of one kind."""
 
 
-def report(analysis: Analysis, names: Sequence[str], progress: Progress) -> str:
+def report(
+    analysis: Analysis, names: Sequence[str], progress: Progress, changes: Sequence[str | Figure] = ()
+) -> str:
+    """`changes` are the sentences and figures of a comparison with later rows."""
     analysis.judgement(progress)
     analysis.cuts(progress)
     if analysis.pca_hides():
@@ -40,6 +43,7 @@ def report(analysis: Analysis, names: Sequence[str], progress: Progress) -> str:
     sections = {
         "Who they are": [
             f'<div class="means">{overview(analysis.summary, names, analysis.judgement())}</div>',
+            *([_figure(figure(analysis, names, "outcome"))] if analysis.summary.outcomes else []),
             _table(pd.DataFrame({"Segment": _captions(names), "Rule": rule_sentences(analysis)})),
             _figure(figure(analysis, names, "map")),
         ],
@@ -50,10 +54,13 @@ def report(analysis: Analysis, names: Sequence[str], progress: Progress) -> str:
             *_borderline(analysis, names),
             _figure(figure(analysis, names, "silhouette")),
         ],
+        "What changed": [
+            f"<p>{escape(each)}</p>" if isinstance(each, str) else _figure(each) for each in changes
+        ],
         "Another k": [_figure(figure(analysis, names, "splits")), other_k_table(analysis)],
         "Method": [_table(pd.DataFrame(method_and_trust(analysis).items()), header=False)],
     }
-    body = "\n".join(f"<h2>{heading}</h2>\n{''.join(parts)}" for heading, parts in sections.items())
+    body = "\n".join(f"<h2>{heading}</h2>\n{''.join(parts)}" for heading, parts in sections.items() if parts)
     page = Template(Path(__file__).with_name("report.html").read_text("utf-8"))
     title = escape(f"Segments of {analysis.table.name}")
     return page.substitute(title=title, body=body, plotly=get_plotlyjs(), slide=json.dumps(SLIDE))

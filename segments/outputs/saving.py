@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms import UserError
 from data.categories import MAX_LEVELS
-from data.checks import Choice, Many, Number, Text
+from data.checks import Choice, Many, Number, Switch, Text
 from data.limits import MAX_COLUMNS, check_bytes
 from data.recipe import Floats, Recipe, Rule
 from data.summarising import Plan
@@ -20,12 +20,14 @@ from ..arrays import Ints
 from ..language.naming import distinct
 from ..language.trust import GRADES
 from ..measures.anchors import MOST_ANCHORS, Anchors
+from ..measures.outcomes import Outcomes
 from ..measures.summary import Measure, Summary, Within
 from ..partition import Judgement
 
 FORMAT, VERSION, SUFFIX = "clusterlab-segments", 2, ".segments.json"
 _MEASURED = ("means", "overall", "deviation", "contrasts")
-_TEXT, _COUNT = Text(10_000), Number(0, 0, 10**12)
+_ESTIMATES = ("means", "lows", "highs")
+_TEXT, _COUNT, _SWITCH = Text(10_000), Number(0, 0, 10**12), Switch(False)
 _ANY, _POSITIVE = Number(0.0, -1e150, 1e150), Number(1.0, 1e-320, 1e150)
 _WEIGHT = Number(1.0, 0, 1e150)
 
@@ -59,6 +61,7 @@ def to_bytes(saved: Contents) -> bytes:
         "decimal": saved.recipe.decimal,
         **{key: _with_nulls([getattr(each, key) for each in summary.measures]) for key in _MEASURED},
         "within": [each.within and asdict(each.within) for each in summary.measures],
+        "outcomes": summary.outcomes and _outcomes_record(summary.outcomes),
         "anchors": anchors.points,
         "anchor_labels": anchors.labels,
         "reach": anchors.reach,
@@ -164,6 +167,27 @@ def _within(record: dict[str, Any], k: int, n_levels: int) -> Within:
     )
 
 
+def _outcomes_record(outcomes: Outcomes) -> dict[str, Any]:
+    record = asdict(outcomes)
+    return record | {key: _with_nulls(record[key]) for key in _ESTIMATES}
+
+
+def _outcomes(record: dict[str, Any], k: int) -> Outcomes:
+    means, lows, highs = (_numbers(record[key], k, nulls=True) for key in _ESTIMATES)
+    return Outcomes(
+        _TEXT.check("column", record["column"]),
+        None if record["event"] is None else _TEXT.check("event", record["event"]),
+        _SWITCH.check("guided", record["guided"]),
+        _ANY.check("overall", record["overall"]),
+        _SWITCH.check("is_amount", record["is_amount"]),
+        _whole(record["counts"], k, 0, _COUNT.high),
+        means,
+        lows,
+        highs,
+        np.array(Many(_SWITCH, k).check("differs", record["differs"])).reshape(k),
+    )
+
+
 def _contents(record: dict[str, Any]) -> Contents:
     names = distinct(Many(_TEXT, MOST_ANCHORS).check("names", record["names"]))
     recipe = _recipe(record)
@@ -189,6 +213,7 @@ def _contents(record: dict[str, Any]) -> Contents:
             _whole(record["sizes"], k, 1, _COUNT.high),
             _COUNT.check("noise", record["noise"]),
             measures,
+            _outcomes(record["outcomes"], k) if record.get("outcomes") else None,
         ),
         Judgement(record["grade"], _numbers(record["stability"], k, least=0, most=1, nulls=True)),
         Anchors(

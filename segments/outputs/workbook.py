@@ -15,6 +15,7 @@ from data.table import free_name
 from ..language.method import method_and_trust
 from ..language.sentences import sentences
 from ..measures.analysis import Analysis
+from .outcome import outcome_frame
 from .tables import rules
 
 _RULE_HEADINGS = {"caught": "its rows that the rule catches", "others": "other rows that the rule catches"}
@@ -22,9 +23,11 @@ _RULE_HEADINGS = {"caught": "its rows that the rule catches", "others": "other r
 
 def workbook(analysis: Analysis, names: Sequence[str], progress: Progress) -> bytes:
     analysis.judgement(progress)
+    outcomes = outcome_frame(analysis.summary, names)
     sheets = {
         **row_sheets("Rows", analysis.table, _added(analysis, names)),
         "Profiles": frame_sheet(_profiles(analysis, names)),
+        **({} if outcomes is None else {"Outcome": frame_sheet(outcomes.reset_index())}),
         "Method": frame_sheet(pd.DataFrame(method_and_trust(analysis).items(), columns=["Item", "Detail"])),
     }
     return write_xlsx(sheets, progress)

@@ -10,6 +10,7 @@ from algorithms import UserError
 from ...measures.analysis import Analysis
 from .columns import makeup_figure, others_figure, profile_figure, spread_figure
 from .map import map_figure
+from .outcome import outcome_figure
 from .quality import silhouette_figure, splits_figure
 
 _OF_COLUMNS: dict[str, Callable[..., Figure]] = {
@@ -26,8 +27,10 @@ KINDS = (*_OF_COLUMNS, *_OF_ROWS)
 def figure(
     analysis: Analysis, names: Sequence[str], kind: str, columns: Sequence[str] | None = None
 ) -> Figure:
-    if kind not in KINDS:
+    if kind not in (*KINDS, "outcome"):
         raise UserError(f"The figure must be one of {', '.join(map(repr, KINDS))}; got {kind!r}.")
+    if kind == "outcome":
+        return outcome_figure(analysis.summary, names)
     return (
         _OF_ROWS[kind](analysis, names) if kind in _OF_ROWS else _OF_COLUMNS[kind](analysis, names, columns)
     )

@@ -1,0 +1,101 @@
+"""The outcome in words: which segment leads, each one's part of it, and how far that can be trusted."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from data.outcome import is_yes
+from data.wording import quoted
+
+from ..measures.outcomes import Outcomes
+from ..measures.summary import Summary
+from .headings import readable
+from .text import cut, opening, percent
+
+
+def shown(outcomes: Outcomes, value: float) -> str:
+    """A rate as a percentage, or a mean with the digits that its spread makes meaningful."""
+    if math.isnan(value):
+        return "–"
+    if outcomes.event is not None:
+        return f"{value:z.1%}" if 0 < value < 0.02 or 0.98 < value < 1 else f"{value:z.0%}"
+    spread = float(np.nanmax(np.abs(outcomes.means - outcomes.overall), initial=0)) or abs(value) or 1
+    if not 1e-4 < spread < 1e12:
+        return f"{value:z.3g}"
+    return f"{value:z,.{max(0, 1 - math.floor(math.log10(spread)))}f}"
+
+
+def interval(outcomes: Outcomes, cluster: int) -> str:
+    low, high = outcomes.lows[cluster], outcomes.highs[cluster]
+    return "too few rows to tell" if math.isnan(low) else f"{shown(outcomes, low)} to {shown(outcomes, high)}"
+
+
+def measured(outcomes: Outcomes) -> str:
+    """Such as "churn", "mean spend" or "status “bad”"."""
+    heading = readable(outcomes.column, 40)
+    if outcomes.event is None:
+        return heading if heading.startswith(("mean ", "average ")) else f"mean {heading}"
+    return heading if is_yes(outcomes.event) else f"{heading} {quoted(outcomes.event, 24)}"
+
+
+def outcome_lines(summary: Summary, noun: str = "rows") -> list[str]:
+    """For each segment, such as "9% of customers, 31% of the churn"."""
+    outcomes = _of(summary)
+    return [
+        f"{percent(share)} of {noun}"
+        + ("" if math.isnan(part) else f", {percent(part)} of {_whole(outcomes)}")
+        for share, part in zip(summary.shares, outcomes.shares_of_total(summary.sizes), strict=True)
+    ]
+
+
+def outcome_headline(summary: Summary, names: Sequence[str], noun: str = "rows") -> str:
+    """The highest segment that is surely high, or else the lowest that is surely low."""
+    outcomes = _of(summary)
+    overall = f"{shown(outcomes, outcomes.overall)} overall"
+    sure = [int(cluster) for cluster in outcomes.ranking if outcomes.differs[cluster]]
+    if not sure:
+        return f"No segment differs in {measured(outcomes)} by more than chance ({overall})."
+    is_high = outcomes.means[sure[0]] > outcomes.overall
+    cluster = sure[0] if is_high else sure[-1]
+    is_end = outcomes.means[cluster] == (np.nanmax if is_high else np.nanmin)(outcomes.means)
+    return (
+        f"{opening(measured(outcomes))} is {'high' if is_high else 'low'}{'est' * bool(is_end)} in "
+        f"“{cut(names[cluster], 60)}”, at {shown(outcomes, outcomes.means[cluster])} against {overall}: "
+        f"{outcome_lines(summary, noun)[cluster]}."
+    )
+
+
+def outcome_ranking(summary: Summary, names: Sequence[str]) -> list[str]:
+    """The headline, and a line for each segment from the highest down. Empty without an outcome."""
+    if (outcomes := summary.outcomes) is None:
+        return []
+    lines = [
+        f"  {at}  {shown(outcomes, outcomes.means[at])} ({interval(outcomes, at)})"
+        + ", within chance" * (not outcomes.differs[at])
+        for at in outcomes.ranking
+    ]
+    return [outcome_headline(summary, names), *lines]
+
+
+def outcome_method(outcomes: Outcomes) -> str:
+    column, rows = quoted(outcomes.column), f"{int(outcomes.counts.sum()):,} rows"
+    if not outcomes.guided:
+        return f"The segments were found without {column}, and are only ranked by it, on {rows}."
+    return (
+        f"The segments were guided by {column}, which is not clustered: half of the rows picked and weighed "
+        f"the columns, and the figures come from the other {rows}. They show no cause."
+    )
+
+
+def _whole(outcomes: Outcomes) -> str:
+    heading = readable(outcomes.column, 40)
+    if outcomes.event is not None and not is_yes(outcomes.event):
+        return f"those with {measured(outcomes)}"
+    is_verb = outcomes.event is not None and heading.endswith(("ed", "left", "bought"))
+    return f"those who {heading}" if is_verb else f"the {heading}"
+
+
+def _of(summary: Summary) -> Outcomes:
+    assert summary.outcomes is not None
+    return summary.outcomes
