@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 import urllib.request
 from collections.abc import AsyncIterator
@@ -40,9 +41,13 @@ class Visitor:
         self.file = b""
         self.progress: list[float] = []
         """When each report of progress came."""
+        self.places: list[int] = []
+        """Each place in the queue that was shown."""
+        self.answered = asyncio.Event()
+        """Set once Segments has shown its answer with the grade."""
 
     async def _next(self) -> ForwardMsg:
-        message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 300))
+        message = ForwardMsg.FromString(await self.socket.recv(decode=False))
         if message.metadata.cacheable:
             self.request.rerun_script.cached_message_hashes.append(message.hash)
         self.session = message.new_session.initialize.session_id or self.session
@@ -58,6 +63,9 @@ class Visitor:
             self.file = component.bytes if name == "delivery" else self.file
         elif kind == "progress":
             self.progress.append(time.perf_counter())
+            self.places += map(int, re.findall(r"number (\d+) in the queue", element.progress.text))
+        elif "cl-answer" in element.html.body and "Checking" not in element.html.body:
+            self.answered.set()
         elif kind == "exception" or "cl-error" in element.html.body:
             self.errors.append(element.html.body or "exception")
         return message
@@ -76,6 +84,13 @@ class Visitor:
                 and message.script_finished == message.FINISHED_SUCCESSFULLY
             ):
                 return time.perf_counter() - began
+
+    async def segment(self, name: str, content: bytes) -> None:
+        """Upload a table, and stay for its segments and all that is filled in after them."""
+        await self.upload(name, content)
+        if not self.answered.is_set() and not self.errors:
+            self.request.rerun_script.page_name = "segments"
+            await self.run()
 
     async def tell(self, kind: str, **details: Any) -> float:
         """Press one of the shell's buttons."""

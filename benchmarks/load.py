@@ -1,16 +1,20 @@
-"""A lecture hall on one hosted link, on loopback: `python -m benchmarks.load [SCENARIO ...]`."""
+"""A lecture hall on one hosted link, on loopback: `python -m benchmarks.load [--part=0.1] [SCENARIO ...]`."""
 
+import argparse
 import asyncio
+import gzip
 import io
 import random
-import sys
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextvars import ContextVar
 from statistics import median
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import psutil
 
 from lab.course import Snapshot
@@ -21,6 +25,8 @@ from .crowd import Visitor, visiting
 from .serving import Server, serve
 
 Rows = list[tuple[str, str, str]]
+PART = ContextVar("part", default=1.0)
+"""The part of each crowd that comes."""
 
 
 def state(page: str, name: str, size: int | None = None, data_seed: int = 0, **settings: Any) -> Snapshot:
@@ -32,8 +38,37 @@ LESSON = state("kmeans", "rings", k=2, start="random")
 UPLOAD = state("dataset", "blobs", k=2, data_view="upload")
 
 
+def some(count: int) -> int:
+    return max(1, round(count * PART.get()))
+
+
 def cpu_seconds(server: Server) -> float:
-    return float(sum(psutil.Process(server.pid).cpu_times()[:2]))
+    process = psutil.Process(server.pid)
+    return float(sum(sum(each.cpu_times()[:4]) for each in (process, *process.children())))
+
+
+def megabytes(server: Server) -> float:
+    """The server's resident memory, and what its child processes do not share with it."""
+    held = (process := psutil.Process(server.pid)).memory_info().rss
+    for child in process.children():
+        with suppress(psutil.Error):
+            held += (its := child.memory_info()).rss - its.shared
+    return float(held / 1e6)
+
+
+@asynccontextmanager
+async def sampling_memory(server: Server) -> AsyncIterator[list[float]]:
+    """The list's largest is the peak: a sample every 0.1 s, and the server's own high-water mark."""
+    held: list[float] = []
+
+    async def sample() -> None:
+        while True:
+            held.append(megabytes(server))
+            await asyncio.sleep(0.1)
+
+    async with meanwhile(sample()):
+        yield held
+    held.append(peak_megabytes(server.pid))
 
 
 def table(rows: int, columns: int, seed: int) -> bytes:
@@ -63,7 +98,7 @@ async def meanwhile(*works: Awaitable[Any]) -> AsyncIterator[None]:
                 await task
 
 
-async def _crowd(*servers: Server) -> Rows:
+async def _crowd(count: int, goal: int, *servers: Server) -> Rows:
     async def student(server: Server) -> list[float]:
         await asyncio.sleep(random.uniform(0, 20))
         async with visiting(server, LESSON) as visitor:
@@ -73,10 +108,10 @@ async def _crowd(*servers: Server) -> Rows:
                 times.append(await new_seed(visitor))
             return times
 
-    times = np.array(await asyncio.gather(*(student(servers[i % len(servers)]) for i in range(300))))
+    times = np.array(await asyncio.gather(*(student(servers[i % len(servers)]) for i in range(count))))
     opening, (p50, p95) = np.percentile(times[:, 0], 95), np.percentile(times[:, 1:], [50, 95])
-    name = f"300 visitors on {len(servers)} process{'es' * (len(servers) > 1)}"
-    return [(name, f"p50 {p50:.2f} s, p95 {p95:.2f} s; opening, p95 {opening:.2f} s", "p95 under 3 s")]
+    name = f"{count:,} visitors on {len(servers)} process{'es' * (len(servers) > 1)}"
+    return [(name, f"p50 {p50:.2f} s, p95 {p95:.2f} s; opening, p95 {opening:.2f} s", f"p95 under {goal} s")]
 
 
 async def crowd(server: Server) -> Rows:
@@ -86,10 +121,77 @@ async def crowd(server: Server) -> Rows:
         for _ in range(200):
             await new_seed(visitor)
         cost = (cpu_seconds(server) - before) / 200
-    rows = [("Processor time of a change", f"{cost:.3f} s", "0.025 s"), *await _crowd(server)]
+    return [("Processor time of a change", f"{cost:.3f} s", "0.025 s"), *await _crowd(some(300), 3, server)]
+
+
+async def hall(server: Server) -> Rows:
     with serve() as second:
         await _warm(second)
-        return rows + await _crowd(server, second)
+        return await _crowd(some(1000), 1, server, second)
+
+
+def own_table(seed: int) -> bytes:
+    """5,000 rows of 13 columns, in three to six groups."""
+    generator = np.random.RandomState(seed)
+    centres = generator.normal(0, 2, (3 + seed % 4, 13))
+    X = centres[generator.randint(len(centres), size=5000)] + generator.normal(size=(5000, 13))
+    return str(pd.DataFrame(X).add_prefix("v").to_csv(index=False, float_format="%.3f")).encode()
+
+
+async def classroom(server: Server) -> Rows:
+    """A class uploads at the same moment, while one visitor changes the seed of k-means twice a second."""
+    changes: list[float] = []
+
+    async def light(visitor: Visitor) -> None:
+        while True:
+            changes.append(await new_seed(visitor))
+            await asyncio.sleep(0.5)
+
+    async def answered(visitor: Visitor) -> float:
+        await visitor.answered.wait()
+        return time.perf_counter() - began
+
+    async with AsyncExitStack() as stack:
+        links = [LESSON] + [UPLOAD] * (1 + some(30))
+        other, first, *students = [await stack.enter_async_context(visiting(server, link)) for link in links]
+        for visitor in (other, first, *students):
+            await visitor.run()
+        await first.segment("warm.csv", own_table(0))
+        files = [own_table(1 + at) for at in range(len(students))]
+        began, before = time.perf_counter(), cpu_seconds(server)
+        work = (each.segment("own.csv", file) for each, file in zip(students, files, strict=True))
+        async with sampling_memory(server) as held, meanwhile(light(other), *work):
+            waits = await asyncio.gather(*map(answered, students))
+        spent, told = cpu_seconds(server) - before, sum(bool(each.places) for each in students)
+    return [
+        (
+            f"{len(students)} upload 5,000 × 13 at once",
+            f"first {min(waits):.1f} s, last {max(waits):.1f} s; {spent:.0f} CPU-s; {told} saw their place",
+            "5 s and 30 s",
+        ),
+        ("A change meanwhile", f"p95 {np.percentile(changes, 95):.2f} s, of {len(changes)}", "0.5 s"),
+        ("Memory meanwhile", f"peak {max(held):.0f} MB", "690 MB"),
+    ]
+
+
+async def large(server: Server) -> Rows:
+    """Each file on a fresh server with a budget of 690 MB, as far as its segments."""
+    text, book, rows = table(490_000, 10, 0), io.BytesIO(), []
+    pd.read_csv(io.BytesIO(text), nrows=some(200_000)).to_excel(book, index=False, engine="xlsxwriter")
+    for name, content in {
+        "a.csv": text,
+        "a.csv.gz": gzip.compress(text, 1),
+        "a.xlsx": book.getvalue(),
+    }.items():
+        with serve(environment={"CLUSTERLAB_MEMORY_MB": "690"}) as fresh:
+            async with visiting(fresh, UPLOAD) as visitor, sampling_memory(fresh) as held:
+                await visitor.run()
+                await visitor.segment(name, content)
+        outcome = "answered" if visitor.answered.is_set() else re.sub("<[^>]*>", "", visitor.errors[0])
+        rows.append(
+            (f"`{name}`, {len(content) / 1e6:.0f} MB", f"{outcome}; peak {max(held):.0f} MB", "690 MB")
+        )
+    return rows
 
 
 async def downloads(server: Server) -> Rows:
@@ -179,7 +281,7 @@ async def _warm(server: Server) -> None:
 
 
 SCENARIOS: dict[str, Callable[[Server], Awaitable[Rows]]] = {
-    each.__name__: each for each in (crowd, downloads, uploads, fairness, stopping)
+    each.__name__: each for each in (crowd, hall, classroom, large, downloads, uploads, fairness, stopping)
 }
 
 
@@ -188,10 +290,16 @@ async def measure(names: list[str]) -> None:
     for name in names:
         with serve() as server:
             await _warm(server)
-            rows += await SCENARIOS[name](server)
+            async with asyncio.timeout(600):
+                rows += await SCENARIOS[name](server)
     print_table(("", "Measured", "Goal"), rows)
 
 
 if __name__ == "__main__":
     random.seed(0)
-    asyncio.run(measure(sys.argv[1:] or list(SCENARIOS)))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenarios", nargs="*", help=", ".join(SCENARIOS))
+    parser.add_argument("--part", type=float, default=1.0, help="the part of each crowd that comes")
+    given = parser.parse_args()
+    PART.set(given.part)
+    asyncio.run(measure(given.scenarios or list(SCENARIOS)))

@@ -81,6 +81,10 @@ def proxied(folder: Path, *replicas: Server) -> Iterator[str]:
     site = (ROOT / "deploy" / "nginx.conf").read_text().replace("/var/cache/clusterlab", f"{folder}/cache")
     site = site.replace(":8501", f":{replicas[0].port}").replace(":8502", f":{replicas[-1].port}")
     site = site.replace("listen 80;", f"listen 127.0.0.1:{port}; root {folder};")
+    site = site.replace("listen [::]:80;", "")
+    site += (
+        f"server {{ listen 127.0.0.1:{port} default_server; server_name _; return 404; }}"  # As on Debian.
+    )
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
     (folder / "nginx.conf").write_text(

@@ -55,14 +55,14 @@ def test_visitors_are_served_as_they_came_and_see_their_place(jobs):
         join("running", Share())
         extra, last = join("extra", Share(), Lane.LATER), join("last", Share())
         first = join("first", early)
-        until(lambda: (first.place, last.place) == (1, 2))
+        until(lambda: (first.place, last.place) == (1, 3))
         assert work.compute("small", "", lambda progress: 1) == 1
 
         def status(shown):
             raise InterruptedError(shown[1])
 
         work.watch_as(work.Watcher(), status)
-        with pytest.raises(InterruptedError, match="Finding: you are number 3 in the queue"):
+        with pytest.raises(InterruptedError, match="you are number 4 in the queue"):
             work.compute("leaves", "Finding", lambda progress: served.append("left"), lane=Lane.WORKER)
         go.set()
         extra.future.result(60)
@@ -167,5 +167,6 @@ def test_a_packed_file_needs_the_memory_of_its_content():
 
 def test_work_that_could_never_fit_is_told_the_limit(jobs):
     jobs.most_bytes, jobs.own_bytes = 690_000_000, 270_000_000
-    with pytest.raises(UserError, match="needs about 500 MB of memory, and this server has 420 MB for data"):
+    assert work.largest_file() // 2**20 == 30
+    with pytest.raises(UserError, match="needs about 500 MB, and 420 of its 690 MB can be freed"):
         work.compute("huge", "", lambda progress: 1, needs=500_000_000)

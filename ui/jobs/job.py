@@ -57,6 +57,8 @@ class Job:
     """When the last watcher left."""
     place: int = 0
     """While it stands in line, its place there, from 1."""
+    used: float = 0.0
+    """Processor seconds, as of its last report."""
     queued: bool = False
     turn_began: float = 0.0
     """0 until it has proved long."""

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from .job import Job, Lane
 
 LEASE_SECONDS = 5.0
-"""A job that has run this long no longer holds up the line."""
+"""Of processor time, or by the clock if it reports none. After that a job no longer holds up the line."""
 PLACE_SECONDS = 3.0
 """A visitor whose next job follows within this time keeps their place."""
 
@@ -45,13 +45,8 @@ class Line:
 
     def _place(self, job: Job) -> int:
         """0 if the job may start."""
-        lane, width, lapsed = job.task.lane, self._width(), time.monotonic() - LEASE_SECONDS
-        ahead = [
-            other
-            for other, began in self._began.items()
-            if (other.watchers and _rank(other) < _rank(job) if began == math.inf else True)
-            and (lane is Lane.LATER or (began > lapsed and other.task.lane is not Lane.LATER))
-        ]
+        lane, width = job.task.lane, self._width()
+        ahead = [other for other in self._began if self._holds_up(other, job)]
         readers = sum(other.task.lane is Lane.LINE for other in ahead)
         if lane is Lane.LINE:
             # Reading stays just ahead of the workers, or it would slow the answers that are under way.
@@ -60,7 +55,13 @@ class Line:
             may_start = len(ahead) - readers * (lane is Lane.WORKER) < width
         if may_start and job.watchers:
             return 0
-        return 1 + len({other.share for other in ahead if self._began[other] == math.inf} - {job.share})
+        return 1 + len({other.share for other in self._began if _rank(other) < _rank(job)} - {job.share})
+
+    def _holds_up(self, other: Job, job: Job) -> bool:
+        if (began := self._began[other]) == math.inf:
+            return other.watchers > 0 and _rank(other) < _rank(job)
+        is_lapsed = (other.used or time.monotonic() - began) > LEASE_SECONDS
+        return job.task.lane is Lane.LATER or not (is_lapsed or other.task.lane is Lane.LATER)
 
 
 def _rank(job: Job) -> tuple[bool, float]:

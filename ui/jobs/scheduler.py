@@ -32,7 +32,6 @@ SMALL_BYTES = 5_000_000
 """Work that needs less is never held back for memory."""
 PORTABLE_BYTES = 50_000_000
 """Work that needs more stays in the server, so that its rows are not copied."""
-_WAY_OUT = "Use fewer rows or columns, or run Cluster Lab on your own computer."
 
 log = logging.getLogger("clusterlab")
 
@@ -50,8 +49,8 @@ class Scheduler:
         self.cache, self.most_seconds, self.most_bytes = cache, most_seconds, most_bytes
         self.turns = max(1, cores - 1)
         """One core stays free for small work."""
-        self.workers = Workers(cores if cores > 1 else 0)
-        self.line = Line(lambda: max(1, len(self.workers)))
+        self.workers = Workers(cores - 1)
+        self.line = Line(lambda: 1 + len(self.workers))
         self.own_bytes = 0
         """What the app takes with no visitor."""
         self._jobs: dict[str, Job] = {}
@@ -97,8 +96,8 @@ class Scheduler:
 
     def _in_line(self, job: Job) -> None:
         self._end_if_deserted(job)
-        # Two or three visitors are served sooner than a worker starts.
-        if job.place > 2:
+        # A few visitors are served sooner than a worker starts.
+        if job.place > 3:
             self.workers.grow(job.place, self.most_bytes)
 
     def _work(self, job: Job) -> Any:
@@ -127,6 +126,7 @@ class Scheduler:
             self._changed.notify_all()
 
     def _check_time(self, job: Job, used: float) -> None:
+        job.used = used
         if used > self.most_seconds:
             raise TooSlowError(
                 f"{job.task.doing} was stopped at this server's limit of {self.most_seconds:g} seconds. "
@@ -157,12 +157,9 @@ class Scheduler:
 
     def _admit(self, job: Job) -> None:
         """Wait until the job fits the budget beside those running. Refuse it if it cannot fit alone."""
-        needs, room = job.task.needs, self.most_bytes - self.own_bytes
-        if needs > room:
-            raise UserError(
-                f"That needs about {needs / 1e6:,.0f} MB of memory, and this server has "
-                f"{max(room, 0) / 1e6:,.0f} MB for data. {_WAY_OUT}"
-            )
+        needs = job.task.needs
+        if needs > self.most_bytes - self.own_bytes:  # No use in emptying everybody's cache first.
+            raise self._too_large(needs, self.own_bytes)
         with self._changed:
             while others := sum(each.reserved for each in self._jobs.values()):
                 if machine.in_use() + others + needs <= self.most_bytes:
@@ -171,9 +168,14 @@ class Scheduler:
                 self._pause(job)
             job.reserved, job.text = needs, job.task.doing
         if not self.make_room(needs):
-            raise UserError(
-                f"This server has too little memory for that beside the tables that are open. {_WAY_OUT}"
-            )
+            raise self._too_large(needs, machine.in_use())
+
+    def _too_large(self, needs: int, held: int) -> UserError:
+        return UserError(
+            f"This server has too little memory: that needs about {needs / 1e6:,.0f} MB, and "
+            f"{max(self.most_bytes - held, 0) / 1e6:,.0f} of its {self.most_bytes / 1e6:,.0f} MB can be "
+            "freed. Use fewer rows or columns, or run Cluster Lab on your own computer."
+        )
 
     def make_room(self, needs: int) -> bool:
         """Free garbage, idle workers and then old results, until this much fits. Says whether it does."""

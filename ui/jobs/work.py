@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from algorithms import Progress, UserError
 from algorithms._common import reporting_calls
+from data import MAX_BYTES
 from data.dataset import Dataset
 from data.keys import digest
 from data.literals import call_code
@@ -60,8 +61,14 @@ def start_tidying() -> None:
     """Once, when the app's modules have loaded."""
     # They will never be garbage, and leaving them out makes each collection much cheaper.
     gc.freeze()
+    gc.set_threshold(10_000)  # Most of a run's objects are then gone before any collection looks at them.
     SCHEDULER.own_bytes = machine.in_use()
     threading.Thread(target=SCHEDULER.keep_tidy, name="tidying", daemon=True).start()
+
+
+def largest_file() -> int:
+    """About the bytes of a CSV file that this server can take as far as its segments."""
+    return min(MAX_BYTES, (SCHEDULER.most_bytes - SCHEDULER.own_bytes) // 13)
 
 
 def watch_as(watcher: Watcher, status: Status) -> None:
@@ -99,7 +106,7 @@ def gather(tasks: Sequence[Task[Value]], enough: int, seconds: float = float("in
 
 def _in_words(job: Job) -> str:
     if job.place:
-        return f"{job.task.doing}: you are number {job.place} in the queue"
+        return f"Waiting for other visitors' work: you are number {job.place} in the queue"
     is_behind = job.queued and time.monotonic() - job.turn_began > 1
     return "Waiting for other visitors' work" if is_behind else job.text
 
