@@ -53,8 +53,10 @@ def prepare_for_outcome(
     options: as in `prepare`. Any `weights` replace the outcome's.
     """
     table = table_from_frame(table, "Your table") if isinstance(table, pd.DataFrame) else table
+    if not isinstance(outcome, str):
+        raise UserError(f"outcome must be the name of a column of the table; got {type(outcome).__name__}.")
     ignoring = [ignoring] if isinstance(ignoring, str) else ignoring
-    if lacking := [name for name in (outcome, *ignoring) if name not in list(table.frame)]:
+    if lacking := [name for name in (outcome, *ignoring) if name not in table.frame]:
         headers = named(list(table.frame), most=12)
         raise UserError(f"The table has no column {named(lacking)}. It has {headers}.")
     read = read_outcome(table.frame[outcome].mask(~table.is_data))
@@ -119,7 +121,8 @@ def _without(names: Collection[str], table: Table, options: dict[str, Any]) -> t
     listing = ("columns", "categories", "orders", "weights", "curves")
     options = options | {key: pruned(options[key]) for key in listing if options.get(key) is not None}
     options |= {key: None for key in ("truth", "row_names") if options.get(key) in names}
-    return replace(table, frame=table.frame.drop(columns=list(names))), options
+    frame = table.frame.drop(columns=list(names))
+    return replace(table, frame=frame, known_columns=pruned(table.known_columns)), options
 
 
 def _candidates(table: Table, options: dict[str, Any]) -> list[Rule]:
@@ -136,7 +139,7 @@ def _candidates(table: Table, options: dict[str, Any]) -> list[Rule]:
         if columns is None and info.left_out in (TEXT, CODED, LABEL) and can_be_category(data[name])
     ]
     # A column that is mostly empty is never picked, but may give the outcome away.
-    usual = [name for name, info in infos.items() if info.numeric and info.left_out in (None, "mostly empty")]
+    usual = [name for name, info in infos.items() if info.left_out in (None, "mostly empty")]
     usual = usual if columns is None else columns
     if not (names := sorted({*usual, *words, *categories, *orders}, key=str)):
         raise UserError(_NOTHING_ELSE)

@@ -68,7 +68,7 @@ class Comparison:
 
     @property
     def headline(self) -> str:
-        return words.shares_sentence(self._shares, self.names)
+        return words.shares_sentence(self._shares, self.names, self.noun)
 
     @property
     def findings(self) -> list[str]:

@@ -15,7 +15,7 @@ from .text import cut, percent
 ONLY_NOW, ONLY_THEN = "New", "Gone"
 
 
-def shares_sentence(shares: Shares, names: Sequence[str]) -> str:
+def shares_sentence(shares: Shares, names: Sequence[str], noun: str = "rows") -> str:
     """The largest rise and the largest fall that exceed chance."""
     changes = np.where(shares.differs, shares.now - shares.then, 0)
     ends = sorted({int(changes.argmax()), int(changes.argmin())}, key=lambda at: -abs(changes[at]))
@@ -25,7 +25,8 @@ def shares_sentence(shares: Shares, names: Sequence[str]) -> str:
         for at in ends
         if changes[at]
     ]
-    return (", and ".join(parts) or "No segment's share changed by more than chance") + "."
+    said = ", and ".join(parts) or "No segment's share changed by more than chance"
+    return f"{said} (of {shares.n_then:,} {noun} then, and {shares.n_now:,} now)."
 
 
 def drift_sentence(drift: Drift, measures: Sequence[Measure]) -> str:
@@ -42,7 +43,7 @@ def drift_sentence(drift: Drift, measures: Sequence[Measure]) -> str:
 def fit_sentence(fit: Fit, noun: str = "rows") -> str:
     unlike = f"{percent(fit.unlike)} of the {fit.n_rows:,} {noun} now are unlike any segment"
     if fit.holds is None:
-        return f"With {fit.n_rows} {noun} now, it is too early to say whether the segments still fit."
+        return f"There are too few {noun} now to say whether the segments still fit."
     if fit.holds:
         return f"The segments still fit: {unlike}."
     off_centre = f"the {noun} now lie well away from the middles of their segments"

@@ -99,6 +99,15 @@ def test_a_number_has_means_and_shares_of_its_total():
     assert outcome_lines(found.summary)[0].endswith("% of the spend")
 
 
+def test_a_table_of_words_and_a_log_can_have_an_outcome():
+    frame = subscribers(400)
+    assert segment(frame[["abroad", "churn"]], outcome="churn").outcomes["differs"].tolist() == [True, True]
+    log = pd.concat([frame.assign(year=year, calls=frame["calls"] + year % 2) for year in (2023, 2024)])
+    found = segment(log.rename_axis("Customer").reset_index(), by="Customer", outcome="churn")
+    assert found.outcomes["size"].sum() == 400
+    assert found.outcomes["differs"].any()
+
+
 def test_named_columns_all_stay_but_for_the_outcome():
     found = segment(subscribers(600), ["churn", "calls", "height", "age"], (3, 4), outcome="churn")
     assert found.prepared.chosen == ("calls", "height", "age")
