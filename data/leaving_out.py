@@ -1,12 +1,11 @@
 """Leaving rows out by name, such as "World" among the countries."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
 from algorithms import UserError
 
@@ -45,10 +44,9 @@ def without_names(table: AnyTable, names: Sequence[str], row_names: str | None =
     return replace(table, left_out_rows={**dict.fromkeys(rows.tolist(), BY_NAME), **table.left_out_rows})
 
 
-def likely_groups(names: pd.Series) -> list[str]:
+def likely_groups(names: Collection[str]) -> list[str]:
     """The names that sound like a total or a group of the other rows: "Euro area", "South Asia"."""
-    words = words_of(names)[1]
     found = [
-        word for word in words if _GROUP.fullmatch(" ".join(re.findall(r"\w+", word.split(" (")[0].lower())))
+        word for word in names if _GROUP.fullmatch(" ".join(re.findall(r"\w+", word.split(" (")[0].lower())))
     ]
-    return found if len(found) < len(words) / 3 else []
+    return found if len(found) < len(names) / 3 else []

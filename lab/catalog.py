@@ -276,7 +276,7 @@ _COMPARE = Entry(
     "compare",
     "Compare",
     "Runs every method on the same rows, to show where they agree and where each goes wrong.",
-    page=Page("compare", "Methods side by side", "In practice"),
+    page=Page("compare", "Methods side by side", "Going deeper"),
 )
 
 SEGMENTS_VIEW = Setting(
@@ -304,12 +304,13 @@ _SEGMENTS = Entry(
     "Names the clusters, says how they differ and who is in them, and gives new rows the same names.",
     fails="Any cut can be described: the grade says whether the groups are real, or one cut among many.",
     paper="Hennig, Cluster-wise assessment of cluster stability (2007)",
-    page=Page("segments", "Segments", "In practice", SEGMENTS_VIEW),
+    page=Page("segments", "Segments", view=SEGMENTS_VIEW),
     settings=(SEGMENTS_BY, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_MAP),
 )
 
 CATALOG = (
     _DATA,
+    _SEGMENTS,
     _KMEANS,
     _SOFTMAX,
     _CHOOSE_K,
@@ -323,9 +324,8 @@ CATALOG = (
     _SPECTRAL,
     _HDBSCAN,
     _COMPARE,
-    _SEGMENTS,
 )
-"""In the order of a course."""
+"""The way of an analyst, and then the methods in the order of a course."""
 METHODS = {entry.key: entry for entry in CATALOG if entry.estimator}
 PAGED = {entry.page.name: (entry, entry.page) for entry in CATALOG if entry.page}
 """The entries that have a page, by its name."""

@@ -15,12 +15,13 @@ from typing import Any
 import numpy as np
 
 from algorithms import UserError
-from data import MAX_BYTES, MAX_COLUMNS, MISSING_RULES, SCALINGS, ReadOptions
+from data import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MISSING_RULES, SCALINGS, ReadOptions
 from data.categories import MAX_LEVELS
 from data.checks import Choice, Many, Number, Switch, Text
 from data.dataset import Preparation
 from data.examples import EXAMPLES
 from data.sources import Drawing, ExampleSource, Source, Upload
+from data.summarising.stored import StoredBy
 
 from .catalog import SEGMENT_LABELS
 from .course import MAX_STEPS, MOMENTS, TITLE, WORDS, Course, Snapshot, Step
@@ -273,5 +274,7 @@ def _preparation(record: Any) -> Preparation:
         "categories": Many(_NAME, MAX_COLUMNS),
         "orders": Many(Many(_NAME, MAX_LEVELS + 1), MAX_COLUMNS),
         "row_names": _NAME,
+        "by": StoredBy(),
+        "leave_out": Many(_NAME, MAX_ROWS),
     }
     return Preparation(**_checked(record, specs, optional=("columns", "scaling", "truth", "row_names")))

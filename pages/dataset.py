@@ -4,17 +4,17 @@ import streamlit as st
 
 from data.examples import EXAMPLES
 from data.sources import ExampleSource, Upload
-from lab.catalog import DATA_VIEW, PAGED
+from lab.catalog import DATA_VIEW
 from ui.panels import controls, player
 from ui.panels.data import correcting, editing, preparing, source_menu, uploading
+from ui.panels.data.doors import doors
 from ui.panels.shell import frame
-from ui.panels.shell.about import welcome
 from ui.panels.teaching.starts import kmeans_run
 from ui.scene.dataset import preview, teaser
 
 lab = frame.begin()
 source = lab.dataset.source
-welcome(PAGED["dataset"][0])
+doors(lab)
 picture, side = frame.layout(controls_width=230 if lab[DATA_VIEW] == "draw" else 400)
 
 with picture, st.container(key="data_views"):
@@ -31,7 +31,7 @@ with picture:
         if view == "upload":
             uploading.reading(lab)
         about = EXAMPLES[source.name].about if isinstance(source, ExampleSource) else ""
-        player.show(preview, f"{about} Every page uses this data: pick a method at the top and press play.")
+        player.show(preview, f"{about} Every page uses this data.")
 
 with side:
     if view == "examples":

@@ -5,35 +5,43 @@ import streamlit as st
 from lab.catalog import SEGMENTS_VIEW
 from segments.outputs.saving import SUFFIX
 from ui.panels import controls
-from ui.panels.data import preparing
+from ui.panels.data.what_was_done import doubts, what_was_done
 from ui.panels.downloads import download_button
 from ui.panels.segments import handover, naming, partition, views
 from ui.panels.segments.charts import file_stem, worked_out
 from ui.panels.segments.new_rows import new_rows
+from ui.panels.segments.watching import watch_button
 from ui.panels.shell import frame, results
 from ui.panels.text import remark
 
 lab = frame.begin()
-picture, side = frame.layout(controls_width=230)
+picture, side = frame.layout(controls_width=250)
+answer = picture.empty()
+taking, choosing, watching = side.container(gap="xsmall"), side.container(gap="xsmall"), side.container()
 
-with side:
-    with st.container():
-        handover.passed_over(lab)
+# These come first, so that a table which takes too long, or has no answer, can still be changed.
+with picture:
+    doubts(lab)
+with choosing:
+    handover.passed_over(lab)
     partition.count_control(lab)
-    with st.popover("Columns and scaling", icon=":material/tune:", width="stretch"):
-        preparing.preparation(lab, with_advice=False)
-    preparing.advice(lab)
+    what_was_done(lab)
 
 chosen, result = partition.present(lab)
 found = naming.named(lab, naming.segments_of(lab.dataset, chosen))
 results.offer(lambda position: result)
 
-with side:
+with taking:
     stem = f"{file_stem(found)}-segments"
-    st.html('<h2 class="cl-heading">Take it away</h2>')
-    download_button("Report (HTML)", f"{stem}.html", found.report, width="stretch")
-    download_button("Workbook (xlsx)", f"{stem}.xlsx", found.workbook, width="stretch")
-    download_button("Save segments", file_stem(found) + SUFFIX, found.to_bytes, width="stretch")
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, name, make in (
+            ("Report", f"{stem}.html", found.report),
+            ("Workbook", f"{stem}.xlsx", found.workbook),
+            ("Save segments", file_stem(found) + SUFFIX, found.to_bytes),
+        ):
+            download_button(label, name, make, size="small", width="stretch")
+with watching:
+    watch_button(lab, found)
     remark(f"Found by {chosen.method}.")
 
 VIEWS = {
@@ -44,7 +52,6 @@ VIEWS = {
     "new": new_rows,
 }
 with picture, st.container(key="segments", gap="small"):
-    answer = st.empty()
     views.headline(answer, found)
     fill_in = VIEWS[controls.views(SEGMENTS_VIEW, width="content")](lab, found)
 

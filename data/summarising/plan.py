@@ -140,6 +140,7 @@ class Plan:
             log.kind,
             notes=(about, *notes.all),
             warnings=tuple(notes.warnings),
+            remedies=notes.remedies,
             options=log.options,
             log=log,
             row_of_line=owners,
@@ -213,7 +214,8 @@ def _days(values: pd.Series, by: By, used: NDArray[np.bool_], notes: Notes) -> F
         notes.warn(f"{quoted(by.date)} has no date in {counted(len(undated), 'line')}{such}.")
     if dates.is_guess:
         notes.warn(
-            f"In {quoted(by.date)}, day and month could be either way round. The month was read first."
+            f"In {quoted(by.date)}, day and month could be either way round. The month was read first.",
+            {"The day is first": {"day_first": True}, "That is right": {"day_first": False}},
         )
     return dates.days
 

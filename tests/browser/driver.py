@@ -159,8 +159,12 @@ class Visitor:
         return self.answered(sent)
 
     def upload(self, name, content):
-        if not self.app.locator("input[type=file]").count():
-            self.view("Upload")
+        """A table from the first screen leads to its answer, so this goes back to how it was read."""
+        was_first = self.app.locator(".st-key-doors").count() and not name.endswith(".clusterlab")
+        self.drop(name, content)
+        return self.jump("dataset") if was_first and not self.app.locator(".st-key-doors").count() else self
+
+    def drop(self, name, content):
         with self.page.expect_response(lambda response: response.request.method == "PUT"):
             self.app.locator("input[type=file]").set_input_files(
                 {"name": name, "mimeType": "text/plain", "buffer": content}

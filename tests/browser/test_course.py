@@ -119,7 +119,7 @@ def test_a_clicker_crosses_pages_in_the_app_and_the_banner_leaves_with_the_lesso
 def test_the_first_screen_moves_and_a_state_at_the_defaults_keeps_its_address(arrive):
     visitor = arrive(reduced_motion="no-preference").open()
     expect(visitor.page.locator(".cl-player")).to_have_attribute("data-position", "2")
-    visitor.press("Use my data").shows("Paste rows instead")
+    visitor.shows("Segment your own table")
     visitor.press("Watch k-means").shows("k-means, step by step")
     assert "s=" in visitor.open_state("kmeans").page.url
 

@@ -86,3 +86,32 @@ def test_on_a_phone_the_upload_button_is_in_sight(arrive):
     expect(visitor.page.get_by_test_id("stFileUploaderDropzone")).to_be_in_viewport(ratio=1)
     visitor.upload("farms.csv", FARMS).shows("Keep it")
     assert visitor.page.locator(".cl-raw").bounding_box()["width"] < 390
+
+
+def test_the_menus_of_one_file_do_not_outlast_it(visitor):
+    def book(*sheets):
+        with pd.ExcelWriter(content := io.BytesIO()) as writer:
+            for sheet in sheets:
+                pd.DataFrame({"x": [1.5, 2.25, 3.7], "y": [9.1, 2.7, 3.3]}).to_excel(writer, sheet_name=sheet)
+        return content.getvalue()
+
+    visitor.open().upload("one.xlsx", book("Spring", "Autumn")).choose("Sheet", "Autumn")
+    visitor.upload("two.xlsx", book("North", "South")).choose("Sheet", "South").shows("the sheet “South”")
+    visitor.upload("farms.csv", FARMS.replace(b",", b";")).view("Table").view("Upload")
+    expect(visitor.page.locator(".cl-error")).to_have_count(0)
+
+
+def test_a_file_dropped_anywhere_on_a_phones_first_screen_leads_to_names_and_then_the_map(arrive):
+    visitor = arrive(viewport={"width": 390, "height": 700}).open()
+    files = visitor.page.evaluate_handle(
+        """(text) => {
+            const files = new DataTransfer();
+            files.items.add(new File([text], "farms.csv"));
+            return files;
+        }""",
+        FARMS.decode(),
+    )
+    visitor.page.locator("h1").dispatch_event("drop", {"dataTransfer": files})
+    card, plot = (visitor.page.locator(each).first for each in (".cl-card", ".js-plotly-plot"))
+    expect(plot).to_be_visible()
+    assert card.bounding_box()["y"] < plot.bounding_box()["y"]

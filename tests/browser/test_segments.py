@@ -34,9 +34,10 @@ def give(visitor, label, name, content):
 def test_an_analysts_journey(visitor, tmp_path):
     rows = buyers(90, 0)
     rows.loc[[2, 5], "soap"] *= 8
-    visitor.open().upload("buyers.csv", rows.to_csv(index=False).encode())
-    visitor.press("Use log scaling").go("k-means").type("Clusters k", 3)
+    visitor.open()
     assert not [url for url in visitor.requests if "Plotly" in url]
+    visitor.drop("buyers.csv", rows.to_csv(index=False).encode())
+    visitor.press("Use log scaling").go("k-means").type("Clusters k", 3)
     visitor.press("Results").press("Describe as segments")
     visitor.shows("3 segments in 90 rows")
     visitor.type("Name of segment 2", NAME)

@@ -178,7 +178,7 @@ def test_an_id_that_repeats_is_noticed_and_a_category_is_not():
 def test_rows_are_left_out_by_name_and_groups_are_suggested():
     names = ["World", "Euro area", "East Asia & Pacific", "South Africa", "United States", "American Samoa"]
     frame = pd.DataFrame({"Country": [*names, *(f"Land {n}" for n in range(9))], "x": np.arange(15) ** 1.5})
-    groups = likely_groups(frame.Country)
+    groups = likely_groups(list(frame.Country))
     assert sorted(groups) == sorted(names[:3])
     table = table_from_frame(frame, "")
     assert list(prepare(without_names(table, groups)).rows) == list(range(3, 15))

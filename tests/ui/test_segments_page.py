@@ -84,13 +84,15 @@ def test_a_large_kept_partition_leaves_other_pages_their_links():
 def test_words_join_as_categories_and_take_an_order():
     answers, sizes = ["Agree", "Neutral", "Disagree"] * 8, ["pea", "egg", "melon", "pea"] * 6
     rows = pd.DataFrame({"x": np.arange(24) ** 1.1, "answer": answers, "like": sizes}).to_csv(index=False)
-    app = opened(to_token(Snapshot(source=Upload(rows.encode(), "a.csv"))), "segments")
-    app.multiselect(key="segments_control_columns").set_value(["x", "answer", "like"]).run()
+    app = opened(to_token(Snapshot(source=Upload(rows.encode(), "a.csv"))), "dataset")
+    app.session_state.lab.set(("data_view", "table"))
+    app.run()
+    app.multiselect(key="dataset_control_columns").set_value(["x", "answer", "like"]).run()
     lab = app.session_state.lab
     assert lab.dataset.prepared.columns == ("x", "answer", "like: egg", "like: melon", "like: pea")
     next(box for box in app.selectbox if box.label == "Column of words").set_value("like").run()
     for word in ("pea", "egg", "melon"):
-        app.multiselect(key="segments_control_order").select(word).run()
+        app.multiselect(key="dataset_control_order").select(word).run()
     assert lab.state.preparation.orders == (
         ("answer", "Disagree", "Neutral", "Agree"),
         ("like", "pea", "egg", "melon"),

@@ -20,7 +20,7 @@ globalThis.clusterLab ??= new Promise((resolve) => { globalThis.announceClusterL
 
 @cache
 def _loader_script() -> str:
-    css = json.dumps(assets.style("player") + assets.style("app"))
+    css = json.dumps("".join(map(assets.style, ("player", "app", "way-in"))))
     return f"""{assets.script()}{_MEETING_PLACE}
 document.head.appendChild(document.createElement("style")).textContent = $main.streamlit.withParts({css});
 globalThis.announceClusterLab($main);

@@ -20,7 +20,7 @@ from .visit import current, explained, unattended
 Value = TypeVar("Value")
 
 
-def file_input(name: str, label: str, take: Callable[[bytes, str], None], help: str | None = None) -> None:
+def file_input(name: str, label: str, take: Callable[[bytes, str], None], **options: Any) -> None:
     """Passes each file's content and name to `take`."""
     # A new key for each file empties the widget, so that Streamlit lets go of its copy.
     unfinished = current().screen.unfinished
@@ -31,7 +31,7 @@ def file_input(name: str, label: str, take: Callable[[bytes, str], None], help: 
             unfinished[f"{name}_count"] = count + 1
             take(file.getvalue(), file.name)
 
-    st.file_uploader(label, key=f"{name}_{count}", on_change=hand_over, help=help)
+    st.file_uploader(label, key=f"{name}_{count}", on_change=hand_over, **options)
 
 
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:

@@ -32,4 +32,9 @@ def teaser(view: View, run: Run) -> Scene:
     scene = one_start(view, run)
     picture = replace(scene.panels[0], title="k-means, finding four groups")
     captions = ["Start: all the centres stand in one group.", *scene.captions[1:]]
-    return Scene(captions, [picture], note="Pick other data, and every page will use it.", pace=650)
+    return Scene(
+        captions,
+        [picture],
+        note="SSE is the sum of squared distances from the points to their centres.",
+        pace=650,
+    )

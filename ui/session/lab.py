@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 from algorithms import UserError
 from data.dataset import Dataset, Preparation
 from data.sources import Source, Upload
-from lab.catalog import DATA_VIEW, SEGMENT_NAMES
+from lab.catalog import SEGMENT_NAMES
 from lab.course import Course, Snapshot, Step
 from lab.lessons import LESSONS, OPENING
 from lab.links import FILE_MARK, FILE_SUFFIX, from_file
@@ -111,7 +111,13 @@ class Lab:
         if content.startswith(FILE_MARK) or name.endswith(FILE_SUFFIX):
             self.restore(lambda: from_file(content))
         else:
-            self.change(self.state.using(Upload(content, name), Preparation()).having(DATA_VIEW.to("upload")))
+            self.use_table(Upload(content, name))
+
+    def use_table(self, upload: Upload) -> None:
+        """From the first screen it leads to its answer. A method's page stays."""
+        self.change(self.state.given(upload))
+        if self.state.page == "dataset":
+            self.go("segments")
 
     def go(self, page: str | None = None, position: float | None = None, play: bool = False) -> None:
         """Go to a page, or stay on this one, and cue its player."""

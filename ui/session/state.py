@@ -9,13 +9,23 @@ from data.dataset import Preparation
 from data.examples import EXAMPLES
 from data.keys import digest
 from data.sources import Drawing, ExampleSource, Source, Upload
-from lab.catalog import ROWS, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, START, START_B
+from lab.catalog import DATA_VIEW, MIN_SAMPLES, NEIGHBOURS, PAGED, ROWS, SEGMENTS_VIEW, START, START_B
 from lab.course import Snapshot
 from lab.lessons import OPENING
-from lab.settings import LESSON, PRESENTING, SETTINGS, K
+from lab.settings import LESSON, PRESENTING, ROW, SETTINGS, K
 from lab.specs import Change, Setting
 
 Value = TypeVar("Value")
+_OF_SEGMENTS = PAGED["segments"][0].settings
+_OF_ONE_TABLE: tuple[Setting[Any], ...] = (
+    K,
+    ROW,
+    NEIGHBOURS,
+    MIN_SAMPLES,
+    SEGMENTS_VIEW,
+    *PAGED["choose_k"][0].settings,
+    *_OF_SEGMENTS,
+)
 
 
 @dataclass(frozen=True)
@@ -106,6 +116,13 @@ class State(Snapshot):
         """With the file at hand given to the steps of the course that lack it."""
         return replace(self, course=self.course.supplied(self.file.upload)) if self.file else self
 
+    def given(self, upload: Upload) -> Self:
+        """With a table just brought. Unless it is the last one again, no number chosen for another stays."""
+        state = self.using(upload, Preparation()).having(DATA_VIEW.to("upload"))
+        if self.file and self.file.upload.content == upload.content:
+            return state
+        return replace(state.having(*(each.reset() for each in _OF_ONE_TABLE)), attached={})
+
     def suited_to(self, other_points: bool, other_table: bool) -> Self:
         """Without the settings that belonged to the data before."""
         changes = []
@@ -115,7 +132,7 @@ class State(Snapshot):
             if self[ROWS] == OPENING.settings[ROWS.name]:  # That poor start was for show.
                 changes.append(START.reset())
         if other_table:
-            changes += [LESSON.reset(), SEGMENTS_BY.reset(), SEGMENT_LABELS.reset(), SEGMENT_NAMES.reset()]
+            changes += [each.reset() for each in (LESSON, *_OF_SEGMENTS)]
             if isinstance(self.source, ExampleSource):
                 changes.append(K.to(EXAMPLES[self.source.name].k))
         return replace(self.having(*changes), passed_over=None if other_points else self.passed_over)

@@ -89,7 +89,8 @@ def settled_here(lab: Lab) -> dict[str, list[str]]:
 
 def show(lab: Lab, upload: Upload, table: Table, with_rows: bool = True) -> None:
     """The doubts about a file and, unless the page shows them itself, its rows."""
-    prepared = lab.dataset.prepared if upload.key == lab.dataset.source.key else None
+    is_clustered = upload.key == lab.dataset.source.key and not lab.dataset.preparation.by
+    prepared = lab.dataset.prepared if is_clustered else None
     infos = columns_of(upload, table)
     doubts = [
         _doubt(

@@ -41,7 +41,7 @@ def preparation(lab: Lab, with_advice: bool = True) -> None:
     dataset = lab.dataset
     prepared, infos = dataset.prepared, columns_of(dataset.source, dataset.table)
     categorical = compute(
-        digest("categories", dataset.source.key),
+        digest("categories", dataset.source.key, dataset.preparation.by),
         "Looking at the columns",
         lambda progress: [name for name, values in dataset.table.frame.items() if can_be_category(values)],
     )

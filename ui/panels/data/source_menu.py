@@ -20,6 +20,7 @@ from ui.session.lab import Lab
 
 from ..controls import bound, slider
 from ..text import notice
+from .browser_copy import kept_copy
 from .uploading import uploader, way_back
 
 _SIZES = [20, 50, 100, 200, 400, 1000, 2000, 5000, 10_000, 30_000, int(EXAMPLE_SIZE.high)]
@@ -33,7 +34,7 @@ def describe(dataset: Dataset) -> str:
 
 def data_menu(lab: Lab) -> None:
     dataset, source = lab.dataset, lab.dataset.source
-    warnings = (*dataset.table.warnings, *dataset.prepared.warnings)
+    warnings = (*dataset.as_read.warnings, *dataset.prepared.warnings)
     icon = ":material/warning:" if warnings else None
     menu = st.popover("Change data", icon=icon, size="small", key="data_menu", on_change="rerun")
     if not menu.open:  # Its widgets would add to the cost of every run.
@@ -50,6 +51,7 @@ def data_menu(lab: Lab) -> None:
             **bound("example", name, lambda key: lab.use(ExampleSource(key)) if key else None),
         )
         uploader(lab)
+        kept_copy(lab)
         way_back(lab)
         st.page_link("pages/dataset.py", label="Draw, or choose columns", icon=":material/draw:")
 

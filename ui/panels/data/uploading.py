@@ -24,14 +24,14 @@ from . import correcting
 from .browser_copy import kept_copy
 
 
-def uploader(lab: Lab) -> None:
+def uploader(lab: Lab, **options: Any) -> None:
     file_input(
         "upload",
-        "CSV, text, Excel, ods, Parquet, JSON, ARFF, npy, zip or a saved file",
+        "Drop a CSV, text, Excel, ods, Parquet, JSON, ARFF, npy, zip or saved file",
         lab.use_file,
         help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. The server never writes it to disk.",
+        **options,
     )
-    kept_copy(lab)
 
 
 def way_back(lab: Lab) -> None:
@@ -46,25 +46,27 @@ def _table(lab: Lab, offer: File) -> Table | None:
 
 
 def reading(lab: Lab) -> None:
-    """The way in, and how the last file was read."""
+    """How the last file was read."""
     with st.container(key="upload"):
-        uploader(lab)
+        kept_copy(lab)
     offer = lab.state.offer
     if offer and offer is not lab.state.shelved_file and (table := _table(lab, offer)):
         correcting.show(lab, offer.upload, table)
 
 
+def _use_pasted(lab: Lab) -> None:
+    if st.session_state.pasted.strip():
+        lab.use_table(Upload(st.session_state.pasted.encode(errors="replace"), "Pasted text", typed=True))
+    else:
+        lab.tell("The box is empty. Copy some rows from a spreadsheet, and paste them into it.", "info")
+
+
 def uploads(lab: Lab) -> None:
-    with st.expander("Paste rows instead"), st.form("paste", border=False):
+    with st.expander("Paste rows instead", expanded=lab.state.offer is None), st.form("paste", border=False):
         st.text_area(
             "Rows", key="pasted", placeholder="x, y\n1.9, 0.4\n1.5, 0.2", label_visibility="collapsed"
         )
-        st.form_submit_button(
-            "Use these rows",
-            on_click=lambda: lab.use(
-                Upload(st.session_state.pasted.encode(errors="replace"), "Pasted text", typed=True)
-            ),
-        )
+        st.form_submit_button("Use these rows", on_click=_use_pasted, args=(lab,))
     way_back(lab)
     if (offer := lab.state.offer) is None:
         return
@@ -109,7 +111,10 @@ def _menu(lab: Lab, offer: File, name: str, label: str, options: dict[Any, str],
     found = options.get(getattr(table.options, name)) if table and chosen is None else None
     values, labels = [None, *options], [f"Detect: {found}" if found else "Detect", *options.values()]
     place = values.index(chosen) if chosen in values else 0
-    shown = bound(name, place, lambda place: correcting.reread(lab, offer, {name: values[place]}))
+    # The browser holds a choice by its label, so a menu with other labels must be another widget.
+    shown = bound(
+        f"{name}_{digest(labels)}", place, lambda place: correcting.reread(lab, offer, {name: values[place]})
+    )
     st.selectbox(label, range(len(values)), format_func=labels.__getitem__, **shown)
 
 

@@ -10,11 +10,14 @@ import streamlit as st
 
 from algorithms import renumber
 from data.packing import labels_to_text
+from data.sources import Upload
 from lab.catalog import METHODS, PAGED, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, SEGMENTS_VIEW
+from lab.settings import K
 from lab.specs import MAX_K, Change
 from segments.measures.anchors import follows_means
 from ui.scene.fits import Result
 from ui.session.lab import Lab
+from ui.session.screen import Offered
 
 from ..visit import current
 from .partition import by_kmeans, suggestion
@@ -23,18 +26,27 @@ PAGE = "segments"
 
 
 def hand_over(lab: Lab) -> None:
-    """On arriving by the menu. After a mere look at another page, named segments stay."""
+    """On arriving by the menu. After a mere look at another page, named segments and a file's stay."""
     offered, step = lab.screen.offered, lab.history.now
-    if lab.state.page != PAGE or offered is None or offered.page == PAGE:
+    if offered is None or (lab.state.page == PAGE) == (offered.page == PAGE):
         return
+    if offered.page == PAGE:
+        return _lend_k(lab, offered)
     changes = _pinning(lab, offered.first(), offered.page) if offered.dataset_key == lab.dataset.key else []
     lab.screen.offered = None
     if lab.state.having(*changes) == lab.state:
         return
-    if lab[SEGMENT_NAMES] and lab.screen.steps.get(PAGE) == step:
+    if (lab[SEGMENT_NAMES] or isinstance(lab.state.source, Upload)) and lab.screen.steps.get(PAGE) == step:
         lab.change(replace(lab.state, passed_over=(offered.page, tuple(changes))), step=step)
     else:
         _take(lab, *changes)
+
+
+def _lend_k(lab: Lab, offered: Offered) -> None:
+    """On leaving: the methods start from the k that was found in a file, rather than from none of its own."""
+    is_unset = isinstance(lab.state.source, Upload) and lab[K] == K.spec.default and not lab[SEGMENTS_BY]
+    if is_unset and offered.dataset_key == lab.dataset.key and lab.screen.steps.get(PAGE) == lab.history.now:
+        lab.change(lab.state.having(K.to(int(offered.first().labels.max()) + 1)), step=lab.history.now)
 
 
 def to_segments(result: Result) -> None:

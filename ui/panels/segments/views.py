@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from data.wording import counted
 from segments import FoundSegments
 from segments.language.text import cut
+from segments.measures.series import series_of
 from segments.measures.summary import Measure
 from segments.outputs.overview import other_k_table
 from ui.session.lab import Lab
@@ -30,7 +31,7 @@ def headline(place: DeltaGenerator, found: FoundSegments) -> None:
 
 def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:
     """The map and a card for each segment. Returns what fills in their slow parts."""
-    plane, cards = st.columns([11, 10], gap="medium")
+    cards, plane = st.columns(2, gap="medium")
     with cards:
         fill_in_cards = draw_cards(lab, found)
     with plane:
@@ -61,10 +62,11 @@ def differences(lab: Lab, found: FoundSegments) -> None:
     from segments.outputs.figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
 
     height = rows_height(found)
+    columns = [] if series_of(found.summary) else found.summary.telling()  # Years are drawn as lines.
     chart(
         found,
         "profiles",
-        _page_of("Columns, most telling first", found.summary.telling(), HEATMAP_COLUMNS),
+        _page_of("Columns, most telling first", columns, HEATMAP_COLUMNS),
         height,
     )
     worked_out(found, "Looking at the other columns", lambda progress: found.others())

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from lab.catalog import DATA_VIEW
 from lab.settings import PRESENTING
 from ui.session import recovery
 from ui.session.events import Event, unheard
@@ -27,8 +26,6 @@ def _act(lab: Lab, event: Event) -> None:
             lab.screen.dialog = event
         case "watch":
             lab.go("kmeans", 0, play=True)
-        case "upload":
-            lab.set(DATA_VIEW.to("upload"))
         case "present":
             lab.set(PRESENTING.to(not lab[PRESENTING]))
         case "undo":

@@ -55,7 +55,7 @@ def layout(controls_width: int = 250) -> tuple[DeltaGenerator, DeltaGenerator]:
     _picture.set(picture)
     side, state = body.container(width=controls_width, key="controls"), current().state
     # Where a method fails is often the answer to a lesson's question.
-    if state.page != PAGES[0] and not lesson_in(state):
+    if state.page not in (PAGES[0], "segments") and not lesson_in(state):
         with side:
             about(PAGED[state.page][0])
     else:

@@ -14,6 +14,7 @@ from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
 from data.dataset import Dataset
 from data.keys import digest
 from data.script import embeds_rows, reproducing_script
+from data.summarising import Summarised
 from data.table import free_name
 from data.wording import counted
 from lab.catalog import SEGMENT_NAMES
@@ -124,6 +125,12 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
             f"{stem}.csv",
             lambda progress: labelled_csv(table, prepared, result.labels, memberships(), names=names),
         )
+        if isinstance(table, Summarised):
+            download_button(
+                "Every line as CSV",
+                f"{stem}-lines.csv",
+                lambda progress: labelled_csv(table, prepared, result.labels, names=names, lines=True),
+            )
         download_button(
             "Rows as xlsx",
             f"{stem}.xlsx",

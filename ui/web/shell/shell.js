@@ -4,6 +4,7 @@ import { Clicks } from "./clicks.js";
 import { Connection } from "./connection.js";
 import { button, make } from "../dom.js";
 import { isReturn } from "./kept.js";
+import { takeStrayDrops } from "./dropping.js";
 import { outbox } from "./outbox.js";
 import { closeDrawer } from "./streamlit.js";
 import * as vault from "./vault.js";
@@ -18,6 +19,7 @@ let page;
 function begin(emit) {
   new Clicks(/** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]")));
   vault.watchForFiles();
+  takeStrayDrops();
   vault.prune().catch(() => {});
   // In a frame that is the whole page, as on Community Cloud, the keys should work without a click.
   if (parent !== window && !new URLSearchParams(location.search).has("embed")) window.focus();

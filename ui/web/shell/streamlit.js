@@ -16,6 +16,7 @@ const TEST_IDS = {
   caption: "stCaptionContainer",
   markdown: "stMarkdownContainer",
   dropzone: "stFileUploaderDropzone",
+  "dropzone-hint": "stFileUploaderDropzoneInstructions",
   "text-box": "stTextInputRootElement",
   "typing-hint": "InputInstructions",
   dialog: "stDialog",

@@ -1,0 +1,43 @@
+"""The two ways in on the first screen: watch the methods, or segment a table."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from data.dataset import FOR_UPLOADS
+from data.example_tables import TABLES, ExampleTable
+from ui.session.lab import Lab
+
+from .uploading import uploader
+
+# web/shell/shell.js sends each button's event.
+_WATCH = """<div class="cl-root cl-welcome"><h2>Watch the methods</h2>
+<p>See clustering find the groups, step by step, in an example or in points that you draw.</p>
+<div><button class="cl-button cl-primary" data-event="watch">Watch k-means</button>
+<button class="cl-button" data-event="lessons">Teach</button></div></div>"""
+
+
+def doors(lab: Lab) -> None:
+    with st.container(horizontal=True, gap="small", key="doors"):
+        with st.container(key="door_watch"):
+            st.html(_WATCH)
+        with st.container(key="door_table", gap="xxsmall"):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.html("<h2>Segment your own table</h2>")
+                _tables_at_hand(lab)
+            uploader(lab, label_visibility="collapsed")
+
+
+def _tables_at_hand(lab: Lab) -> None:
+    file = lab.state.file
+    if file is None or file.upload.name in [each.name for each in TABLES]:
+        st.html('<p class="cl-remark">or try</p>', width="content")
+        for table in TABLES:
+            st.button(table.title, size="small", help=table.about, on_click=_try, args=(lab, table))
+    elif file is not lab.state.shelved_file:
+        st.button("See its segments", type="primary", size="small", on_click=lab.go, args=("segments",))
+
+
+def _try(lab: Lab, table: ExampleTable) -> None:
+    lab.use_table(table.upload())
+    lab.use(lab.state.source, replace(FOR_UPLOADS, by=table.by))
