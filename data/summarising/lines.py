@@ -4,10 +4,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from ..reading.grid import Reading
+from ..reading.numbers import type_columns
 from ..recipe import Floats, Rule, word_key, words_of
-from ..table import is_number_column
+from ..table import ReadOptions, as_text, is_number_column
 from .dates import YEAR
 
 Positions = NDArray[np.intp]
@@ -25,7 +28,11 @@ def ids_of(values: pd.Series) -> tuple[Positions, pd.Index]:
 
 
 def numbers_of(values: pd.Series) -> Floats:
-    return Rule(str(values.name)).read(values)
+    """Text such as "$1,200" is read as in a file. NaN is a gap, or anything else."""
+    if not is_number_column(values) and values.dtype.kind != "b":
+        cells = as_text(pa.array(values.astype("string")))
+        values = pd.Series(type_columns({"": cells}, Reading("", ReadOptions()), ())[0][""])
+    return Rule("").read(values)
 
 
 def is_level(values: pd.Series, level: str) -> NDArray[np.bool_]:

@@ -95,7 +95,9 @@ class Plan:
 
     def reads(self, frame: pd.DataFrame) -> bool:
         """Whether these rows are a log, and not a summary already."""
-        return self.by.date in frame or not all(each.name in frame for each in self.measures)
+        if self.by.date in frame or not all(each.name in frame for each in self.measures):
+            return True
+        return self.by.column in frame and not frame[self.by.column].is_unique
 
     def apply(self, log: Table) -> "Summarised":
         """Recency counts from the same day for a part of the first log, and from its own end for another."""

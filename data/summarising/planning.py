@@ -16,7 +16,7 @@ from ..table import Table, free_name, is_number_column, table_from_frame
 from ..wording import named, quoted
 from . import roles
 from .dates import read_dates
-from .lines import Positions, ids_of
+from .lines import Positions, ids_of, numbers_of
 from .plan import AUTOMATIC, ROLES, By, Measure, Plan, Summarised
 
 _JUDGED_LINES = 5000
@@ -106,13 +106,19 @@ def _settled(
     by_period = bool(date) and order is None and roles.is_by_period(owners, read_dates(sample[date]).days)
     amount = by.amount
     if amount == AUTOMATIC:
-        amount = None if by_period else roles.named_amount(numbers)
+        amount = None if by_period else roles.named_amount(numbers) or _other_amount(sample, dated=bool(date))
         if amount is None and date and not by_period and 0 < len(numbers) <= _FEW_NUMBERS:
             amount = max(reversed(numbers), key=lambda name: bool((sample[name] % 1 > 0).any()))
     quantity = by.quantity if amount else None
     if amount and quantity == AUTOMATIC:
         quantity = roles.likely_quantity(numbers, amount)
     return replace(by, date=date, amount=amount, quantity=quantity, order=order), bool(amount or not numbers)
+
+
+def _other_amount(sample: pd.DataFrame, dated: bool) -> str | None:
+    """A fee that never changes for an ID, or a frame's text such as "$12.50"."""
+    called = [name for name in sample if dated and roles.named_amount([name])]
+    return roles.named_amount([name for name in called if np.isfinite(numbers_of(sample[name])).mean() > 0.5])
 
 
 def _refunds(frame: pd.DataFrame, words: list[str]) -> tuple[str, ...]:

@@ -189,3 +189,17 @@ def test_rows_are_left_out_by_name_and_groups_are_suggested():
 def test_a_warning_quotes_the_name_of_its_row():
     table = read_table(b"town,x,y\nUlm,1,2\nGap,oops,3\nRye,4,1\nAyr,2,2\nEly,7,3\nHof,3,9\n", "towns.csv")
     assert "row 1 (line 3) “Gap”" in table.warnings[0]
+
+
+def test_an_amount_may_be_text_or_a_fee_that_never_changes():
+    in_words = LOG.assign(Amount=[f"{'-' * (each < 0)}${abs(each):.2f}" for each in LOG.Amount])
+    assert one_row_each(in_words, "Customer").frame.to_dict("list") == EXPECTED
+    fees = LOG.assign(Amount=[5, 5, 9, 5, 5, 2])
+    assert list(one_row_each(fees, "Customer").frame["Total Amount"]) == [20, 9, 2]
+
+
+def test_repeated_measurements_with_no_date_give_their_means_and_later_ones_are_known_for_a_log():
+    trials = by_year().drop(columns="year")
+    summary = one_row_each(trials, "Nation")
+    assert np.allclose(summary.frame.Score, trials.groupby("Nation").Score.mean())
+    assert (summary.plan.reads(trials), summary.plan.reads(summary.frame)) == (True, False)
