@@ -60,7 +60,7 @@ _RULE = re.compile(r"[-=:+| ]*(---|===)[-=:+| ]*")
 
 
 def is_number(cell: str) -> bool:
-    is_plain = cell.isascii() and cell.replace(".", "", 1).isdigit()
+    is_plain = cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit()
     return len(cell) < 400 and (is_plain or _NUMBER.fullmatch(cell.strip()) is not None)
 
 

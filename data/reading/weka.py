@@ -36,7 +36,7 @@ _OTHER_FAULT = "it needs @relation, each @attribute, @data and then the rows, wi
 
 
 def looks_like_arff(text: bytes) -> bool:
-    return re.match(rb"(?:\s*+%.*)*+\s*@relation\s", text, re.IGNORECASE) is not None
+    return re.match(rb"(?:\s*+%[^\r\n]*)*+\s*@relation\s", text, re.IGNORECASE) is not None
 
 
 def read_arff(text: bytes, reading: Reading) -> Table:

@@ -147,8 +147,9 @@ ARFF = """% Weka's own style
 """
 
 
-def test_arff():
-    table = read(ARFF.replace("\n", "\r\n").encode())
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_arff(line_end):
+    table = read(ARFF.replace("\n", line_end).encode())
     prepared = prepare(table)
     assert table.frame.iloc[0].tolist() == [1.5, 20, "2024-01-31", "a, é", "1"]
     assert (prepared.columns, prepared.truth_column, prepared.n_skipped) == (
