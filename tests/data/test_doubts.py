@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from data import ReadOptions, read_table, table_from_frame
+from segments import segment
 
 WORDS = dict(enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1))
 
@@ -58,3 +59,10 @@ def test_mixed_currencies_are_warned_of(cells, mixed):
     assert [each.partition(". ")[0] for each in warnings] == [f"“Price” mixes the currencies {mixed}"] * bool(
         mixed
     )
+
+
+def test_both_warnings_reach_the_segments():
+    prices = [f"{'$€'[n % 2]}{n * 7 % 31}" for n in range(80)]
+    said = " ".join(segment(read(survey().assign(Price=prices)), k=2).warnings)
+    assert "3 respondents gave the same answer" in said
+    assert "“Price” mixes the currencies $ and €" in said

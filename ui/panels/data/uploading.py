@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 
 from algorithms import UserError
-from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_BYTES, MAX_ROWS, ReadOptions, Table
+from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_ROWS, ReadOptions, Table
 from data.keys import digest
 from data.reading import sheet_names
 from data.sources import Upload
-from ui.jobs.work import compute
+from ui.jobs.work import compute, largest_file
 from ui.session.lab import Lab
 from ui.session.loading import columns_of, table_of
 from ui.session.state import File
@@ -29,7 +29,7 @@ def uploader(lab: Lab, **options: Any) -> None:
         "upload",
         "Drop a CSV, text, Excel, ods, Parquet, JSON, ARFF, npy, zip or saved file",
         lab.use_file,
-        help=f"Up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. The server never writes it to disk.",
+        help=f"Up to {largest_file() // 2**20} MB and {MAX_ROWS:,} rows. The server never writes it to disk.",
         **options,
     )
 
