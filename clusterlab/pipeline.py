@@ -74,6 +74,10 @@ def _parser() -> _Parser:
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write in")
     add("-k", "--k", type=_count_or_range, help="the number of segments, or a range such as 3-7")
     add("--columns", **_SEVERAL, help="the columns to cluster")
+    add("--outcome", metavar="COLUMN", help="a yes/no or a number that the segments should differ in")
+    add("--unguided", dest="guided", action="store_false", help="only rank the segments by the outcome")
+    add("--ignoring", **_SEVERAL, help="columns that the outcome may not pick")
+    add("--later", type=Path, metavar="FILE", help="later rows: the deck and the report say what changed")
     add("--leave-out", **_SEVERAL, help="rows to leave out, by name")
     add(
         "--clusterer",
@@ -136,7 +140,7 @@ def _options(given: dict[str, Any], table: Table) -> dict[str, Any]:
     options = _among(given, signature(segment).parameters)
     for name in options.keys() & {"orders", "weights", "curves"}:
         options[name] = dict(options[name])
-    for name in options.keys() & {"columns", "categories"}:
+    for name in options.keys() & {"columns", "categories", "ignoring"}:
         parts = ([each] if each in table.frame else _words(each) for each in options[name])
         options[name] = [column for each in parts for column in each]
     if roles := _among(given, [each.name for each in fields(By)]):
@@ -160,12 +164,14 @@ def _segment(given: dict[str, Any]) -> None:
     if given["out"].is_file():
         raise UserError(f"--out must be a folder, and {given['out']} is a file.")
     table, stem = _read(given["file"], given), given["file"].stem
+    later = _read(given["later"], given) if "later" in given else None
     found = segment(table, **_options(given, table))
+    changes = found.compare(later) if later else None
     files = {
         f"{stem}-segments.csv": rows_csv(found.analysis, found.names),
         f"{stem}{SUFFIX}": found.to_bytes(),
-        f"{stem}-segments.html": found.report().encode(),
-        f"{stem}-segments.pptx": found.slides(),
+        f"{stem}-segments.html": found.report(changes=changes).encode(),
+        f"{stem}-segments.pptx": found.slides(changes=changes),
     }
     if isinstance(found.table, Summarised):
         files[f"{stem}-segments-lines.csv"] = rows_csv(found.analysis, found.names, lines=True)

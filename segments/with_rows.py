@@ -154,11 +154,11 @@ class FoundSegments(Segments):
         told = () if changes is None else (*changes.findings, *changes.warnings, *changes.figures())
         return report(self.analysis, self.names, progress, told)
 
-    def slides(self, progress: Progress = no_progress) -> bytes:
-        """A 16:9 PowerPoint deck, whose charts and tables can be edited."""
+    def slides(self, progress: Progress = no_progress, changes: Comparison | None = None) -> bytes:
+        """A 16:9 PowerPoint deck, whose charts and tables can be edited. `changes` come from `compare`."""
         from .outputs.slides import slides
 
-        return slides(self.analysis, self.names, progress)
+        return slides(self.analysis, self.names, progress, changes)
 
     def workbook(self, progress: Progress = no_progress) -> bytes:
         """An xlsx file with the sheets Rows, Profiles and Method."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from .text import cut
 
@@ -64,6 +64,18 @@ def brief(columns: Sequence[str]) -> dict[str, str]:
         column: cut(next((form for form in each if form and owners[form] == 1), full[column]), 56)
         for column, each in forms.items()
     }
+
+
+def counted_things(headings: Mapping[str, str]) -> dict[str, str]:
+    """For the long headings that end in a plural which no other has, that word: "calls", "visits"."""
+    uses = Counter(word for text in headings.values() for word in text.split())
+    things = {}
+    for column, text in headings.items():
+        *rest, last = text.split() or [""]
+        is_plain = not is_question(column) and not any(map(_NEGATION.fullmatch, rest))
+        if is_plain and len(rest) > 1 and uses[last] == 1 and re.search("[^siu]s$", last):
+            things[column] = last
+    return things
 
 
 def _forms(text: str, uses: Counter[str]) -> Iterator[str]:

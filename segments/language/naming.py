@@ -11,23 +11,26 @@ from data.table import free_name
 
 from ..measures.series import series_of
 from ..measures.summary import Summary
-from .headings import brief, is_question
+from .headings import brief, counted_things, is_question
 from .series import series_names
 from .text import cut, opening
-from .traits import ALIKE, Trait, traits_of
+from .traits import ALIKE, NOTABLE, Trait, traits_of
 
 LONGEST_NAME = 80
 MOST_WORDS = 5
 _TRAITS_TRIED = 8
 _COSTS = {
     "rival": 2.0,
+    "silence": 2.0,
+    "bare noun": 0.5,
     "fifth word": 1.2,
     "further word": 10,
     "second trait": 0.3,
     "superlative": 1.5,
     "number": 2.5,
 }
-"""What a name loses by each, against the strength of its traits."""
+"""What a name loses by each, against the strength of its traits. Silence is about a far stronger trait."""
+_AMOUNTS = {"high": "many", "low": "few"}
 _OWN_WORDS = {"age": {"low": "younger", "high": "older"}}
 _LOG_WORDS = {
     "recency (days)": {"low": "recent", "below-average": "fairly recent", "high": "lapsed"},
@@ -74,7 +77,8 @@ def names_from(summary: Summary, traits: Sequence[Sequence[Trait]]) -> list[Name
             holders.setdefault(_claim(trait), set()).add(cluster)
     wishes = [
         sorted(
-            _candidates(list(_options(summary, cluster, own, holders)), wording), key=lambda name: -name.score
+            _candidates(list(_options(summary, cluster, own, holders, wording.things)), wording),
+            key=lambda name: -name.score,
         )
         if own
         else [Name("Near the average")]
@@ -100,7 +104,11 @@ def _claim(trait: Trait) -> tuple[str, ...]:
 
 
 def _options(
-    summary: Summary, cluster: int, traits: Sequence[Trait], holders: Mapping[tuple[str, ...], set[int]]
+    summary: Summary,
+    cluster: int,
+    traits: Sequence[Trait],
+    holders: Mapping[tuple[str, ...], set[int]],
+    things: Mapping[str, str],
 ) -> Iterator[_Option]:
     """Each trait, and where other segments have it too, the sharper ways to say it."""
     for trait in traits[:_TRAITS_TRIED]:
@@ -110,6 +118,10 @@ def _options(
         yield _Option(trait, worth, rivals)
         if not rivals or trait.before not in ("high", "low", "above-average", "below-average", "mid"):
             continue
+        if trait is traits[0] and trait.column in things and trait.before in _AMOUNTS:
+            # "Many calls" leaves room for a second trait.
+            bare = replace(trait, before=_AMOUNTS[trait.before], heading=things[trait.column])
+            yield _Option(bare, worth - _COSTS["bare noun"], rivals)
         mean, others = measure.means[cluster], np.delete(measure.means, cluster)
         lead = {"high": mean - np.nanmax(others), "low": np.nanmin(others) - mean}.get(trait.before, 0)
         if lead > ALIKE / 5 * measure.deviation:
@@ -128,12 +140,13 @@ class _Wording:
     def __init__(self, summary: Summary) -> None:
         columns = list(dict.fromkeys(measure.rule.column for measure in summary.measures))
         self.headings, self.places = brief(columns), {column: place for place, column in enumerate(columns)}
+        self.things = counted_things(self.headings)
         self.own_words = _OWN_WORDS | (_LOG_WORDS if "Recency (days)" in columns else {})
 
     def of(self, unordered: Iterable[Trait]) -> str:
         """In the table's order. A word that two headings share is said once: "high day and night minutes"."""
         traits = sorted(unordered, key=lambda trait: self.places[trait.column])
-        headings = [self.headings[trait.column] for trait in traits]
+        headings = [trait.heading or self.headings[trait.column] for trait in traits]
         if len(traits) == 2 and all(trait.before and not is_question(trait.column) for trait in traits):
             first, second = (heading.split() for heading in headings)
             if min(len(first), len(second)) > 1 and (first[-1] == second[-1] or first[0] == second[0]):
@@ -150,6 +163,7 @@ class _Wording:
 
 def _candidates(options: Sequence[_Option], wording: _Wording) -> Iterator[Name]:
     """The names of one or two of these. Only one long heading with a long answer may run over."""
+    strongest = max(each.trait.strength for each in options)
     for chosen in (*combinations(options, 1), *combinations(options, 2)):
         traits = [each.trait for each in chosen]
         text = opening(wording.of(traits))
@@ -159,6 +173,7 @@ def _candidates(options: Sequence[_Option], wording: _Wording) -> Iterator[Name]
         ):
             cost = (
                 _COSTS["rival"] * math.log2(1 + n_rivals) * len(chosen)
+                + _COSTS["silence"] * max(strongest - max(trait.strength for trait in traits) - NOTABLE, 0)
                 + _COSTS["fifth word"] * (n_words > 4)
                 + _COSTS["further word"] * max(n_words - MOST_WORDS, 0)
                 + _COSTS["second trait"] * (len(chosen) > 1)

@@ -28,6 +28,8 @@ class Trait:
     """About how many standard deviations it sets the segment apart by."""
     before: str = ""
     after: str = ""
+    heading: str = ""
+    """What a name calls the column, if not the usual."""
 
     @property
     def column(self) -> str:

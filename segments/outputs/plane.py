@@ -117,7 +117,9 @@ def _components(analysis: Analysis, rows: Ints) -> Plane:
     room = np.where(room > 0, room, 1)
     tips = loadings / ((np.abs(loadings) / room).max() or 1)
     arrows: list[Arrow] = []
-    for position in np.argsort(-np.hypot(*loadings.T), kind="stable")[:_ARROWS]:
+    lengths = np.hypot(*loadings.T)
+    # A short arrow says little, and its label would hide the middle of the map.
+    for position in np.argsort(-lengths, kind="stable")[: min(_ARROWS, (lengths > lengths.max() / 3).sum())]:
         label = _free_place(tips[position], [arrow.label for arrow in arrows], room)
         arrows.append(Arrow(spoken(analysis.prepared.columns[position], 26), tips[position], label))
     titles = [Axis(f"PCA {n} ({share:.0%} of the variance)") for n, share in enumerate(shares, 1)]

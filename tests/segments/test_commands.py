@@ -25,14 +25,15 @@ def folder(shoppers, found, tmp_path, monkeypatch):
 
 
 def test_segment_writes_four_files_and_assign_labels_new_rows(folder, capsysbinary):
-    main(["segment", "shop.csv", "--out", "a/b", "--k", "4"])
+    main(["segment", "shop.csv", "--out", "a/b", "--k", "4", "--later", "june.csv"])
     assert b"4 segments in 120 rows" in capsysbinary.readouterr().out
     wanted, out = clusterlab.segment("shop.csv", k=4), folder / "a/b"
     assert pd.read_csv(out / "shop-segments.csv").cluster_name.tolist() == [
         wanted.names[each] for each in wanted.labels
     ]
     assert wanted.names[0] in (out / "shop-segments.html").read_text("utf-8")
-    assert len(Presentation(out / "shop-segments.pptx").slides) >= 9
+    titles = [slide.shapes.title.text for slide in Presentation(out / "shop-segments.pptx").slides]
+    assert "What changed: the segments still fit" in titles
 
     main(["assign", "a/b/shop.segments.json", "june.csv"])
     printed = capsysbinary.readouterr()
@@ -59,6 +60,11 @@ def test_every_argument_of_the_function_has_a_flag(folder, monkeypatch):
         "--k 3-7": {"k": (3, 7)},
         "--scaling log --missing skip --seed 3": {"scaling": "log", "missing": "skip", "random_state": 3},
         "--categories card --leave-out A,B C": {"categories": ["card"], "leave_out": ["A,B", "C"]},
+        "--outcome card --unguided --ignoring a,b": {
+            "outcome": "card",
+            "guided": False,
+            "ignoring": ["a", "b"],
+        },
         "--orders card=no,yes": {"orders": {"card": ["no", "yes"]}},
         "--weights a=b=2 --weights c=0 --curves a=log": {
             "weights": {"a=b": 2, "c": 0},

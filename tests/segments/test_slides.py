@@ -54,6 +54,20 @@ def test_the_deck_tells_the_finding_each_segment_and_the_method(found):
     assert "“income”" in text_of(method).partition("Bear in mind")[2]
 
 
+def test_the_outcome_leads_and_the_changes_follow(shoppers):
+    rows = shoppers(400, 0)
+    found = clusterlab.segment(rows, ["income", "spending"], k=4, outcome="card", guided=False).rename(
+        {3: "Rich: yes"}
+    )
+    slides = list(opened(found, changes=(changes := found.compare(rows[:200].assign(spending=20)))).slides)
+    assert slides[0].shapes.title.text == "Card is highest in “Rich: yes”, at 100% against 25% overall"
+    assert charts(slides[1])[0].plots[0].series[0].values == (1, 0, 0, 0)
+    then, now = charts(*slides)[-1].plots[0].series
+    np.testing.assert_allclose([then.values, now.values], changes.shares[["then", "now"]].T)
+    assert changes.sentence in "".join(map(text_of, slides))
+    assert "Who moved where" in [slide.shapes.title.text for slide in slides]
+
+
 def test_the_theme_has_the_apps_colours(found):
     parts = (each.target_part for each in opened(found).slide_master.part.rels.values())
     theme = next(part.blob.decode() for part in parts if "theme" in part.partname)

@@ -116,6 +116,18 @@ def test_low_is_kept_for_the_lowest_and_counts_are_said_as_they_are():
     assert found.sentences[2].startswith("Passengers exactly 2 for 100%")
 
 
+def test_a_name_keeps_a_far_stronger_trait_that_another_segment_shares():
+    kind = np.repeat([0, 1, 2, 3], [20, 20, 200, 200])
+    means = np.array([[4.7, 24], [4.5, 36], [1, 20], [1, 40]])[kind]
+    frame = pd.DataFrame(
+        np.random.RandomState(0).normal(means, [0.5, 1]), columns=["customer service calls", "day charge"]
+    )
+    assert described(frame, kind).names[:2] == [
+        "Many calls, below-average day charge",
+        "Many calls, above-average day charge",
+    ]
+
+
 def test_ordered_words_are_given_as_shares_also_after_loading():
     snacks = np.repeat([*OFTEN[1:], "no", "Sometimes"], [54, 37, 9, 95, 5])
     found = described(pd.DataFrame({"snacks": snacks}), np.repeat([0, 1], 100), orders={"snacks": OFTEN})

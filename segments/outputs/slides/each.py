@@ -10,12 +10,13 @@ from algorithms import Progress
 
 from ...arrays import Ints
 from ...language.headings import readable
+from ...language.outcome import measured, outcome_lines, shown
 from ...language.sentences import noun_of, points, rule_record, rule_text
 from ...language.text import cut, opening, percent
 from ...language.trust import stability_text
 from ...measures.analysis import Analysis
 from ...measures.series import series_of
-from ...measures.summary import Measure
+from ...measures.summary import Measure, Summary
 from .canvas import Box, Deck, Line, add_block, add_table, add_text, heading
 from .charts import Bars, add_bars, add_lines
 from .together import caption, title_of
@@ -42,6 +43,7 @@ def segment_slides(deck: Deck, analysis: Analysis, names: Sequence[str], progres
         slide = deck.add(caption(names, cluster), "  ·  ".join(filter(None, facts)))
         add_block(slide, Box(0, 0, 0.25, 7.5), cluster)
         lines = [
+            *_outcome(summary, cluster, noun),
             heading("What sets it apart"),
             *(Line(opening(trait), bullet="•") for trait in traits),
             heading("Rule of thumb"),
@@ -49,14 +51,26 @@ def segment_slides(deck: Deck, analysis: Analysis, names: Sequence[str], progres
             Line(f"This {rule_record(rule, size)}.", muted=True, scale=0.88),
         ]
         add_text(slide, _WORDS, lines, size=18)
-        measures = _shown(analysis, cluster)
+        measures = _in_profile(analysis, cluster)
         _profile(slide, analysis, cluster, measures)
         ruled = [condition.column for condition in rule.conditions]
         columns = list(dict.fromkeys([*ruled, *(measure.rule.column for measure in measures)]))
         _members(slide, analysis, typical[cluster], columns[:_COLUMNS])
 
 
-def _shown(analysis: Analysis, cluster: int) -> list[Measure]:
+def _outcome(summary: Summary, cluster: int, noun: str) -> list[Line]:
+    if (outcomes := summary.outcomes) is None:
+        return []
+    own, overall = (shown(outcomes, each) for each in (outcomes.means[cluster], outcomes.overall))
+    doubt = "" if outcomes.differs[cluster] else ", which may be chance"
+    return [
+        heading(measured(outcomes)),
+        Line(f"{own} against {overall} overall{doubt}", bold=True),
+        Line(f"{outcome_lines(summary, noun)[cluster]}.", muted=True, scale=0.88),
+    ]
+
+
+def _in_profile(analysis: Analysis, cluster: int) -> list[Measure]:
     """The clustered columns in which it lies furthest out, and then others. Of a series, a few periods."""
     if series := series_of(analysis.summary):
         return [
@@ -67,7 +81,13 @@ def _shown(analysis: Analysis, cluster: int) -> list[Measure]:
     def furthest(measures: list[Measure]) -> list[Measure]:
         return sorted(measures, key=lambda each: -abs(each.contrasts[cluster]))
 
-    others = [each for each in analysis.others().unrepeated if abs(each.contrasts[cluster]) >= _WORTH_A_BAR]
+    # The outcome has its own figure, from rows that did not shape the segments.
+    outcome = analysis.summary.outcomes and analysis.summary.outcomes.column
+    others = [
+        each
+        for each in analysis.others().unrepeated
+        if each.rule.column != outcome and abs(each.contrasts[cluster]) >= _WORTH_A_BAR
+    ]
     return [*furthest(analysis.summary.unrepeated), *furthest(others)][:_BARS]
 
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from algorithms import Progress
-from data.wording import listed
+from data.wording import counted, listed
 
 from ...arrays import Ints
 from ...language.headings import brief, readable
+from ...language.outcome import measured, outcome_headline
 from ...language.sentences import finding, noun_of
 from ...language.text import cut, opening, percent
 from ...language.trust import verdict
@@ -49,13 +50,19 @@ def _main_columns(summary: Summary) -> str:
     return listed(list(dict.fromkeys(headings[each.rule.column] for each in _telling(summary)))[:2])
 
 
-def finding_slide(deck: Deck, analysis: Analysis) -> None:
-    summary, judgement = analysis.summary, analysis.judgement()
-    lines = [
-        Line(f"They differ most in {_main_columns(summary)}. {verdict(judgement).partition('. ')[2]}"),
-        Line(f"Source: {analysis.table.name}", scale=0.75, gap=0.8),
-    ]
-    slide = deck.open_with(finding(summary, judgement.grade, noun_of(analysis)), lines)
+def finding_slide(deck: Deck, analysis: Analysis, names: Sequence[str]) -> None:
+    summary, judgement, noun = analysis.summary, analysis.judgement(), noun_of(analysis)
+    title, trust = finding(summary, judgement.grade, noun), verdict(judgement).partition(". ")[2]
+    lines = [Line(f"They differ most in {_main_columns(summary)}. {trust}")]
+    if summary.outcomes:
+        guided = f"They were chosen to differ in {measured(summary.outcomes)}."
+        about = f"{summary.sizes.sum():,} {noun} in {counted(analysis.k, 'segment')}. "
+        about += f"{guided} {trust}" if summary.outcomes.guided else trust
+        title, lines = outcome_headline(summary, names, noun).removesuffix("."), [Line(about)]
+        if summary.outcomes.differs.any():
+            title, _, stake = title.rpartition(": ")
+            lines.insert(0, Line(f"That segment holds {stake}.", bold=True))
+    slide = deck.open_with(title, [*lines, Line(f"Source: {analysis.table.name}", scale=0.75, gap=0.8)])
     left = 0.9
     for cluster, share in enumerate(summary.shares):
         add_block(slide, Box(left, 6.1, 11.5 * share - min(0.05, 4 * share), 0.3), cluster)
