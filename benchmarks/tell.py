@@ -21,10 +21,11 @@ from data.examples import TWENTY_POINTS
 from .common import in_fresh_process, print_table, timed
 
 SEEDS = range(10)
-BASELINE = "Autoencoder (λ = 0), then k-means"
+PIXELS, BASELINE = "k-means on pixels", "Autoencoder (λ = 0), then k-means"
 VARIANTS: dict[str, dict[str, Any]] = {
     "TELL, defaults (λ = 0.01)": {},
     "TELL, λ = 1": {"clustering_weight": 1.0},
+    "TELL, λ = 10": {"clustering_weight": 10.0},
     "TELL, `denoise=False`": {"denoise": False},
 }
 
@@ -35,30 +36,32 @@ def _kmeans(X: Array, k: int, seed: int) -> Array:
     return KMeans(k, n_init=10, random_state=seed).fit_predict(X)
 
 
-def _tell(X: Array, seed: int, **settings: Any) -> Array:
-    return TELL(10, autoencoder=True, random_state=seed, **settings).fit_predict(X)
+def _tell(X: Array, seed: int, **settings: Any) -> Any:
+    return TELL(10, autoencoder=True, random_state=seed, **settings).fit(X)
 
 
-def _autoencoder_then_kmeans(X: Array, seed: int) -> Array:
-    codes = TELL(10, autoencoder=True, clustering_weight=0, random_state=seed).fit_transform(X)
-    return _kmeans(codes, 10, seed)
+def _matched(labels: Array, reference: Array) -> float:
+    return float(np.mean(renumber(labels, matching_order(labels, reference)) == reference))
 
 
 def _digits_rows() -> Iterator[tuple[str, ...]]:
     X, truth = load_digits(return_X_y=True)
-    methods = {
-        "k-means on pixels": partial(_kmeans, k=10),
-        BASELINE: partial(_autoencoder_then_kmeans),
-        **{name: partial(_tell, **settings) for name, settings in VARIANTS.items()},
-    }
     results = defaultdict(list)
     for seed in SEEDS:
-        for name, method in methods.items():
-            labels, seconds = timed(partial(method, X, seed=seed), time.process_time)
-            accuracy = np.mean(renumber(labels, matching_order(labels, truth)) == truth)
-            results[name].append((accuracy, normalized_mutual_info_score(truth, labels), seconds))
-    for name, scores in results.items():
-        accuracy, nmi, times = np.transpose(scores)
+        alone = _tell(X, seed, clustering_weight=0)
+        found = {
+            PIXELS: (_kmeans(X, 10, seed), None),
+            BASELINE: (_kmeans(alone.transform(X), 10, seed), alone),
+        }
+        for name, settings in VARIANTS.items():
+            model = _tell(X, seed, **settings)
+            found[name] = model.labels_, model
+        for name, (labels, model) in found.items():
+            loss = model.history_[-1].clustering_loss if model else np.nan
+            scores = _matched(labels, truth), normalized_mutual_info_score(truth, labels)
+            results[name].append((*scores, loss, 1 - _matched(labels, alone.labels_)))
+    for name, rows in results.items():
+        accuracy, nmi, losses, moved = np.transpose(rows)
         gain = accuracy - np.transpose(results[BASELINE])[0]
         yield (
             name,
@@ -66,7 +69,8 @@ def _digits_rows() -> Iterator[tuple[str, ...]]:
             f"{accuracy.min():.3f}",
             f"{nmi.mean():.3f}",
             "" if name == BASELINE else f"{gain.mean():+.3f} ± {gain.std(ddof=1) / len(gain) ** 0.5:.3f}",
-            f"{times.max():.1f}",
+            "" if name == PIXELS else f"{losses.mean():.3f}",
+            f"{moved.mean():.1%}" if name in VARIANTS else "",
         )
 
 
@@ -96,7 +100,15 @@ def _cost_rows() -> Iterator[tuple[str, ...]]:
 
 if __name__ == "__main__":
     print_table(
-        ("Digits", "Mean ACC", "Lowest ACC", "Mean NMI", "ACC less the λ = 0 row's", "Most CPU-s"),
+        (
+            "Digits",
+            "Mean ACC",
+            "Lowest ACC",
+            "Mean NMI",
+            "ACC less the λ = 0 row's",
+            "Clustering loss",
+            "Rows moved",
+        ),
         _digits_rows(),
     )
     print_table(("Layer alone", "Lowest ARI against k-means", "Dead units"), _layer_rows())

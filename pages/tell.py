@@ -73,13 +73,14 @@ else:
             CLUSTERING_WEIGHT,
             "λ, the weight of clustering",
             [0.0, 0.001, 0.01, 0.1, 1.0, 10.0],
-            "The paper uses 0.01.",
+            "The paper states 0.01. As its code averages the losses, that is about 1 here on Digits.",
         )
         seed = controls.seed()
         st.latex(r"\small L = L_\text{rebuild} + \lambda\, L_\text{cluster}")
         st.caption(
-            "Training lowers the total loss **L**. Try Digits, under Change data. There, the clustering loss "
-            "does no better than k-means on the same codes: set λ to 0 and compare."
+            "Training lowers the total loss **L**. The autoencoder does the work: on the Digits example, "
+            "λ = 0 is as accurate. The clustering loss pulls each code towards the centre that it already "
+            "has, so a larger λ tightens the clusters but does not correct them."
         )
     fitted = fit(
         lab.dataset,

@@ -26,7 +26,7 @@ _TALL_TABLE = Grid(
 )
 _EXPLANATION = (
     "The network squeezes each row into a code, clusters the codes, and rebuilds the row. A loss measures "
-    "the error, and λ is the weight of the clustering loss."
+    "the error. Rebuilding does the work: the clustering loss, weighted by λ, only tightens the clusters."
 )
 
 
