@@ -1,4 +1,4 @@
-"""ERCAN beside spectral clustering: quality on labelled sets, large moons, the dense formulas, and stopping.
+"""ERCAN and the cut search beside spectral clustering: labelled sets, large moons, dense formulas, stopping.
 
 Usage: python -m benchmarks.ercan [DATA_FOLDER]
 Times are CPU seconds, which other work on the machine disturbs less than the clock.
@@ -17,29 +17,28 @@ from sklearn.cluster import HDBSCAN, KMeans, SpectralClustering
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms import ERCAN, DeterministicAnnealing, ercan_sensitivity
+from algorithms import ERCAN, CutSearch, DeterministicAnnealing, ercan_sensitivity
 from tests.dense_ercan import dense_ercan
 
 from .cluttered import cluttered
 from .common import BatterySet, battery, in_fresh_process, print_table, timed
 
 METHODS: dict[str, Callable[[int], Any]] = {
-    "ERCAN": lambda k: ERCAN(k, random_state=0),
+    "ERCAN, best K": lambda k: ERCAN(k, n_neighbors="best", random_state=0),
     "ERCAN, K = 10": lambda k: ERCAN(k, n_neighbors=10, random_state=0),
+    "Cut search": lambda k: CutSearch(k, random_state=0),
     "Spectral": lambda k: SpectralClustering(k, affinity="nearest_neighbors", random_state=0),
     "k-means": lambda k: KMeans(k, n_init=10, random_state=0),
     "HDBSCAN": lambda k: HDBSCAN(min_cluster_size=15, copy=True),
 }
 STOPPABLE: dict[str, Callable[..., Any]] = {
-    "ERCAN": ERCAN(8, random_state=0).fit,
+    "Cut search": CutSearch(8, random_state=0).fit,
+    "ERCAN, best K": ERCAN(8, n_neighbors="best", random_state=0).fit,
     "ERCAN, K = 10": ERCAN(8, n_neighbors=10, random_state=0).fit,
     "Sensitivity map": partial(ercan_sensitivity, n_clusters=8, random_state=0),
     "Annealing": DeterministicAnnealing(8, random_state=0).fit,
 }
-HELD_OUT = frozenset(
-    ["2d-4c-no9", "3MC", "aml28", "cluto-t4-8k", "cure-t1-2000n-2D", "dartboard1", "donut3",
-     "elliptical_10_2", "pmf", "smile2", "st900"]
-)  # fmt: skip
+OURS = ("ERCAN, best K", "Cut search")
 FRESH_SEEDS = (100, 101)
 LARGEST_FOR_SPECTRAL = 100_000
 
@@ -64,20 +63,20 @@ def quality(title: str, cases: Iterable[BatterySet]) -> list[str]:
         seconds.append(times)
         ours = models[0]
         converged += ours.converged_
-        start = "cut" if ours.started_from_cut_ else "paper"
-        rows.append([case.name, case.k, ours.n_neighbors_, start, *(f"{ari:.3f}" for ari in scores[-1])])
-    print_table([title, "c", "Chosen K", "Start", *METHODS], rows)
+        rows.append([case.name, case.k, ours.n_neighbors_, *(f"{ari:.3f}" for ari in scores[-1])])
+    print_table([title, "c", "Best K", *METHODS], rows)
     total = dict(zip(METHODS, np.sum(seconds, axis=0), strict=True))
     means = [f"{mean:.3f}" for mean in np.mean(scores, axis=0)]
-    return [title, str(len(rows)), *means, str(converged), f"{total['ERCAN'] / total['Spectral']:.1f}"]
+    ratios = [f"{total[name] / total['Spectral']:.1f}" for name in OURS]
+    return [title, str(len(rows)), *means, str(converged), *ratios]
 
 
 def collections(data_folder: Path | None) -> Iterator[tuple[str, list[BatterySet]]]:
     if data_folder is not None:
-        shapes = list(battery(data_folder, "shapes"))
-        yield "Shapes, held out", [case for case in shapes if case.name in HELD_OUT]
-        yield "Shapes, used in development", [case for case in shapes if case.name not in HELD_OUT]
-        yield "Battery, used in development", [case for case in battery(data_folder) if case.X.shape[1] <= 3]
+        yield "Shapes", list(battery(data_folder, "shapes"))
+        flat = sorted((case for case in battery(data_folder) if case.X.shape[1] <= 3), key=lambda it: it.name)
+        yield "Battery, used to design best K", flat[::2]
+        yield "Battery, held out from that", flat[1::2]
     yield "Generated, fresh seeds", [case for seed in FRESH_SEEDS for case in cluttered(seed)]
 
 
@@ -97,12 +96,11 @@ def fit_moons(method: str, size: int) -> tuple[float, float]:
 
 
 def moons_row(size: int) -> list[str]:
-    (ari, seconds), peak = in_fresh_process(fit_moons, "ERCAN", size)
-    ours = [f"{size:,}", f"{ari:.3f}", f"{seconds:.2f}", f"{peak:.0f}"]
-    if size > LARGEST_FOR_SPECTRAL:
-        return [*ours, "not run", "", ""]
-    (their_ari, their_seconds), _ = in_fresh_process(fit_moons, "Spectral", size)
-    return [*ours, f"{their_ari:.3f}", f"{their_seconds:.2f}", f"{seconds / their_seconds:.2f}"]
+    row = [f"{size:,}"]
+    for method in (*OURS, "Spectral")[: 2 if size > LARGEST_FOR_SPECTRAL else 3]:
+        (ari, seconds), peak = in_fresh_process(fit_moons, method, size)
+        row.append(f"{ari:.3f}, {seconds:.2f} s, {peak:.0f} MB")
+    return row
 
 
 def dense_row(n_neighbors: int) -> list[object]:
@@ -117,11 +115,12 @@ def dense_row(n_neighbors: int) -> list[object]:
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else None
     summary = [quality(title, cases) for title, cases in collections(folder)]
-    print_table(["Mean ARI", "Sets", *METHODS, "Converged", "Time over spectral's"], summary)
+    times = [f"{name}: time over spectral's" for name in OURS]
+    print_table(["Mean ARI", "Sets", *METHODS, "Converged", *times], summary)
     print_table(["On 10,000 × 768", "Seconds", "Longest without progress"], map(longest_silence, STOPPABLE))
     print_table(
-        ["Moons", "ERCAN ARI", "Seconds", "Peak MB", "Spectral ARI", "Spectral seconds", "Time ratio"],
-        map(moons_row, (2000, 10_000, 30_000, 100_000, 1_000_000)),
+        ["Moons: ARI, time, peak memory", *OURS, "Spectral"],
+        map(moons_row, (2000, 10_000, 100_000, 1_000_000)),
     )
     print_table(
         ["K, on 2,000 moons", "Steps", "Sparse seconds", "Dense seconds", "Times faster", "Same partition"],

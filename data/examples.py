@@ -90,6 +90,12 @@ def _spirals(size: int, noise: float, random: RandomState) -> pd.DataFrame:
     return _scatter(arm, groups, 0.05 * noise, random)
 
 
+def _scattered(size: int, noise: float, random: RandomState) -> pd.DataFrame:
+    groups = _groups(size, 3)
+    centres, reach = np.array([(2.5, 2), (7, 4), (5, 3)]), np.array([[0.4 * noise] * 2] * 2 + [[5, 3]])
+    return _plane(centres[groups] + reach[groups] * random.uniform(-1, 1, (size, 2)), groups)
+
+
 def _uniform(size: int, noise: float, random: RandomState) -> pd.DataFrame:
     return _plane(random.uniform((0, 0), (10, 6), (size, 2)))
 
@@ -128,6 +134,7 @@ EXAMPLES = {
     "moons": Example("Moons", "Two arcs that no straight line separates.", _moons, 2, 400),
     "rings": Example("Rings", "One ring inside another.", _rings, 2, 450),
     "spirals": Example("Spirals", "Three arms wound together.", _spirals, 3, 600),
+    "scattered": Example("Scattered", "Two dense patches amid scattered points.", _scattered, 3, 450),
     "uniform": Example("Uniform", "No clusters at all. What do the methods say?", _uniform, 3, 500),
     "six": Example("Six points", "A worked example to follow by hand.", _typed(SIX_POINTS), 3),
     "twenty": Example("Twenty points", "The homework example.", _typed(TWENTY_POINTS), 3),

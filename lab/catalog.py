@@ -5,7 +5,7 @@ and not in `ui` because a link must be checked without the app.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import ascii_letters, digits
 from typing import Any
 
@@ -14,6 +14,7 @@ from sklearn.cluster import HDBSCAN, SpectralClustering
 from algorithms import (
     ERCAN,
     TELL,
+    CutSearch,
     DeterministicAnnealing,
     SteppedAgglomerative,
     SteppedDBSCAN,
@@ -135,6 +136,8 @@ _CHOOSE_K = Entry(
 MAX_MOVES = 60
 ERCAN_VIEW = Setting("ercan_view", one_of(run="Run", why="Why", map="Stability"))
 NEIGHBOURS = Setting("neighbours", Number(0, 0, 100))
+CUT_DECIDES = Setting("cut_decides", Switch(True))
+"""Whether 0 neighbours means "auto", as in links that do not say. Fresh visits and lessons have "best"."""
 ETA = Setting("eta", Number(1.0, 1e-6, 1e6))
 MANUAL = Setting("manual", Switch(False))
 MOVES = Setting("moves", Text(MAX_MOVES, "DH"), about_data=True)
@@ -144,14 +147,24 @@ _ERCAN = Entry(
     "Links each point to its neighbours, then thins the links until the graph falls into the wanted number "
     "of pieces.",
     full_name="Entropy Regularization for Clustering with Adaptive Neighbours",
-    fails="It finds pieces even in data without groups, and has no thin place to cut where groups overlap.",
+    fails="Scattered points lead it astray, and it finds pieces even in data without groups.",
     paper="Wang, Ma, Nie and Li, Entropy regularization for unsupervised clustering with adaptive "
     "neighbors (2022)",
     page=Page("ercan", "ERCAN: a graph falls apart", view=ERCAN_VIEW),
-    settings=(NEIGHBOURS, ETA, MANUAL, MOVES),
+    settings=(NEIGHBOURS, CUT_DECIDES, ETA, MANUAL, MOVES),
     estimator=ERCAN,
+    arguments=lambda k, seed, rows: {**_k_and_seed(k, seed, rows), "n_neighbors": "best"},
     clusterer="ercan",
     tuning={"n_neighbors": NEIGHBOURS, "eta": ETA},
+)
+_ERCAN_AUTO = replace(_ERCAN, name="ERCAN (auto)", arguments=_k_and_seed)
+
+_CUT_SEARCH = Entry(
+    "cut",
+    "Cut search",
+    "Cuts the graph of near points where it is thinnest, even amid scatter. It is this app's own method.",
+    estimator=CutSearch,
+    clusterer=CutSearch(),
 )
 
 LINKAGE = Setting("linkage", one_of(ward="Ward", single="Single", complete="Complete", average="Average"))
@@ -315,6 +328,7 @@ CATALOG = (
     _SOFTMAX,
     _CHOOSE_K,
     _ERCAN,
+    _CUT_SEARCH,
     _HIERARCHY,
     _SINGLE,
     _DBSCAN,
@@ -329,3 +343,8 @@ CATALOG = (
 METHODS = {entry.key: entry for entry in CATALOG if entry.estimator}
 PAGED = {entry.page.name: (entry, entry.page) for entry in CATALOG if entry.page}
 """The entries that have a page, by its name."""
+
+
+def methods(cut_decides: bool) -> dict[str, Entry]:
+    """`METHODS`, with ERCAN as the setting of that name has it."""
+    return METHODS | {_ERCAN.key: _ERCAN_AUTO} if cut_decides else METHODS

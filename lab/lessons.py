@@ -3,11 +3,16 @@
 import tomllib
 from pathlib import Path
 
+from .catalog import CUT_DECIDES
 from .course import Course, Snapshot, Step
 from .links import from_record
 from .settings import LESSON
 
-_FILE = from_record(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")))
+_RECORD = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+# ERCAN's page shows the paper's method, from whichever step it is reached.
+for _state in (_RECORD, *(step["state"] for step in _RECORD["course"]["steps"])):
+    _state.setdefault("settings", {})[CUT_DECIDES.name] = False
+_FILE = from_record(_RECORD)
 
 OPENING = _FILE.alone()
 BUILT_IN = _FILE.course

@@ -8,7 +8,7 @@ from typing import Any
 from algorithms import UserError
 from data.checks import Choice, Number, Switch, Text
 
-from .catalog import CATALOG, METHODS, PAGED
+from .catalog import CATALOG, METHODS, PAGED, methods
 from .specs import MAX_K, MAX_SEED, ROW_NUMBER, Setting
 
 PAGES = tuple(PAGED)
@@ -20,7 +20,8 @@ TABLES = Setting("tables", Switch(False))
 PRESENTING = Setting("presenting", Switch(False))
 LESSON = Setting("lesson", Text(40, "abcdefghijklmnopqrstuvwxyz0123456789-"))
 CLUSTERER = Setting(
-    "clusterer", Choice({key: each.usual_name for key, each in METHODS.items() if each.clusterer})
+    "clusterer",
+    Choice({key: each.usual_name for key, each in methods(cut_decides=True).items() if each.clusterer}),
 )
 _METHOD = Choice({key: each.usual_name for key, each in METHODS.items()})
 COMPARE_A = Setting("compare_a", _METHOD.starting_at("kmeans"))

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from lab.catalog import CUT_DECIDES, methods
 from lab.settings import COMPARE_A, COMPARE_B
 from ui.jobs.comparison import standings
 from ui.panels import controls, player
@@ -23,9 +24,10 @@ with side:
         "Silhouette needs no truth, but favours round clusters. Times are processor seconds."
     )
 
-so_far = standings(lab.dataset, k, seed)
+compared = partial(standings, lab.dataset, methods(lab[CUT_DECIDES]), k, seed)
+so_far = compared()
 while so_far.pending and unattended.get():  # A saved course cannot wait for the rest.
-    so_far = standings(lab.dataset, k, seed, after=so_far)
+    so_far = compared(after=so_far)
 with picture:
     player.show(side_by_side, so_far, first, second)
 
@@ -40,5 +42,5 @@ def result(method: str, position: float | None) -> Result:
 if finished := [method for method, entry in so_far.found.items() if entry.labels is not None]:
     results.offer(*(partial(result, method) for method in sorted(finished, key=lambda each: each != first)))
 if so_far.pending and not lab.screen.dialog:
-    standings(lab.dataset, k, seed, after=so_far)
+    compared(after=so_far)
     st.rerun()

@@ -5,14 +5,15 @@ from typing import Any
 
 import streamlit as st
 
-from algorithms import ERCAN, ercan_sensitivity
-from lab.catalog import ERCAN_VIEW, ETA, MANUAL, MAX_MOVES, MOVES, NEIGHBOURS
+from algorithms import ERCAN, CutSearch, ercan_sensitivity
+from lab.catalog import CUT_DECIDES, ERCAN_VIEW, ETA, MANUAL, MAX_MOVES, MOVES, NEIGHBOURS
 from lab.settings import SEED
 from ui.jobs.work import fit
 from ui.panels import controls, player
 from ui.panels.shell import frame, results
 from ui.panels.text import notice, remark
 from ui.scene import ercan as scenes
+from ui.scene.ercan_doubt import doubt
 from ui.scene.fits import numbered
 from ui.scene.parts import short
 from ui.session.events import Event, item_at
@@ -23,13 +24,17 @@ picture, side = frame.layout()
 with side:
     view = controls.views(ERCAN_VIEW)
     c = controls.cluster_count("Clusters c (pieces of the graph)")
-    neighbours = controls.stops(
-        NEIGHBOURS,
+    auto = lab[CUT_DECIDES] and not lab[NEIGHBOURS]
+    chosen = "auto" if auto else "best"
+    controls.slider(
+        f"{NEIGHBOURS.name}{'' if auto else '_paper'}",
         "Neighbours",
         [*range(11), 12, 14, 15, 20, 25, 28, 30, 40, 50, 60, 80, 100],
-        "How many links each point keeps. A number runs the paper's algorithm: about 5 for thin curves, "
-        "20 for overlapping blobs. Auto also chooses the start, which copes with scattered points.",
-        "auto",
+        lab[NEIGHBOURS],
+        lambda count: lab.set(NEIGHBOURS.to(count), CUT_DECIDES.to(False)),
+        format_func=lambda count: str(count or chosen),
+        help="How many links each point keeps: about 5 for thin curves, 20 for overlapping blobs. "
+        "Best runs the paper's method with a few numbers, and picks one without the labels.",
     )
     etas = [1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1e6]
     eta = controls.stops(
@@ -48,12 +53,15 @@ moves = lab[MOVES] if manual else None
 fitted = fit(
     lab.dataset,
     ERCAN,
-    n_neighbors=neighbours or "auto",
+    n_neighbors=lab[NEIGHBOURS] or chosen,
     eta=eta,
     moves=moves,
     **settings,
 )
 model = fitted.value
+searched = None if auto or manual else fit(lab.dataset, CutSearch, **settings)
+doubted = bool(searched and doubt(model, searched.value))
+name = "ERCAN (auto: the cut search)" if auto and not manual else "ERCAN"
 
 
 def move(event: Event) -> None:
@@ -71,16 +79,23 @@ options: dict[str, Any] = {"run": fitted.key, "start": len(model.history_) if ma
 
 with side:
     if not manual:
-        notice(model.message_, "success" if model.converged_ else "warning")
+        notice(model.message_, "success" if model.converged_ and not doubted else "warning")
+    if auto:
+        remark("Auto is not the paper's method: the cut search decides the clusters, whatever λ and η are.")
+        st.button("Run the paper's method", on_click=lab.set, args=(CUT_DECIDES.to(False),))
+    elif doubted:
+        st.button("Use the cut search", on_click=lab.set, args=(CUT_DECIDES.to(True), NEIGHBOURS.reset()))
     remark(f"The reward for even weights is γ = {short(model.gamma_, 8 if eta == 1 else 4)}.")
     if model.beyond_paper_:
         with st.expander("Where this run goes beyond the paper", type="compact"):
             remark(*model.beyond_paper_)
     controls.lesson_button("See λ doubled and halved", "halving")
+    if not (auto or doubted):
+        controls.lesson_button("See where it fails", "scatter")
 
 with picture:
     if view == "run":
-        player.show(scenes.play, fitted, **options)
+        player.show(scenes.play, fitted, searched, **options)
     elif view == "why":
         player.show(scenes.why_it_works, fitted, selected, **options)
     else:
@@ -105,8 +120,9 @@ with frame.details(), st.expander("The words and symbols"):
 | L | The Laplacian, a table made from S. It has one eigenvalue of zero for each component |
 | F | L's first c eigenvectors: new coordinates, in which well-linked points lie close together |
 | λ (lambda) | The penalty on an edge whose ends are far apart in F. A larger λ cuts more edges |
+| The cut search | Another method, this app's own, that looks for the thinnest place in the graph |
 | ARI | The adjusted Rand index: 1 if two clusterings are the same, about 0 if they are unrelated |
 """
     )
 
-results.offer(lambda _: numbered(f"ERCAN. {model.message_}", fitted, model.labels_))
+results.offer(lambda _: numbered(f"{name}. {model.message_}", fitted, model.labels_))

@@ -34,6 +34,7 @@ CLAIMS = {
     "rings": r"ARI -?0\.00",
     "rings-ercan": "ARI 1.000",
     "halving": "3 components.*5 components.*halve.*4 components",
+    "scatter": r"ARI 0\.[0-4]",
     "tree": r"\{0\} and \{1\} join.*3 clusters remain",
     "tree-moons": "2 clusters remain.*ARI 1.000",
     "density": "Done: 3 clusters.*ARI 1.000",

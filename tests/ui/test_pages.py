@@ -38,6 +38,7 @@ VIEWS = [
     ("mixture", {"covariance": "tied", "mixture_start": "rows", "tables": True}),
     ("choose_k", {"form": "kernel", "clusterer": "spectral"}),
     ("ercan", {"ercan_view": "why", "neighbours": 3, "eta": 1e-6, "manual": True, "moves": "DH"}),
+    ("ercan", {"cut_decides": False}),
 ]
 QUICK = {"tries": 5, "k_max": 5}
 RANDOM = np.random.default_rng(0)

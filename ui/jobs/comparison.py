@@ -2,6 +2,7 @@
 
 import time
 import warnings
+from collections.abc import Mapping
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -79,23 +80,25 @@ def _entry(name: str, future: Future[Standing]) -> Standing:
     return Standing(name, trouble=str(error)) if isinstance(error, UserError) else future.result()
 
 
-def standings(dataset: Dataset, k: int, seed: int, after: Standings | None = None) -> Standings:
+def standings(
+    dataset: Dataset, methods: Mapping[str, catalog.Entry], k: int, seed: int, after: Standings | None = None
+) -> Standings:
     """How far the methods are in a moment or, `after` earlier standings, once another has ended."""
     key = digest("compare", dataset.key, k, seed)
     tasks = [
         Task(
-            digest(key, name),
+            digest(key, method.usual_name),
             f"Running {method.name}",
             partial(run_method, method, dataset.prepared.X, k, seed),
         )
-        for name, method in catalog.METHODS.items()
+        for method in methods.values()
     ]
     futures = gather(tasks, len(tasks) - after.pending + 1) if after else gather(tasks, len(tasks), 0.25)
     pending = sum(not future.done() for future in futures)
     entries = {
         name: _entry(method.usual_name, future)
-        for (name, method), future in zip(catalog.METHODS.items(), futures, strict=True)
+        for (name, method), future in zip(methods.items(), futures, strict=True)
     }
     return Standings(
-        digest(key, [(each.seconds, each.trouble) for each in entries.values()]), entries, pending
+        digest(key, [(each.name, each.seconds, each.trouble) for each in entries.values()]), entries, pending
     )

@@ -1,10 +1,13 @@
 """ERCAN's views: the run, why it works, and where its answer is stable."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from algorithms import ERCAN, Sensitivity
+from algorithms import ERCAN, CutSearch, Sensitivity
 from data.view import View, principal_axes
 
+from .ercan_doubt import doubt, search_picture
 from .ercan_graph import Array, Graph, graph_picture, graphs_of
 from .fits import Fit
 from .marks import Bars, Image, Labels, Line, Points, Rings, Rules
@@ -13,6 +16,8 @@ from .stage import Action, Grid, Plot, Scene
 from .wire import Track
 
 MATRIX_SIDE = 120
+_MOST_MARKED = 14
+_WITH_SEARCH = Grid(["main search", "lam count"], "1fr 1fr", "minmax(0, 2fr) minmax(0, 1fr)")
 _EDGES = (
     "λ is the penalty on edges between loosely linked groups. Dashed red edges were just cut, and thin plain "
     "ones added."
@@ -31,6 +36,8 @@ def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
         pairs(steps, [step.n_components for step in history]),
     )
     marks = ["", *np.where(np.diff(lams[:, 1]) > 0, "×2", "÷2").tolist()]
+    if len(marks) > _MOST_MARKED:  # They would overlap, so only the turns keep theirs.
+        marks = [mark * (mark != before) for before, mark in pairwise(["", *marks])]
     so_far = Track([[mark * (step < frame) for step, mark in enumerate(marks)] for frame in range(frames)])
     upto, step_axis = (
         Track(np.minimum(range(frames), len(history)).tolist()),
@@ -44,7 +51,7 @@ def _progress_charts(model: ERCAN, frames: int) -> list[Plot]:
             axis([lams[:, 1].min() / 1.5, 2 * lams[:, 1].max()], log=True),
             [
                 Line(lams, dots=True, upto=upto),
-                Labels(lams, so_far, rise=13, size=11.5 if len(history) < 18 else 8),
+                Labels(lams, so_far, rise=13),
             ],
             seek=np.arange(frames),
         ),
@@ -63,11 +70,15 @@ def _manual(model: ERCAN) -> list[Action]:
     return [] if model.moves is None else [Action("D", "Double λ"), Action("H", "Halve λ")]
 
 
-def play(view: View, fitted: Fit[ERCAN]) -> Scene:
+def play(view: View, fitted: Fit[ERCAN], searched: Fit[CutSearch] | None = None) -> Scene:
+    """Where the cut search disagrees with the run, its clusters stand beside it."""
     model = fitted.value
-    picture, captions, note = graph_picture(view, model, graphs_of(model), _EDGES)
-    panels = [picture, *_progress_charts(model, len(captions))]
-    return Scene(captions, panels, beside("lam", "count"), note=note, actions=_manual(model))
+    reason = doubt(model, searched.value) if searched else ""
+    picture, captions, note = graph_picture(view, model, graphs_of(model), reason or _EDGES)
+    panels, grid = [picture, *_progress_charts(model, len(captions))], beside("lam", "count")
+    if searched and reason:
+        panels, grid = [*panels, search_picture(view, model, searched.value)], _WITH_SEARCH
+    return Scene(captions, panels, grid, note=note, actions=_manual(model))
 
 
 def _block_matrix(graphs: list[Graph]) -> Plot:
@@ -102,7 +113,7 @@ def _embedding(model: ERCAN, graphs: list[Graph], rows: Array) -> Plot:
     x, y = (axis(values, margin=0.1, hidden=True) for values in np.concatenate(places).T)
     labels = Track([graph.labels for graph in graphs])
     dots = Points(Track([places[0], *places], glides=True), labels=labels, radius=3, rows=rows)
-    title = "F, held at the cut" if model.started_from_cut_ else "Each point's place in F"
+    title = "F, set by the cut search" if model.started_from_cut_ else "Each point's place in F"
     return Plot("embedding", title, x, y, [dots], equal=not flat)
 
 
@@ -176,7 +187,7 @@ def stability_map(view: View, fitted: Fit[ERCAN], survey: Fit[Sensitivity]) -> S
     )
     picture = plane(
         view,
-        "Auto's own start, which is in no cell"
+        "The cut search's clusters, in no cell"
         if model.started_from_cut_
         else f"η = {short(model.eta)}, {model.n_neighbors_} neighbours",
         points(view, model.labels_[view.drawn]),

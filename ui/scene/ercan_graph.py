@@ -20,6 +20,7 @@ from .wire import Track
 
 Array = NDArray[Any]
 MOST_EDGES = 12_000
+_STEERED = "Not the paper's method: the cut search found these clusters, and the run is steered to them."
 _MOVES = {"double": "double λ", "halve": "halve λ", "stop": "stop"}
 
 
@@ -62,7 +63,9 @@ def _repaired(model: ERCAN) -> bool:
 
 def _captions(view: View, model: ERCAN, graphs: list[Graph], changes: list[tuple[Array, Array]]) -> list[str]:
     c, pieces = model.n_clusters, len(np.unique(graphs[0].labels))
-    start = "Auto has picked the cut." if model.started_from_cut_ else "Press play or →."
+    start = (
+        "The cut search has already picked the clusters." if model.started_from_cut_ else "Press play or →."
+    )
     captions = [
         f"Before ERCAN: joining each point to its {model.n_neighbors_} nearest gives "
         f"{counted(pieces, 'separate piece')}, or {'component' if pieces == 1 else 'components'}. "
@@ -79,7 +82,7 @@ def _captions(view: View, model: ERCAN, graphs: list[Graph], changes: list[tuple
             f"{len(added):,}, leaving {counted(count, 'component')}: {gap}, {then}."
         )
     if _repaired(model):
-        captions.append(f"Beyond the paper: the cheapest cut still gives {counted(c, 'cluster')}.")
+        captions.append(f"Beyond the paper: the cut search still gives {counted(c, 'cluster')}.")
     elif len(model.graph_rows_) < len(view.prepared.X):
         captions.append(
             f"Beyond the paper: all {len(view.prepared.X):,} rows take their labels from the graph's nodes."
@@ -134,7 +137,7 @@ def graph_picture(
     note = view_note(
         view,
         explanation if model.converged_ or model.moves is not None else model.message_,
-        "Beyond the paper: this run is steered to the cheapest cut found." if model.started_from_cut_ else "",
+        _STEERED if model.started_from_cut_ else "",
         f"Each node's nearest {nearest} edges are drawn." if nearest < model.n_neighbors_ else "",
         f"The graph has {g:,} nodes." if g < len(view.prepared.X) else "",
     )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from algorithms import Recommendation, SteppedKMeans, recommend_k
 from data.packing import labels_from_text
-from lab.catalog import K_MAX, METHODS, SEGMENT_LABELS, SEGMENTS_BY
+from lab.catalog import CUT_DECIDES, K_MAX, NEIGHBOURS, SEGMENT_LABELS, SEGMENTS_BY, Entry, methods
 from lab.settings import SEED, K
 from segments import Partition
 from segments.partition import BEST_OF_TEN, WIDER_K_MAX, is_cut_short, kmeans, suggested
@@ -59,13 +59,18 @@ def present(lab: Lab) -> tuple[Partition, Result]:
     return partition, result
 
 
+def _method(lab: Lab) -> Entry | None:
+    return methods(lab[CUT_DECIDES] and not lab[NEIGHBOURS]).get(lab[SEGMENTS_BY])
+
+
 def _origin(lab: Lab) -> str:
-    return METHODS[lab[SEGMENTS_BY]].name if lab[SEGMENTS_BY] in METHODS else "another page"
+    entry = _method(lab)
+    return entry.name if entry else "another page"
 
 
 def _clusterer(lab: Lab, k: int) -> Any:
     """The method with its page's settings, to refit on resampled rows."""
-    entry = METHODS.get(lab[SEGMENTS_BY])
+    entry = _method(lab)
     if entry is None or entry.estimator is None:
         return None
     rows = len(lab.dataset.prepared.X)
