@@ -9,7 +9,7 @@ import numpy as np
 from ..decisions import MOST_NAMED, Decision
 from ..recipe import LARGEST, Floats, Rule
 from ..scaling import fit_words
-from ..wording import counted, listed, named, quoted, shown
+from ..wording import listed, named, quoted, shown
 from .columns import hardly_varies
 from .shapes import deviation, log_knee, peakedness, usual_ends, usual_step
 from .units import is_plane, on_one_scale
@@ -19,6 +19,8 @@ CURVES = {"line": "As typed", "bounded": "Far values drawn in", "log": "Log scal
 _FENCE, _WIDE_FENCE = 4.0, 12.0
 """In deviations of the bulk. The sparse edge of a drawing is part of its shape, so it gets the wider."""
 _JUDGED_VALUES = 20_000
+_SPARSE = 0.8
+"""The share of zeros."""
 _NOTICED = 0.8
 """A weight is told of below this."""
 
@@ -61,13 +63,10 @@ def fit_automatically(
     decisions = list(_curve_decisions([each for each in columns if each.rule.column not in curves]))
     if in_one_unit:
         shared = tuple(each.rule.column for each in in_one_unit)
-        which = named(shared) if len(shared) <= 3 else counted(len(shared), "column")
-        sentence = f"{which} seem to be in one unit, so they keep their proportions."
+        which = named(shared) if len(shared) <= 3 else f"{len(shared):,} columns"
+        sentence = f"{which} seem to be in one unit, so they are not stretched one by one."
         decisions.append(Decision("one unit", shared, sentence, "Scale each alone", {"scaling": "z-score"}))
-        usual = fmean(each.rule.scale for each in in_one_unit)
-        for each in in_one_unit:
-            raw = replace(each.rule, offsets=(0.0,), scale=1.0)
-            fitted[raw.column] = raw if len(shared) <= 3 else replace(each.rule, scale=usual)
+        fitted |= {rule.column: rule for rule in _scaled_together(in_one_unit)}
     elif columns:
         weights = weigh(
             np.column_stack(
@@ -115,6 +114,16 @@ def _shape(rule: Rule, ordered: Floats, curve: str | None, fence: float) -> _Col
         curved = next(rule.encode(ordered))
     rule = replace(rule, offsets=(float(curved.mean()),), scale=deviation(curved))
     return _Column(rule, ordered, bulk, has_far_group)
+
+
+def _scaled_together(columns: Sequence[_Column]) -> list[Rule]:
+    rules = [each.rule for each in columns]
+    if len(rules) <= 3:
+        return [replace(rule, offsets=(0.0,), scale=1.0) for rule in rules]
+    usual = fmean(rule.scale for rule in rules)
+    # Among counts of words or purchases the commonest would decide alone, so these go halfway to z-scores.
+    own = 0.5 * (fmean(np.mean(each.ordered == 0) for each in columns) > _SPARSE)
+    return [replace(rule, scale=rule.scale**own * usual ** (1 - own)) for rule in rules]
 
 
 def _curve_decisions(columns: Sequence[_Column]) -> Iterator[Decision]:

@@ -56,13 +56,14 @@ def weigh(sample: Floats, peaks: Floats, steps: Floats) -> Weights:
         -np.expm1(-peaks / 0.03), np.minimum(2 * ((shared - monotone**2) * telling).max(axis=1), 1)
     )
     borrowed = (monotone * (shared > 0) * own).max(axis=1)
-    top = own.max()
-    evidence = np.max([own, borrowed, 0.7 * top * np.sqrt((shared * telling).max(axis=1))], axis=0)
+    top, dependence = own.max(), (shared * telling).max(axis=1)
+    evidence = np.max([own, borrowed, 0.7 * top * np.sqrt(dependence)], axis=0)
     earned = np.interp(evidence / (top or 1), [_LEAST, 0.45, 0.7], [_LEAST, 0.45, 1])
     # A column loses weight only as far as the best is clearly ahead. Few rows can hold groups unseen.
-    trust = np.interp(top - evidence, [0.25, 0.55], [0, 1]) * np.interp(
-        len(sample), [_FEWEST_ROWS, 100], [0, 1]
-    )
+    trust = np.interp(top - evidence, [0.25, 0.55], [0, 1])
+    trust *= np.interp(len(sample), [_FEWEST_ROWS, 100], [0, 1])
+    # A flag that goes with another column marks something.
+    by_steps += (1 - by_steps) * np.minimum(dependence / 0.1, 1)
     return Weights(1 - trust * (1 - earned), by_steps, repeats)
 
 
