@@ -97,3 +97,15 @@ class Many(Generic[Value]):
         if not isinstance(value, list | tuple) or len(value) > self.most:
             raise _refuse(name, f"a list of at most {self.most} items")
         return tuple(self.item.check(f"Each of {name}", item) for item in value)
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: Spec[Any]
+    second: Spec[Any]
+    default: tuple[Any, ...] = ()
+
+    def check(self, name: str, value: Any) -> tuple[Any, ...]:
+        if not isinstance(value, list | tuple) or len(value) != 2:
+            raise _refuse(name, "a pair")
+        return self.first.check(name, value[0]), self.second.check(name, value[1])

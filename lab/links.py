@@ -16,10 +16,12 @@ import numpy as np
 
 from algorithms import UserError
 from data import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MISSING_RULES, SCALINGS, ReadOptions
+from data.automatic.fitting import CURVES
 from data.categories import MAX_LEVELS
-from data.checks import Choice, Many, Number, Switch, Text
+from data.checks import Choice, Many, Number, Pair, Switch, Text
 from data.dataset import Preparation
 from data.examples import EXAMPLES
+from data.preparing import MOST_WEIGHT
 from data.sources import Drawing, ExampleSource, Source, Upload
 from data.summarising.stored import StoredBy
 
@@ -28,7 +30,7 @@ from .course import MAX_STEPS, MOMENTS, TITLE, WORDS, Course, Snapshot, Step
 from .settings import LESSON, PAGES, SEED, changed, complete
 from .specs import COORDINATE, POSITION
 
-VERSION = 2
+VERSION = 3
 MAX_LINK = 8000
 """Characters in a whole address; proxies commonly refuse more."""
 MAX_LINK_UNPACKED = 1_000_000
@@ -274,6 +276,8 @@ def _preparation(record: Any) -> Preparation:
         "categories": Many(_NAME, MAX_COLUMNS),
         "orders": Many(Many(_NAME, MAX_LEVELS + 1), MAX_COLUMNS),
         "row_names": _NAME,
+        "weights": Many(Pair(_NAME, Number(1.0, 0, MOST_WEIGHT)), MAX_COLUMNS),
+        "curves": Many(Pair(_NAME, _one_of(CURVES)), MAX_COLUMNS),
         "by": StoredBy(),
         "leave_out": Many(_NAME, MAX_ROWS),
     }

@@ -13,7 +13,7 @@ from ..decisions import MOST_NAMED, Decision
 from ..durations import duration_unit
 from ..recipe import Floats
 from ..table import Table
-from ..wording import named, quoted
+from ..wording import named
 
 WEIGHT, PERIOD = "sampling weight", "year or period"
 _SURE_WEIGHT = re.compile(
@@ -144,8 +144,7 @@ def column_decisions(
         reasons = "; ".join(f"{named(names, MOST_NAMED // 2)} ({reason})" for reason, names in unused.items())
         columns = tuple(name for names in unused.values() for name in names)
         numbers = [name for name in columns if infos[name].numeric and infos[name].left_out != CONSTANT]
-        label = f"Cluster {quoted(numbers[0], 20) if len(numbers) == 1 else 'the numbers'} too"
-        undo = (label, {"columns": [*chosen, *numbers]}) if numbers else ()
+        undo = ("Cluster the numbers too", {"columns": [*chosen, *numbers]}) if numbers else ()
         yield Decision("left out", columns, f"Not clustered: {reasons}.", *undo)
     if words := tuple(name for name, info in infos.items() if not info.numeric and info.left_out is None):
         sentence = f"The table has few numbers, so its words are clustered: {named(words, MOST_NAMED)}."

@@ -21,6 +21,16 @@ _LEFT = 'style="text-align:left"'
 def overview(
     summary: Summary, names: Sequence[str], judgement: Judgement, warnings: Sequence[str] = ()
 ) -> str:
+    told = "".join(f"<li>{inert(sentence)}</li>" for sentence in warnings)
+    # The classes keep a notebook from reading dollar signs in a name as LaTeX.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{headline(summary)}.</b> {verdict(judgement)}</p>'
+        f"{outcome_section(summary, names)}{means_table(summary, names, judgement)}"
+        f"{told and f'<ul>{told}</ul>'}</div>"
+    )
+
+
+def means_table(summary: Summary, names: Sequence[str], judgement: Judgement) -> str:
     measures = summary.telling()[:_COLUMNS]
     headers = "".join(f"<th>{inert(spoken(measure.name, 24))}</th>" for measure in measures)
     rows = []
@@ -37,14 +47,10 @@ def overview(
         )
     n_rows = summary.sizes.sum() + summary.n_noise
     overall = "".join(f"<td>{inert(measure.cell(None))}</td>" for measure in measures)
-    told = "".join(f"<li>{inert(sentence)}</li>" for sentence in warnings)
-    # The classes keep a notebook from reading dollar signs in a name as LaTeX.
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{headline(summary)}.</b> {verdict(judgement)}</p>'
-        f"{outcome_section(summary, names)}"
         f"<table><thead><tr><th {_LEFT}>Segment</th><th>Rows</th><th>Stability</th>{headers}</tr></thead>"
         f"<tbody>{''.join(rows)}<tr><td {_LEFT}>All rows</td><td>{n_rows:,}</td>"
-        f"<td></td>{overall}</tr></tbody></table>{told and f'<ul>{told}</ul>'}</div>"
+        f"<td></td>{overall}</tr></tbody></table>"
     )
 
 

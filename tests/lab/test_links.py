@@ -90,7 +90,7 @@ def test_no_truncation_or_edit_goes_unnoticed():
 @pytest.mark.parametrize(
     ("token", "message"),
     [
-        ("3" + to_token(Snapshot())[1:], "newer Cluster Lab"),
+        ("4" + to_token(Snapshot())[1:], "newer Cluster Lab"),
         ("1." + "A" * 9000, "longer than the limit"),
         (token_of({"page": "kmeans"}, bytes(5_000_000)), "unpacks to more than"),
         (token_of("[" * 100_000), "altered"),
@@ -126,7 +126,7 @@ def test_bad_saved_files_name_the_cause():
     for bad, message in (
         (content[:-3], "incomplete"),
         (b"x,y\n1,2", "incomplete"),
-        (content.replace(b"2\n", b"7\n", 1), "newer"),
+        (content.replace(b"3\n", b"7\n", 1), "newer"),
     ):
         with pytest.raises(ValueError, match=message):
             from_file(bad)

@@ -1,6 +1,6 @@
 """Widgets that show and change the visitor's state. The state is the truth; a widget only mirrors it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -101,18 +101,19 @@ def choice(
     return lab[setting]
 
 
-def views(setting: Setting[str], **options: Any) -> str:
-    """A row of buttons that switches what the page shows."""
-    labels = _options(setting)
+def views(setting: Setting[str], only: Container[str] | None = None, **options: Any) -> str:
+    """A row of buttons that switches what the page shows, among all the setting's options or `only` some."""
+    labels = {key: label for key, label in _options(setting).items() if only is None or key in only}
+    view = current()[setting] if current()[setting] in labels else setting.spec.default
     st.segmented_control(
         "View",
         list(labels),
         format_func=labels.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **{"width": "stretch", **mirroring(setting), **options},
+        **{"width": "stretch", **mirroring(setting, view), **options},
     )
-    return current()[setting]
+    return view
 
 
 def switch(setting: Setting[bool], label: str, help: str | None = None) -> bool:

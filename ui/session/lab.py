@@ -14,6 +14,7 @@ from lab.links import FILE_MARK, FILE_SUFFIX, from_file
 from lab.names import name_in, the_names
 from lab.settings import PRESENTING, K
 from lab.specs import Change, Setting
+from segments.outputs import saving
 from ui.jobs.scheduler import log
 from ui.jobs.work import Watcher
 
@@ -21,7 +22,7 @@ from .connection import Connection, new_id
 from .history import History
 from .loading import dataset_of, distinct_rows, still_applying, table_of
 from .screen import Screen
-from .state import File, State
+from .state import SAVED_SEGMENTS, File, State
 
 Value = TypeVar("Value")
 Tone = Literal["info", "success", "warning", "error"]
@@ -110,6 +111,9 @@ class Lab:
     def use_file(self, content: bytes, name: str) -> None:
         if content.startswith(FILE_MARK) or name.endswith(FILE_SUFFIX):
             self.restore(lambda: from_file(content))
+        elif saving.FORMAT.encode() in content[:200]:
+            self.change(self.state.attaching(SAVED_SEGMENTS, Upload(content, name)))
+            self.go("segments")
         else:
             self.use_table(Upload(content, name))
 

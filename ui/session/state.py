@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from data.dataset import Preparation
+from data.dataset import FOR_UPLOADS, Preparation
 from data.examples import EXAMPLES
 from data.keys import digest
 from data.sources import Drawing, ExampleSource, Source, Upload
@@ -26,6 +26,9 @@ _OF_ONE_TABLE: tuple[Setting[Any], ...] = (
     *PAGED["choose_k"][0].settings,
     *_OF_SEGMENTS,
 )
+
+SAVED_SEGMENTS = "saved_segments"
+"""The name under which a file of saved segments is attached."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +121,7 @@ class State(Snapshot):
 
     def given(self, upload: Upload) -> Self:
         """With a table just brought. Unless it is the last one again, no number chosen for another stays."""
-        state = self.using(upload, Preparation()).having(DATA_VIEW.to("upload"))
+        state = self.using(upload, FOR_UPLOADS).having(DATA_VIEW.to("upload"))
         if self.file and self.file.upload.content == upload.content:
             return state
         return replace(state.having(*(each.reset() for each in _OF_ONE_TABLE)), attached={})

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from data import ColumnInfo, Prepared, ReadOptions, Table
+from data.automatic.gaps import open_doubts
 from data.categories import can_be_category
 from data.columns import CODED, column_doubts
 from data.dataset import Preparation
@@ -96,7 +97,7 @@ def show(lab: Lab, upload: Upload, table: Table, with_rows: bool = True) -> None
         _doubt(
             sentence, {label: {"options": ways} for label, ways in table.remedies.get(sentence, {}).items()}
         )
-        for sentence in table.warnings
+        for sentence in (open_doubts(table, prepared.recipe) if prepared else table.warnings)
     ]
     for sentence, names in settled_here(lab).items() if prepared else ():
         info = infos[names[0]]

@@ -8,6 +8,7 @@ import streamlit as st
 from data import MISSING_RULES, SCALINGS, ColumnInfo
 from data.categories import can_be_category
 from data.columns import CODED
+from data.decisions import AUTO
 from data.keys import digest
 from data.rating_scales import usual_order
 from data.recipe import Rule, words_of
@@ -18,6 +19,7 @@ from ui.session.loading import columns_of
 
 from ..controls import bound
 from ..text import notice, remark
+from .overrides import column_overrides
 
 _OFFERS = {"log": "Use log scaling", "robust": "Use robust scaling"}
 
@@ -28,8 +30,10 @@ def advice(lab: Lab, besides: Container[str] = ()) -> None:
     for warning in prepared.warnings:
         if warning not in besides:
             notice(warning, "warning")
-    if prepared.n_skipped > len(lab.dataset.table.left_out_rows):
-        st.button("Fill in the gaps", on_click=partial(lab.prepare_with, missing="impute"), size="small")
+    if lab.dataset.preparation.missing == "skip" and prepared.n_skipped > len(
+        lab.dataset.table.left_out_rows
+    ):
+        st.button("Fill in the gaps", on_click=partial(lab.prepare_with, missing=AUTO), size="small")
     if offer := prepared.offer:
         notice(offer.reason)
         st.button(
@@ -97,6 +101,7 @@ def preparation(lab: Lab, with_advice: bool = True) -> None:
             placeholder="PCA",
             **bound("view", view, lambda names: lab.prepare_with(view=tuple(names))),
         )
+    column_overrides(lab)
     codes = [name for name in prepared.chosen if infos[name].numeric and name in categorical]
     words = [
         rule for rule in prepared.recipe.rules if len(rule.levels) > 2 and not infos[rule.column].numeric

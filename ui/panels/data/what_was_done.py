@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from data import Table
+from data.automatic.gaps import open_doubts
 from data.dataset import Dataset
 from data.decisions import Decision, Kind
 from data.sources import Upload
@@ -38,7 +39,7 @@ _SLIGHT = {"keep_rows", "header", "header_rows", "encoding"}
 def doubts(lab: Lab) -> None:
     dataset = lab.dataset
     with st.container(key="doubts", gap="xsmall"):
-        for place, warning in enumerate(dataset.as_read.warnings):
+        for place, warning in enumerate(open_doubts(dataset.as_read, dataset.prepared.recipe)):
             if _could_change_answer(warning, dataset):
                 doubt(f"reading_{place}", warning, _remedies(lab, warning))
         row_doubts(lab)
