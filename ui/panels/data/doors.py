@@ -31,9 +31,10 @@ def doors(lab: Lab) -> None:
 def _tables_at_hand(lab: Lab) -> None:
     file = lab.state.file
     if file is None or file.upload.name in [each.name for each in TABLES]:
-        st.html('<p class="cl-remark">or try</p>', width="content")
+        row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
+        row.html('<p class="cl-remark">or try</p>', width="content")
         for table in TABLES:
-            st.button(table.title, size="small", help=table.about, on_click=_try, args=(lab, table))
+            row.button(table.title, size="small", help=table.about, on_click=_try, args=(lab, table))
     elif file is not lab.state.shelved_file:
         st.button("See its segments", type="primary", size="small", on_click=lab.go, args=("segments",))
 

@@ -41,7 +41,13 @@ def _repeat(lab: Lab) -> Repeat | None:
 
 def _names(lab: Lab) -> tuple[str, ...]:
     names = lab.dataset.prepared.row_names
-    return () if names is None or names.nunique() > _MOST_NAMES else words_of(names)[1]
+    return () if names is None or len(names) > _MOST_NAMES else words_of(names)[1]
+
+
+def suspected_groups(lab: Lab) -> list[str]:
+    """Once the visitor has picked names, the rest are meant to stay."""
+    groups = [] if lab.dataset.preparation.leave_out else likely_groups(_names(lab))
+    return groups if len(groups) > 1 else []
 
 
 def row_doubts(lab: Lab) -> None:
@@ -53,7 +59,7 @@ def row_doubts(lab: Lab) -> None:
             repeat.sentence,
             {"Make one row for each": partial(summarise_by, lab, By(repeat.column))},
         )
-    elif not dataset.preparation.leave_out and len(groups := likely_groups(_names(lab))) > 1:
+    elif groups := suspected_groups(lab):
         doubt(
             "groups",
             f"{len(groups)} rows sound like totals or groups of the others: {named(groups[::-1])}.",

@@ -5,9 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from data import Table
 from data.automatic.gaps import open_doubts
-from data.dataset import Dataset
 from data.decisions import Decision, Kind
 from data.sources import Upload
 from data.summarising import Summarised
@@ -18,7 +16,7 @@ from ui.session.state import File
 
 from ..text import doubt, notice, remark
 from . import correcting, preparing
-from .rows import row_controls, row_doubts
+from .rows import row_controls, row_doubts, suspected_groups
 
 _LINES: dict[Kind, str] = {
     "left out": "Set aside {}",
@@ -40,25 +38,22 @@ def doubts(lab: Lab) -> None:
     dataset = lab.dataset
     with st.container(key="doubts", gap="xsmall"):
         for place, warning in enumerate(open_doubts(dataset.as_read, dataset.prepared.recipe)):
-            if _could_change_answer(warning, dataset):
+            if _could_change_answer(lab, warning):
                 doubt(f"reading_{place}", warning, _remedies(lab, warning))
         row_doubts(lab)
         preparing.advice(lab)
 
 
-def _could_change_answer(warning: str, dataset: Dataset) -> bool:
-    table = dataset.as_read
+def _could_change_answer(lab: Lab, warning: str) -> bool:
+    table = lab.dataset.as_read
     changes = list(table.remedies.get(warning, {}).values())
     if changes and all(_SLIGHT & change.keys() for change in changes):
         return False
     if strays := [count for name, count in table.strays.items() if quoted(name) in warning]:
         return sum(strays) > len(table.frame) / 20
-    dropped = {line for change in changes for line in change.get("drop_rows", ())}
-    return not dropped or not dropped <= _lines_left_out(dataset.table)
-
-
-def _lines_left_out(table: Table) -> set[int]:
-    return set(table.lines[list(table.left_out_rows)].tolist()) if len(table.lines) else set()
+    # A row that may be a total is in no doubt if it is left out by name, or another doubt offers that.
+    named_rows = (*lab.dataset.preparation.leave_out, *suspected_groups(lab))
+    return not any(quoted(name) in warning for name in named_rows)
 
 
 def _remedies(lab: Lab, warning: str) -> dict[str, Callable[[], None]]:
@@ -83,17 +78,14 @@ def _lines(lab: Lab) -> Iterator[tuple[str, str, Callable[[], None]]]:
     dataset = lab.dataset
     table, prepared, n_warnings = dataset.table, dataset.prepared, len(dataset.as_read.warnings)
     if isinstance(dataset.source, Upload):
-        yield (
-            "file",
-            "Read the file" + f", with {counted(n_warnings, 'remark')}" * bool(n_warnings),
-            partial(_reading, lab),
-        )
-    if prepared.n_skipped:
-        rows = f"Left out {prepared.n_skipped:,} of {counted(len(table.frame), 'row')}"
-    elif isinstance(table, Summarised):
-        rows = f"Made {counted(len(table.frame), 'row')} of {len(table.log.frame):,} lines"
+        remarks = f", with {counted(n_warnings, 'remark')}" * bool(n_warnings)
+        yield "file", f"Read the file{remarks}", partial(_reading, lab)
+    rows = counted(len(table.frame), "row")
+    if isinstance(table, Summarised):
+        rows = f"Made {rows} from {len(table.log.frame):,} lines"
+        rows += f", and left out {prepared.n_skipped:,}" * bool(prepared.n_skipped)
     else:
-        rows = f"Used all {counted(len(table.frame), 'row')}"
+        rows = f"Left out {prepared.n_skipped:,} of {rows}" if prepared.n_skipped else f"Used all {rows}"
     yield "rows", rows, partial(row_controls, lab)
     columns = f"Clustered {len(prepared.chosen):,} of {counted(table.frame.shape[1], 'column')}"
     yield "columns", columns, partial(preparing.preparation, lab, with_advice=False)
@@ -112,7 +104,7 @@ def _decided(lab: Lab, decision: Decision) -> None:
 def _reading(lab: Lab) -> None:
     table = lab.dataset.as_read
     for place, warning in enumerate(table.warnings):
-        if _could_change_answer(warning, lab.dataset):
+        if _could_change_answer(lab, warning):
             notice(warning, "warning")
         else:
             doubt(f"reading_{place}", warning, _remedies(lab, warning))
