@@ -168,9 +168,7 @@ def _candidates(options: Sequence[_Option], wording: _Wording) -> Iterator[Name]
         traits = [each.trait for each in chosen]
         text = opening(wording.of(traits))
         n_words, n_rivals = len(text.split()), len(frozenset.intersection(*(each.rivals for each in chosen)))
-        if (n_words <= MOST_WORDS or len(chosen) == 1) and len({trait.column for trait in traits}) == len(
-            traits
-        ):
+        if len(traits) == 1 or (n_words <= MOST_WORDS and traits[0].column != traits[1].column):
             cost = (
                 _COSTS["rival"] * math.log2(1 + n_rivals) * len(chosen)
                 + _COSTS["silence"] * max(strongest - max(trait.strength for trait in traits) - NOTABLE, 0)

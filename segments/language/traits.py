@@ -12,6 +12,8 @@ from .text import cut
 
 NOTABLE, ALIKE = 0.5, 0.25
 """In standard deviations: a difference worth a word, and one too small to change the word."""
+_FAR_OUT = 0.15
+"""Far from the mean, this part of the distance is too small as well."""
 NEARLY_ALL = 0.9
 _TIGHT, _WIDE = 0.8, 1.2
 """A segment's standard deviation, as a part of that of all rows."""
@@ -98,7 +100,10 @@ def _trait(measure: Measure, cluster: int, apart: Floats) -> Trait | None:
         np.nanmax(places, axis=1) - places[:, cluster],
         places[:, cluster] - np.nanmin(places, axis=1),
     )
-    if strength >= NOTABLE and (above if contrast > 0 else below).max() <= ALIKE:
+    alike = np.maximum(
+        ALIKE, _FAR_OUT * np.abs(places[:, cluster] - [measure.overall / measure.deviation, 0])
+    )
+    if strength >= NOTABLE and ((above if contrast > 0 else below) <= alike).all():
         return Trait(measure, strength, "high" if contrast > 0 else "low")
     if abs(contrast) >= NOTABLE:
         return Trait(measure, strength / 2, "above-average" if contrast > 0 else "below-average")

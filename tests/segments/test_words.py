@@ -67,8 +67,8 @@ def test_every_claim_of_a_name_holds(seed):
                 assert {
                     "highest": mean == means.max(),
                     "lowest": mean == means.min(),
-                    "high": mean > overall and mean >= means.max() - near,
-                    "low": mean < overall and mean <= means.min() + near,
+                    "high": mean > overall and mean >= means.max() - max(near, 0.15 * (mean - overall)),
+                    "low": mean < overall and mean <= means.min() + max(near, 0.15 * (overall - mean)),
                     "above-average": mean > overall,
                     "below-average": mean < overall,
                     "mid": means.min() < mean < means.max() or abs(mean - overall) < 2 * near,
@@ -120,7 +120,7 @@ def test_a_name_keeps_a_far_stronger_trait_that_another_segment_shares():
     kind = np.repeat([0, 1, 2, 3], [20, 20, 200, 200])
     means = np.array([[4.7, 24], [4.5, 36], [1, 20], [1, 40]])[kind]
     frame = pd.DataFrame(
-        np.random.RandomState(0).normal(means, [0.5, 1]), columns=["customer service calls", "day charge"]
+        np.random.RandomState(0).normal(means, [0.1, 1]), columns=["customer service calls", "day charge"]
     )
     assert described(frame, kind).names[:2] == [
         "Many calls, below-average day charge",
