@@ -44,6 +44,7 @@ def of_the_data() -> None:
 
     with taking:
         stem = f"{file_stem(found)}-segments"
+        download_button("Slides (PowerPoint)", f"{stem}.pptx", found.slides, type="primary", width="stretch")
         with st.container(horizontal=True, gap="xsmall"):
             for label, name, make in (
                 ("Report", f"{stem}.html", found.report),
