@@ -13,7 +13,7 @@ from .categories import likely_row_names
 from .columns import describe_columns
 from .recipe import word_key, words_of
 from .table import Table
-from .wording import named
+from .wording import named, quoted
 
 AnyTable = TypeVar("AnyTable", bound=Table)
 BY_NAME = "left out by name"
@@ -41,7 +41,17 @@ def without_names(table: AnyTable, names: Sequence[str], row_names: str | None =
             f"No row is called {named(unknown)} in {named([str(row_names)])}. Check the spelling."
         )
     rows = np.flatnonzero(np.isin(codes, [places[word_key(name)] for name in names]))
-    return replace(table, left_out_rows={**dict.fromkeys(rows.tolist(), BY_NAME), **table.left_out_rows})
+    return replace(
+        table,
+        left_out_rows={**dict.fromkeys(rows.tolist(), BY_NAME), **table.left_out_rows},
+        warnings=tuple(each for each in table.warnings if not is_only_about(each, names)),
+    )
+
+
+def is_only_about(warning: str, names: Collection[str]) -> bool:
+    """Whether all that a warning quotes are these rows' names, so that leaving them out settles it."""
+    mentioned = set(re.findall("“.*?”", warning))
+    return bool(mentioned) and mentioned <= set(map(quoted, names))
 
 
 def likely_groups(names: Collection[str]) -> list[str]:

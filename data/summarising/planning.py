@@ -23,6 +23,7 @@ _JUDGED_LINES = 5000
 _MOST_SHARES = 12
 _FEW_NUMBERS = 3
 """With no more number columns than this, a dated log has an amount, and a table by year needs its trends."""
+_RECENCY, _TENURE = "Recency (days)", "Tenure (days)"
 _EXTRA, _CHANCE = "an extra measure", "differs only by chance"
 Planned = tuple[Measure, str | None]
 """A measure, and why it is not clustered by default."""
@@ -71,7 +72,14 @@ def one_row_each(table: Table | pd.DataFrame, by: str | By) -> Summarised:
         known[name] = reason
     summary = Plan(by, (*measures, *carried), refunds).apply(log)
     same = {each.name: CONSTANT for each in measures if not np.ptp(summary.frame[each.name].fillna(0))}
-    return replace(summary, known_columns=known | same)
+    return replace(summary, known_columns=known | _cohort(summary.frame) | same)
+
+
+def _cohort(summary: pd.DataFrame) -> dict[str, str]:
+    """Where all began within weeks, scaling would blow those up into "new" and "long-standing"."""
+    if {_RECENCY, _TENURE} <= set(summary) and summary[_TENURE].std() < summary[_RECENCY].std() / 4:
+        return {_TENURE: "much the same for all"}
+    return {}
 
 
 def _some_ids(frame: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -131,14 +139,14 @@ def _refunds(frame: pd.DataFrame, words: list[str]) -> tuple[str, ...]:
 
 def _of_log(by: By, numbers: list[str]) -> Iterator[Planned]:
     if by.date:
-        yield Measure("Recency (days)", "recency"), None
+        yield Measure(_RECENCY, "recency"), None
     yield Measure("Frequency", "frequency"), None
     if by.amount:
         value = "value" if by.quantity else re.sub(r"(?i)^total[ _]*(?=.)", "", by.amount)
         yield Measure(f"Total {value}", "value"), None
         yield Measure(f"Mean {value}", "order value"), None
     if by.date:
-        yield Measure("Tenure (days)", "tenure"), None
+        yield Measure(_TENURE, "tenure"), None
     for name in numbers:
         yield Measure(f"Total {name}", "total", name), _EXTRA
         yield Measure(f"{name} a line", "mean", name), _EXTRA

@@ -10,6 +10,8 @@ from ..measures.series import Series
 from .text import opening
 from .traits import ALIKE
 
+_STEEP = 10
+"""Times."""
 _LEVELS = {
     1: ("",),
     2: ("low", "high"),
@@ -29,7 +31,7 @@ def series_names(series: Series) -> list[str]:
     names = list(map(name, _level_words(series), courses))
     counts = Counter(names)
     return [
-        name(f"about {_shown(np.median(line), 2)}", course) if counts[each] > 1 else each
+        opening(f"{course}, usually {_shown(np.median(line), 2)}") if counts[each] > 1 else each
         for each, line, course in zip(names, series.means, courses, strict=True)
     ]
 
@@ -79,7 +81,8 @@ def _course(series: Series, line: Floats) -> str:
     if middle < min(start, end) - least:
         return f"dip in {series.periods[line.argmin()]}"
     if abs(end - start) > least:
-        return "rising" if end > start else "falling"
+        is_steep = 0 < _STEEP * min(start, end) < max(start, end) and abs(end - start) > 4 * least
+        return ("rising" if end > start else "falling") + " steeply" * bool(is_steep)
     return "uneven" if line.std() > max(deviation, np.abs(line).mean()) / 2 else "steady"
 
 

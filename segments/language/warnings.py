@@ -2,7 +2,7 @@
 
 from data import Prepared, Table
 from data.automatic.gaps import open_doubts
-from data.summarising import repeating_id
+from data.summarising import Summarised, repeating_id
 
 
 def warnings_of(table: Table, prepared: Prepared, for_python: bool = True) -> list[str]:
@@ -13,6 +13,7 @@ def warnings_of(table: Table, prepared: Prepared, for_python: bool = True) -> li
             if repeat
             else []
         ),
+        *((*table.log.warnings, table.notes[0]) if isinstance(table, Summarised) else ()),
         *open_doubts(table, prepared.recipe),
         *prepared.warnings,
         *(decision.sentence for decision in prepared.decisions),

@@ -189,6 +189,17 @@ def test_rows_are_left_out_by_name_and_groups_are_suggested():
 def test_a_warning_quotes_the_name_of_its_row():
     table = read_table(b"town,x,y\nUlm,1,2\nGap,oops,3\nRye,4,1\nAyr,2,2\nEly,7,3\nHof,3,9\n", "towns.csv")
     assert "row 1 (line 3) “Gap”" in table.warnings[0]
+    table = read_table(b"town,x\nUlm,1\nTotal,50\nRye,4\nAyr,2\nEly,7\n", "towns.csv")
+    assert "“Total”" in table.warnings[0]
+    assert not without_names(table, ["Total"], "town").warnings
+
+
+def test_tenure_is_not_clustered_where_all_began_together():
+    log = random_log()
+    assert "Tenure (days)" in prepare(one_row_each(log, "CustomerID")).chosen
+    log.loc[~log.CustomerID.duplicated(), "InvoiceDate"] = pd.to_datetime("2022-12-31")
+    log.loc[0, "InvoiceDate"] = pd.to_datetime("2022-12-20")
+    assert "Tenure (days)" not in prepare(one_row_each(log, "CustomerID")).chosen
 
 
 def test_an_amount_may_be_text_or_a_fee_that_never_changes():

@@ -37,6 +37,7 @@ def test_each_line_has_its_customers_segment_and_members_are_customers(found):
     log, members = purchases(), found.members()
     assert found.labels.index.equals(log.index)
     assert len(members) == 60
+    assert "count from 2023-12" in found.warnings[0]
     assert list(found.labels) == list(members.set_index("Customer").cluster[log.Customer])
     assert adjusted_rand_score(log.Customer.str[1:].astype(int) % 2, found.labels) == 1
 

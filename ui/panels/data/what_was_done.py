@@ -7,6 +7,7 @@ import streamlit as st
 
 from data.automatic.gaps import open_doubts
 from data.decisions import Decision, Kind
+from data.leaving_out import is_only_about
 from data.sources import Upload
 from data.summarising import Summarised
 from data.wording import counted, quoted
@@ -51,9 +52,7 @@ def _could_change_answer(lab: Lab, warning: str) -> bool:
         return False
     if strays := [count for name, count in table.strays.items() if quoted(name) in warning]:
         return sum(strays) > len(table.frame) / 20
-    # A row that may be a total is in no doubt if it is left out by name, or another doubt offers that.
-    named_rows = (*lab.dataset.preparation.leave_out, *suspected_groups(lab))
-    return not any(quoted(name) in warning for name in named_rows)
+    return not is_only_about(warning, (*lab.dataset.preparation.leave_out, *suspected_groups(lab)))
 
 
 def _remedies(lab: Lab, warning: str) -> dict[str, Callable[[], None]]:
