@@ -278,6 +278,9 @@ def _preparation(record: Any) -> Preparation:
         "row_names": _NAME,
         "weights": Many(Pair(_NAME, Number(1.0, 0, MOST_WEIGHT)), MAX_COLUMNS),
         "curves": Many(Pair(_NAME, _one_of(CURVES)), MAX_COLUMNS),
+        "outcome": _NAME,
+        "guided": Switch(True),
+        "ignoring": Many(_NAME, MAX_COLUMNS),
         "by": StoredBy(),
         "leave_out": Many(_NAME, MAX_ROWS),
     }

@@ -83,7 +83,7 @@ class Comparison:
         """The IDs that changed segment, with where `then` and where `now`. None without IDs."""
         return frames.moves_frame(self._moves, self.names, only_movers=True) if self._moves else None
 
-    @property
+    @cached_property
     def everyone(self) -> pd.DataFrame | None:
         """As `moves`, with those who stayed, are new or are gone."""
         return frames.moves_frame(self._moves, self.names, only_movers=False) if self._moves else None

@@ -84,7 +84,8 @@ def outcome_method(outcomes: Outcomes) -> str:
         return f"The segments were found without {column}, and are only ranked by it, on {rows}."
     return (
         f"The segments were guided by {column}, which is not clustered: half of the rows picked and weighed "
-        f"the columns, and the figures come from the other {rows}. They show no cause."
+        f"the columns, and the figures come from the other {rows}. "
+        "They hold whether or not the segments are natural groups, and they show no cause."
     )
 
 

@@ -70,7 +70,7 @@ def ranking(summary: Summary, names: Sequence[str], noun: str = "rows", dark: bo
         rows.append(
             f'<tr><td style="text-align:left;border-left:6px solid {ink}">'
             f"<b>{cluster} · {inert(names[cluster])}</b></td>"
-            f"<td><b>{shown(outcomes, mean)}</b> <small>({interval(outcomes, cluster)})</small></td>"
+            f"<td><b>{shown(outcomes, mean)}</b> ({interval(outcomes, cluster)})</td>"
             f'<td style="width:20%;min-width:5em">'
             f'<div style="position:relative;height:20px">{drawn}</div></td>'
             f"<td>{lift if outcomes.differs[cluster] else 'within chance'}</td>"

@@ -8,6 +8,7 @@ from data import ColumnInfo, Table, describe_columns
 from data.categories import can_be_category, unplaced
 from data.dataset import AUTOMATIC, FOR_UPLOADS, Dataset, Preparation, open_dataset, shaped
 from data.keys import digest
+from data.outcome import can_be_outcome
 from data.reading.footprint import bytes_to_read
 from data.sources import Source, Upload
 from lab.specs import MAX_K
@@ -89,5 +90,9 @@ def still_applying(preparation: Preparation, source: Source, table: Table) -> Pr
         ),
         weights=tuple(pair for pair in preparation.weights if pair[0] in infos),
         curves=tuple(pair for pair in preparation.curves if pair[0] in infos),
+        outcome=preparation.outcome
+        if preparation.outcome in infos and can_be_outcome(frame[preparation.outcome])
+        else None,
+        ignoring=tuple(name for name in preparation.ignoring if name in infos),
         row_names=preparation.row_names if preparation.row_names in (None, *infos) else AUTOMATIC,
     )

@@ -29,6 +29,7 @@ _LINES: dict[Kind, str] = {
     "log": "Put {} on a log scale",
     "bounded": "Drew in far values of {}",
     "repeats": "Counted repeated columns once",
+    "outcome": "Let the outcome weigh {}",
     "damped": "Gave less weight to {}",
 }
 _SLIGHT = {"keep_rows", "header", "header_rows", "encoding"}

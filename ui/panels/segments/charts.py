@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from html import escape, unescape
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -15,6 +15,9 @@ from ui.session.lab import new_id
 
 from .. import components
 from ..text import remark
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 def worked_out(found: FoundSegments, doing: str, work: Callable[[Progress], object]) -> None:
@@ -38,10 +41,13 @@ def chart(
     height: int = 460,
     bare: bool = False,
 ) -> None:
+    draw(found.figure(kind, columns), kind, file_stem(found), height, bare)
+
+
+def draw(figure: "Figure", kind: str, stem: str, height: int, bare: bool = False) -> None:
     """A `bare` chart leaves its title and legend to the page; its files have them all the same."""
     from segments.outputs.figures.style import SLIDE, on_page
 
-    figure = found.figure(kind, columns)
     shown = on_page(figure, dark=st.context.theme.type == "dark", legend=not bare)
     title, note = (
         unescape(text or "") for text in (figure.layout.title.text, figure.layout.title.subtitle.text)
@@ -63,7 +69,7 @@ def chart(
                     suffix.upper(), key=f"{suffix}_{kind}", icon=":material/download:", size="small"
                 ):
                     options = {**SLIDE, "format": suffix, "scale": 2 if suffix == "png" else 1}
-                    options["filename"] = f"{file_stem(found)}-{kind}"
+                    options["filename"] = f"{stem}-{kind}"
                     components.mount(
                         "slide", {"id": new_id(), "figure": figure.to_json(), "options": options}
                     )

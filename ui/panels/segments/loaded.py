@@ -18,8 +18,10 @@ from ui.session.state import SAVED_SEGMENTS
 from .. import controls
 from ..downloads import download_button
 from ..text import doubt, remark
+from .changes import changes
 from .charts import chart, file_stem, rows_height
 from .new_rows import new_rows, read_saved
+from .outcome import ranked
 
 
 def loaded_segments(lab: Lab) -> Segments | None:
@@ -58,6 +60,7 @@ def show(lab: Lab, segments: Segments, picture: DeltaGenerator, side: DeltaGener
 
 
 def _who_they_are(lab: Lab, segments: Segments) -> None:
+    ranked(segments)
     st.html(
         f'<div class="cl-means">{means_table(segments.summary, segments.names, segments.judgement())}</div>'
     )
@@ -70,4 +73,4 @@ def _differences(lab: Lab, segments: Segments) -> None:
     chart(segments, "profiles", height=rows_height(segments))
 
 
-_VIEWS = {"overview": _who_they_are, "differences": _differences, "new": new_rows}
+_VIEWS = {"overview": _who_they_are, "differences": _differences, "new": new_rows, "changes": changes}
