@@ -143,7 +143,7 @@ export class Player {
     }
     this.bare?.element.remove();
     this.bare = bareData(scene);
-    if (this.bare) this.stage.append(this.bare.element);
+    if (this.bare) this.stage.prepend(this.bare.element);
     this.transport.fit();
     this.note.textContent = `${this.emit ? scene.invitation : ""} ${scene.note}`.trim();
     const actions = this.emit ? scene.actions : [];
