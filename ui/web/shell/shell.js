@@ -6,7 +6,7 @@ import { button, make } from "../dom.js";
 import { isReturn } from "./kept.js";
 import { takeStrayDrops } from "./dropping.js";
 import { outbox } from "./outbox.js";
-import { closeDrawer } from "./streamlit.js";
+import { closeDrawer, lightenRuns } from "./streamlit.js";
 import * as vault from "./vault.js";
 
 /** Where Ctrl+Z belongs to the text that is being typed. */
@@ -20,6 +20,7 @@ function begin(emit) {
   new Clicks(/** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]")));
   vault.watchForFiles();
   takeStrayDrops();
+  lightenRuns();
   vault.prune().catch(() => {});
   // In a frame that is the whole page, as on Community Cloud, the keys should work without a click.
   if (parent !== window && !new URLSearchParams(location.search).has("embed")) window.focus();

@@ -22,6 +22,8 @@ const TEST_IDS = {
   dialog: "stDialog",
 };
 
+const SLOW_MILLISECONDS = 300;
+
 /** A selector for each part. */
 export const PARTS = Object.fromEntries(Object.entries(TEST_IDS).map(([name, id]) => [name, `[data-testid="${id}"]`]));
 
@@ -44,6 +46,31 @@ export function isDisconnected() {
 export function watchConnection(onChange) {
   const app = find(":--app");
   if (app) new MutationObserver(onChange).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
+export function isRunning() {
+  return (find(":--app")?.dataset.testScriptState ?? "notRunning") !== "notRunning";
+}
+
+/** @param {() => void} onChange told as a run begins or ends */
+export function watchRuns(onChange) {
+  const app = find(":--app");
+  if (app) new MutationObserver(onChange).observe(app, { attributeFilter: ["data-test-script-state"] });
+}
+
+/** Spare the browser two things that Streamlit does at every run, and that nobody sees in a quick one. */
+export function lightenRuns() {
+  // It starts a fade on each element, which gives each a layer to paint. app.css holds that back until now.
+  let timer = 0;
+  watchRuns(() => {
+    clearTimeout(timer);
+    if (isRunning()) timer = setTimeout(() => document.body.classList.add("cl-slow"), SLOW_MILLISECONDS);
+    else document.body.classList.toggle("cl-slow", false);
+  });
+  // It reports to the page around its frame. With none, it hears itself, and checks each message's origin at length.
+  if (parent !== window) return;
+  const post = postMessage;
+  window.postMessage = (message, ...rest) => message?.stCommVersion || Reflect.apply(post, window, [message, ...rest]);
 }
 
 /** Streamlit's dialog about an outage would block the pad and the player, which need no server. */
