@@ -11,10 +11,14 @@ from .choosing_k import (
     Criterion,
     Persistence,
     Recommendation,
+    Suggestion,
+    Trust,
     cluster_stability,
     default_bandwidth,
+    grade_partition,
     persistence,
     recommend_k,
+    suggest_partition,
 )
 from .cut_search import CutSearch, CutStep
 from .dbscan import DBSCANStep, SteppedDBSCAN
@@ -52,12 +56,15 @@ __all__ = [
     "SteppedDBSCAN",
     "SteppedGaussianMixture",
     "SteppedKMeans",
+    "Suggestion",
+    "Trust",
     "UserError",
     "cluster_stability",
     "count_distinct",
     "default_bandwidth",
     "ercan_sensitivity",
     "first_row_order",
+    "grade_partition",
     "guided_clusters",
     "kmeans_layer",
     "layer_scores",
@@ -69,6 +76,7 @@ __all__ = [
     "renumber",
     "soft_membership",
     "squared_distances",
+    "suggest_partition",
     "tau_range",
     "train_layer",
 ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.random import RandomState
 from scipy.sparse import csc_array
 from scipy.spatial import KDTree
 from sklearn.neighbors import NearestNeighbors
@@ -28,21 +27,6 @@ def normalised(X: Floats) -> tuple[Floats, Floats, float]:
     check_magnitude(np.array(unit), "The data's spread")
     Z /= unit
     return Z, origin, unit
-
-
-def unrounded(Z: Floats, random: RandomState) -> tuple[Floats, int]:
-    """Z with each coarsely rounded column spread evenly over its step, and how many columns that was.
-
-    The empty space between the values of a count or a rating is no evidence of clusters.
-    """
-    # Two or three values are categories. Alone they divide the data; among many columns they are a scale.
-    spread, count, fewest = Z.copy(), 0, 3 if Z.shape[1] <= 3 else 1
-    for column in spread.T:
-        steps = np.diff(np.unique(column))
-        if fewest <= len(steps) < 0.8 * len(Z) and np.mean(steps < 1.01 * steps.min()) >= 0.5:
-            column += steps.min() * random.uniform(-0.5, 0.5, len(Z))
-            count += 1
-    return spread, count
 
 
 def leading_axes(Z: Floats, count: int) -> Floats:

@@ -165,3 +165,44 @@ def clustered(seed: int) -> Iterator[BatterySet]:
     hooks = [[(x, 0, x + 1, 6), (x + 1, 0, x + 3, 1), (x + 3, 0, x + 4, 4)] for x in (0, 4.6, 9.2)]
     bars = [draw.boxes(100, (x + 1.6, 1.6, x + 2.4, 6)) for x in (0, 4.6, 9.2)]
     yield draw.labelled("hooks and bars in clutter", [draw.boxes(100, *hook) for hook in hooks] + bars, 0.1)
+
+
+def _whole_numbers(n: int, random: RandomState) -> Points:
+    draws = (
+        lambda: random.poisson(random.uniform(0.5, 6), n),
+        lambda: random.choice(5, n, p=random.dirichlet([3] * 5)) + 1,
+        lambda: random.rand(n) < random.uniform(0.1, 0.6),
+        lambda: random.randint(0, random.choice([3, 10, 100]), n),
+    )
+    return draws[random.randint(len(draws))]().astype(float)
+
+
+def _skewed(n: int, random: RandomState) -> Points:
+    draws = (
+        lambda: random.lognormal(3, random.uniform(0.5, 1.5), n),
+        lambda: random.exponential(size=n),
+        lambda: (random.rand(n) < random.uniform(0.2, 0.8)) * random.lognormal(4, 1, n).round(),
+    )
+    return draws[random.randint(len(draws))]()
+
+
+def _continuous(n: int, random: RandomState) -> Points:
+    return random.uniform(0, 50, n) if random.rand() < 0.5 else random.normal(100, 15, n)
+
+
+COLUMN_KINDS = {
+    "continuous": (_continuous,),
+    "skewed": (_skewed,),
+    "whole numbers": (_whole_numbers,),
+    "mixed": (_continuous, _skewed, _whole_numbers),
+}
+
+
+def table_without_groups(kind: str, n: int, random: RandomState) -> Points:
+    """1 to 12 columns of one of `COLUMN_KINDS`. In a third of the tables they rise and fall together."""
+    makers, m = COLUMN_KINDS[kind], int(random.choice([1, 2, 2, 3, 3, 5, 8, 12]))
+    table = np.column_stack([makers[place % len(makers)](n, random) for place in range(max(m, len(makers)))])
+    if random.rand() < 1 / 3:
+        shared = random.uniform(0.5, 1.5) * random.randn(n, 1) + random.randn(*table.shape)
+        table = np.take_along_axis(np.sort(table, axis=0), shared.argsort(axis=0).argsort(axis=0), axis=0)
+    return table

@@ -306,6 +306,9 @@ SEGMENTS_BY = Setting("segments_by", Text(40))
 """The key of the method that made them. With no labels kept, any but k-means stands for the suggestion."""
 SEGMENT_LABELS = Setting("segment_labels", Text(1_500_000, f"{ascii_letters}{digits}+/="), about_data=True)
 """A partition taken from another page, as `labels_to_text` gives it."""
+SEGMENT_COUNTS = Setting("segment_counts", Many(Number(2, 2, MAX_K), 2), about_data=True)
+"""How many segments to suggest, or the least and the most. With none, the rule chooses."""
+MIN_PERCENT = Setting("min_percent", Number(0, 0, 50), about_data=True)
 SEGMENT_NAMES = Setting("segment_names", Many(Text(500), MAX_K))
 """The entries of `lab/names.py`."""
 SEGMENTS_MAP = Setting(
@@ -318,7 +321,7 @@ _SEGMENTS = Entry(
     fails="Any cut can be described: the grade says whether the groups are real, or one cut among many.",
     paper="Hennig, Cluster-wise assessment of cluster stability (2007)",
     page=Page("segments", "Segments", view=SEGMENTS_VIEW),
-    settings=(SEGMENTS_BY, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_MAP),
+    settings=(SEGMENTS_BY, SEGMENT_LABELS, SEGMENT_COUNTS, MIN_PERCENT, SEGMENT_NAMES, SEGMENTS_MAP),
 )
 
 CATALOG = (

@@ -26,6 +26,10 @@ def name_in(entry: str) -> str:
     return entry.partition(" ")[2]
 
 
+def is_checksum(entry: str) -> bool:
+    return not _MARK.match(entry)
+
+
 def entry_for(name: str, rows: Ints, own: NDArray[np.bool_]) -> str:
     """`rows` are ascending places in the table, and `own` says which are the segment's."""
     sample = rows[own][sample_rows(int(own.sum()), _SKETCHED_ROWS)]

@@ -7,7 +7,7 @@ from segments.outputs.saving import SUFFIX
 from ui.panels import controls
 from ui.panels.data.what_was_done import doubts, what_was_done
 from ui.panels.downloads import download_button
-from ui.panels.segments import handover, loaded, naming, partition, views
+from ui.panels.segments import count, handover, loaded, naming, partition, views
 from ui.panels.segments.charts import file_stem, worked_out
 from ui.panels.segments.new_rows import new_rows
 from ui.panels.segments.watching import watch_button
@@ -35,7 +35,7 @@ def of_the_data() -> None:
         doubts(lab)
     with choosing:
         handover.passed_over(lab)
-        partition.count_control(lab)
+        count.count_control(lab)
         what_was_done(lab)
 
     chosen, result = partition.present(lab)

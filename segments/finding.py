@@ -8,7 +8,7 @@ from typing import Any
 
 from sklearn.base import clone
 
-from algorithms import UserError, guided_clusters, recommend_k, renumber
+from algorithms import UserError, guided_clusters, renumber, suggest_partition
 from data import (
     By,
     Prepared,
@@ -19,20 +19,9 @@ from data import (
     table_from_frame,
     without_names,
 )
-from data.recipe import Floats
 
 from .guided import guided_partition
-from .partition import (
-    K_MAX,
-    SEARCHED_ROWS,
-    WIDER_K_MAX,
-    Partition,
-    by_kmeans,
-    has_gaps,
-    is_cut_short,
-    recommendation,
-    suggested,
-)
+from .partition import Partition, suggested
 from .with_rows import FoundSegments
 from .without_rows import Rows, Segments, read_rows
 
@@ -40,10 +29,11 @@ from .without_rows import Rows, Segments, read_rows
 def segment(
     frame_or_path: Rows,
     columns: Sequence[Any] | None = None,
-    k: int | None = None,
+    k: int | tuple[int, int] | None = None,
     scaling: str | None = "auto",
     random_state: int | None = 0,
     *,
+    min_share: float = 0.0,
     missing: str = "auto",
     categories: Sequence[Any] = (),
     orders: Mapping[Any, Sequence[str]] | None = None,
@@ -64,9 +54,9 @@ def segment(
         A pandas frame, or the path of any file that the app reads.
     columns
         By default the number columns that look like measurements. A column of words counts as a category.
-    k
-        By default the number that `recommend_k` suggests, with its partition. A given k is cut by k-means,
-        unless a table of up to 10,000 rows has exactly k distinct groups, which may have any shape.
+    k, min_share
+        The number of segments, or the least and the most, and the least share of the rows in any. Within
+        those, `suggest_partition` chooses both k and the method.
     scaling, missing, categories, orders, weights, curves
         As in `data.prepare`. What "auto" decides is in the result's `warnings`; the last four overrule it.
     clusterer
@@ -111,31 +101,25 @@ def segment(
     )
     if index is not None and by is None:
         prepared = prepared.named_by(index)
-    if prepared.outcome and prepared.outcome.guides and clusterer is None:
-        labels = guided_clusters(prepared.X, prepared.outcome.guide, k, random_state=random_state)
-        return FoundSegments(
-            table, prepared, guided_partition(prepared.X, prepared.outcome.guide, labels), index
-        )
-    return FoundSegments(table, prepared, _partition(prepared.X, k, random_state, clusterer), index)
+    return FoundSegments(table, prepared, _partition(prepared, k, min_share, random_state, clusterer), index)
 
 
-def _partition(X: Floats, k: int | None, random_state: int | None, clusterer: Any) -> Partition:
+def _partition(
+    prepared: Prepared, k: int | tuple[int, int] | None, min_share: float, seed: int | None, clusterer: Any
+) -> Partition:
+    X, outcome = prepared.X, prepared.outcome
     if clusterer is not None:
-        if k is not None or not hasattr(clusterer, "fit_predict") or isinstance(clusterer, type):
+        if k is not None or min_share or not hasattr(clusterer, "fit_predict") or isinstance(clusterer, type):
             raise UserError(
-                "clusterer must be an estimator with fit_predict, such as KMeans(4), and k unset."
+                "clusterer must be an estimator with fit_predict, such as KMeans(4), and k unset, "
+                "as must min_share."
             )
         return Partition(
             renumber(clone(clusterer).fit_predict(X)), " ".join(repr(clusterer).split()), clusterer
         )
-    if k is None:
-        found = recommend_k(X, K_MAX, random_state=random_state)
-        return suggested(
-            recommend_k(X, WIDER_K_MAX, random_state=random_state) if is_cut_short(found) else found
-        )
-    partition = by_kmeans(X, k, random_state)
-    answer = recommendation(X, k, random_state) if len(X) <= SEARCHED_ROWS else None
-    return suggested(answer) if has_gaps(answer, k) else partition
+    if outcome and outcome.guides:
+        return guided_partition(X, outcome.guide, guided_clusters(X, outcome.guide, k, min_share, seed))
+    return suggested(suggest_partition(X, k, min_share=min_share, random_state=seed))
 
 
 def load(path: str | PathLike[str]) -> Segments:

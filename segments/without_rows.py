@@ -131,7 +131,7 @@ class Segments:
 
     @property
     def verdict(self) -> str:
-        return verdict(self.judgement())
+        return verdict(self.judgement(), self.names)
 
     def rename(self, names: Names) -> Self:
         """A copy with other names, given in order or by cluster. A blank brings back the proposed name."""

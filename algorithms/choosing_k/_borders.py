@@ -1,125 +1,128 @@
-"""The one test of whether a border between two groups is real: do the points thin out across it?
-
-Evidence is -log p, for the null hypothesis that the border is about as crowded as the emptier of its sides.
-"""
+"""How sure it is that the points thin out across the border between two groups."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import betainc
 
 from .._common import Floats, Ints
 from .._nearest import squared_norms
-from ._terrain import LINKS, Terrain
+from ._links import LINKS, LinkedPoints
+from ._sample import FEWEST
 
-SEARCHED = 8.0
-"""The evidence that a border needs, p = 1/3000, if it is the best of many that were tried."""
-
-_FEWEST = 6  # Points in a group.
+SURE = 8.0
+"""The evidence of a gap beyond doubt. As -log p it is 1/3000: a border is the best of very many."""
+_CHANCE_FALL = 1.7  # Standard errors by which the best crossing of a chance border lies below its sides.
 _SHALLOWEST = 0.85  # A border this crowded, against its sides, is none, however many points confirm the dip.
-_BEND = 2.0
 _NEAREST = 12  # Points a side in the closest view.
 _STRIPS = np.array([0, 0.02, 0.06, 0.15, 0.3])  # Shares of a side that the strip along the border may take.
-_PLAIN_DROP = 2.0  # Standard errors by which the best crossing of a chance border lies below its sides.
-_LEAST_DROP = 1.7
+
+Pair = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class _Border:
-    link: int
-    """The most crowded link across it."""
-    radius: float
-    """The least `Terrain.radius` at which it can be crossed."""
-    weight: float
-    """The links across it. One that is long, for the points at either end, counts for little."""
+class Borders:
+    """Those between the neighbouring groups of one partition, by pair, the lower label first."""
 
-    def __or__(self, other: "_Border") -> "_Border":
-        return _Border(min(self.link, other.link), min(self.radius, other.radius), self.weight + other.weight)
+    def __init__(self, linked: LinkedPoints, labels: Ints, strict: bool) -> None:
+        """Counts along a line also dip where a shape only narrows or turns. If `strict`, a dip therefore
+        counts only as far as the density itself falls too."""
+        self._linked, self._strict, count = linked, strict, int(labels.max()) + 1
+        self._groups = {j: np.flatnonzero(labels == j) for j in range(count)}
+        sides = labels[linked.links]
+        across = np.flatnonzero(sides[0] != sides[1])
+        low, high = np.sort(sides[:, across], axis=0)
+        by_pair = np.argsort(low * count + high, kind="stable")
+        pairs, starts = np.unique((low * count + high)[by_pair], return_index=True)
+        found = zip(pairs.tolist(), np.split(across[by_pair], starts)[1:], strict=True)
+        self._crossings = {divmod(key, count): links for key, links in found}
+        self._tested: dict[Pair, float] = {}
+
+    @cached_property
+    def leaks(self) -> Floats:
+        """For each group, that of its leakiest border."""
+        return np.array([self._leak(pair) for pair in self._leakiest])
+
+    def evidence_around(self, group: int) -> float:
+        """That the points thin out across the group's leakiest border."""
+        return self._evidence(self._leakiest[group])
+
+    def gap_around(self, group: int) -> float:
+        """The same from 0, for a border as crowded as its sides, to 1, for a gap beyond doubt."""
+        return min(self.evidence_around(group) / SURE, 1)
+
+    @cached_property
+    def _leakiest(self) -> list[Pair]:
+        found: dict[int, Pair] = {}
+        for pair in sorted(self._crossings, key=self._leak):
+            found |= dict.fromkeys(pair, pair)
+        return [found[j] for j in self._groups]
+
+    def _leak(self, pair: Pair) -> float:
+        """The links across the border, plus one, as a share of the smaller group's."""
+        weight = float(self._linked.weights[self._crossings[pair]].sum())
+        return (weight + 1) / (LINKS * min(len(self._groups[j]) for j in pair))
+
+    def _evidence(self, pair: Pair) -> float:
+        if pair not in self._tested:
+            a, b = (self._groups[j] for j in pair)
+            self._tested[pair] = max(_thinning(self._linked, self._crossings[pair], a, b, self._strict), 0)
+        return self._tested[pair]
+
+    def join_until_sure(self, tick: Callable[[], None]) -> Ints:
+        """Join the groups on either side of every doubtful border, and give the labels that are left.
+
+        The leakiest goes first, so fragments join their own group before that is judged against another.
+        """
+        groups, borders = self._groups, self._crossings
+        while untried := sorted(pair for pair in borders if pair not in self._tested):
+            tick()
+            kept, gone = pair = max(untried, key=self._leak)
+            if self._evidence(pair) >= SURE:
+                continue
+            groups[kept] = np.concatenate([groups[kept], groups.pop(gone)])
+            del borders[pair]
+            for old in [each for each in borders if gone in each]:
+                other, border = sum(old) - gone, borders.pop(old)
+                new = min(kept, other), max(kept, other)
+                borders[new] = np.append(borders[new], border) if new in borders else border
+            self._tested = {each: found for each, found in self._tested.items() if kept not in each}
+        labels = np.empty(len(self._linked.points), dtype=np.intp)
+        for label, rows in enumerate(groups.values()):
+            labels[rows] = label
+        return labels
 
 
-def joined_until_real(
-    terrain: Terrain, labels: Ints, named: float | None, tick: Callable[[], None]
-) -> tuple[Ints, float]:
-    """The labels once every border that fails is gone, and the weight of the links that they still cut.
-
-    The pair that is most closely linked for its size is tried first, so fragments join their own group
-    before that is judged against another. A partition that was singled out beforehand is no search, so it
-    stands whole if every border has the lesser evidence `named`.
-    """
-    labels = np.unique(labels, return_inverse=True)[1]
-    borders, dispersion = _borders(terrain, labels), terrain.dispersion()
-    groups = {j: np.flatnonzero(labels == j) for j in range(labels.max() + 1)}
-
-    def is_real(pair: tuple[int, int], named: float | None = None) -> bool:
-        tick()
-        return _is_real(terrain, groups[pair[0]], groups[pair[1]], borders[pair], named, dispersion)
-
-    def closeness(pair: tuple[int, int]) -> float:
-        return borders[pair].weight / min(len(groups[j]) for j in pair)
-
-    untried = set() if named and all(is_real(pair, named) for pair in borders) else set(borders)
-    while untried:
-        kept, gone = pair = max(sorted(untried), key=closeness)
-        untried.remove(pair)
-        if is_real(pair):
-            continue
-        groups[kept] = np.concatenate([groups[kept], groups.pop(gone)])
-        labels[groups[kept]] = kept
-        del borders[pair]
-        for old in [each for each in borders if gone in each]:
-            other, border = sum(old) - gone, borders.pop(old)
-            new = min(kept, other), max(kept, other)
-            borders[new] = borders[new] | border if new in borders else border
-        untried = {each for each in borders if each in untried or kept in each}
-    return np.unique(labels, return_inverse=True)[1], sum(border.weight for border in borders.values())
-
-
-def _borders(terrain: Terrain, labels: Ints) -> dict[tuple[int, int], _Border]:
-    """By pair of neighbouring groups, the lower label first."""
-    sides, count = labels[terrain.links], labels.max() + 1
-    across = np.flatnonzero(sides[0] != sides[1])
-    low, high = np.sort(sides[:, across], axis=0)
-    pairs, first, pair = np.unique(low * count + high, return_index=True, return_inverse=True)
-    ends, lengths = terrain.links[:, across], terrain.lengths[across]
-    radii = np.full(len(pairs), np.inf)
-    np.minimum.at(radii, pair, np.maximum(lengths, terrain.radius[ends].max(axis=0)))
-    weights = np.bincount(pair, np.minimum(1, terrain.reach[ends].min(axis=0) / lengths) ** 2)
-    found = zip(pairs.tolist(), across[first], radii, weights, strict=True)
-    return {divmod(key, int(count)): _Border(*border) for key, *border in found}
-
-
-def _is_real(
-    terrain: Terrain, a: Ints, b: Ints, border: _Border, named: float | None, dispersion: float
-) -> bool:
-    if min(len(a), len(b)) < _FEWEST:
-        return False
-    needed = named
-    if needed is None:
-        # Counts along a line also fall where a shape only narrows, so the density itself must fall too.
-        core = max(np.partition(terrain.radius[side], len(side) // 10)[len(side) // 10] for side in (a, b))
-        dimension = min(terrain.dimension(a), terrain.dimension(b))
-        drop = np.log(border.radius / core) * dimension * np.sqrt(terrain.crowd)
-        if drop < _LEAST_DROP:
-            return False
-        needed = dispersion * (SEARCHED - 0.6 * max(0, drop - _PLAIN_DROP) ** 2)
-        if needed <= 0:
-            return True
-    crossing = terrain.points[terrain.links[:, border.link]].mean(axis=0)
-    a, b = (side[np.argsort(squared_norms(terrain.points[side] - crossing))] for side in (a, b))
+def _thinning(linked: LinkedPoints, across: Ints, a: Ints, b: Ints, strict: bool) -> float:
+    """The fall in density at the best crossing, in standard errors, plus -log p of a dip along the border."""
+    if min(len(a), len(b)) < FEWEST:
+        return 0.0
+    # A small group has no more neighbours than itself to show its density.
+    crowd = min(linked.crowd, len(a) // 2, len(b) // 2)
+    radius = linked.distances[:, crowd - 1]
+    core = max(np.partition(radius[side], len(side) // 10)[len(side) // 10] for side in (a, b))
+    passable = np.maximum(linked.lengths[across], radius[linked.links[:, across]].max(axis=0)).min()
+    dimension = min(linked.dimension(a), linked.dimension(b))
+    fall = np.log(passable / core) * dimension * np.sqrt(crowd) - _CHANCE_FALL
+    credit = np.clip(fall / 2, 0, 1) if strict else 1.0
+    crossing = linked.points[linked.links[:, across.min()]].mean(axis=0)
+    a, b = (side[np.argsort(squared_norms(linked.points[side] - crossing))] for side in (a, b))
     # Ever closer views of the crossing, since a curved border is straight from near enough.
-    views = [max(len(a), len(b))]
-    while views[-1] > 2 * _NEAREST:
-        views.append(int(views[-1] / 2.5))
-    return any(_evidence(terrain, a[:size], b[:size], len(a) + len(b)) >= needed for size in views)
+    size, deepest = max(len(a), len(b)), 0.0
+    while credit and fall + deepest < 2 * SURE:
+        deepest = max(deepest, credit * _dip_between(linked, a[:size], b[:size], len(a) + len(b)))
+        if size <= 2 * _NEAREST:
+            break
+        size = int(size / 2.5)
+    return float(min(fall + deepest, 2 * SURE))
 
 
-def _evidence(terrain: Terrain, a: Ints, b: Ints, total: int) -> float:
-    """Of a dip between the points a and b, which are some of the `total` in two groups."""
-    sides = terrain.points[a], terrain.points[b]
+def _dip_between(linked: LinkedPoints, a: Ints, b: Ints, total: int) -> float:
+    """The evidence of a dip between the points a and b, which are some of the `total` in two groups."""
+    sides = linked.points[a], linked.points[b]
     # A bent side piles up at the end of any straight line. It is known by its mean lying in empty space.
-    bend = max(_hollowness(side, terrain.reach[rows]) for side, rows in zip(sides, (a, b), strict=True))
-    return dip(np.sort(_positions(*sides)), len(a), total, _SHALLOWEST / np.clip(bend**_BEND, 1, 4))
+    bend = max(_hollowness(side, linked.reach[rows]) for side, rows in zip(sides, (a, b), strict=True))
+    return dip(np.sort(_positions(*sides)), len(a), total, _SHALLOWEST / np.clip(bend**2, 1, 4))
 
 
 def _hollowness(points: Floats, reach: Floats) -> float:

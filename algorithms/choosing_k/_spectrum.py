@@ -17,13 +17,19 @@ from ._batch_lloyd import lloyd
 from ._grain import grain_lengths
 
 NEIGHBOUR_COUNTS = (7, 11, 16, 25)
+_PLAIN_NEIGHBOURS = 15
 _ONE_SIDED = 0.05
 _FLOOR = 0.002
 
 
+def graph_size(Z: Floats, enough: int) -> int:
+    """With more columns the graph's eigenvectors cost more."""
+    return max(enough, 4000 if Z.shape[1] <= 3 else 2000)
+
+
 def graph_rows(Z: Floats, random: RandomState, enough: int) -> Ints:
     """The rows to build a graph on: distinct, since copies would be each other's only neighbours."""
-    rows = sample_rows(Z, max(enough, 4000 if Z.shape[1] <= 3 else 2000), random, enough)
+    rows = sample_rows(Z, graph_size(Z, enough), random, enough)
     return rows[distinct_rows(Z[rows])]
 
 
@@ -102,16 +108,20 @@ def spectra(Z: Floats, count: int, progress: Progress) -> list[Spectrum]:
     return found
 
 
-def along_grain(plain: Spectrum) -> Spectrum:
-    """Of a sparse graph on the same points, whose links follow their grain."""
-    Z = plain.points
-    search = NearestNeighbors(n_neighbors=min(NEIGHBOUR_COUNTS[-1], len(Z) - 1))
-    near = search.fit(Z).kneighbors(return_distance=False)
+def plain_spectrum(Z: Floats, count: int) -> Spectrum:
+    """Of the usual graph, in which a link counts whether or not it is returned. It suits noisy clouds."""
+    links = NearestNeighbors(n_neighbors=min(_PLAIN_NEIGHBOURS, len(Z) // 6)).fit(Z).kneighbors_graph()
+    return _spectrum(Z, sparse.csr_array(links + links.T) / 2, count)
+
+
+def grain_spectrum(Z: Floats, count: int) -> Spectrum:
+    """Of a sparse graph whose links follow the grain of the points. It suits thin curves."""
+    near = NearestNeighbors(n_neighbors=NEIGHBOUR_COUNTS[-1]).fit(Z).kneighbors(return_distance=False)
     links = np.array([np.arange(len(Z)).repeat(near.shape[1]), near.ravel()])
     lengths = grain_lengths(Z, near, links).reshape(near.shape)
     kept = np.argsort(lengths, axis=1, kind="stable")[:, : min(NEIGHBOUR_COUNTS[1], len(Z) // 4)]
     graph = _graph(np.take_along_axis(lengths, kept, axis=1), np.take_along_axis(near, kept, axis=1))
-    return _spectrum(Z, graph, len(plain.values))
+    return _spectrum(Z, graph, count)
 
 
 def separation(graphs: list[Spectrum]) -> dict[int, float]:

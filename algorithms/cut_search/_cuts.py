@@ -36,11 +36,11 @@ def cut_by_merging(graph: sparse.csr_matrix, count: int, pace: Pace, sizes: Floa
     pace.tick()
     sizes = np.ones(graph.shape[0]) if sizes is None else sizes
     if graph.shape[0] <= max(_FEW_GROUPS, _GROUPS_PER_PART * count):
-        return _polished(graph, _merged_one_by_one(graph.toarray(), sizes.copy(), count, pace), 3)
+        return polished(graph, _merged_one_by_one(graph.toarray(), sizes.copy(), count, pace), 3)
     groups = _closest_groups(graph)
     rows, size = np.repeat(groups, np.diff(graph.indptr)), groups.max() + 1
     coarse = sparse.csr_matrix((graph.data, (rows, groups[graph.indices])), shape=(size, size))
-    return _polished(
+    return polished(
         graph, cut_by_merging(coarse, count, pace, np.bincount(groups, sizes).astype(float))[groups], 3
     )
 
@@ -54,7 +54,7 @@ def cut_by_eigenvectors(graph: sparse.csr_matrix, count: int) -> Ints:
     for _ in range(15):
         labels = (directions @ centres.T).argmax(axis=1)
         centres = _unit(group_sums(directions, labels, count))
-    return _polished(graph, labels, 8)
+    return polished(graph, labels, 8)
 
 
 def _closest_groups(graph: sparse.csr_matrix) -> Ints:
@@ -99,7 +99,7 @@ def _merged_one_by_one(weights: Floats, sizes: Floats, count: int, pace: Pace) -
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _polished(graph: sparse.csr_matrix, labels: Ints, rounds: int) -> Ints:
+def polished(graph: sparse.csr_matrix, labels: Ints, rounds: int) -> Ints:
     """Move every node to the linked part that lowers the cut most; keep the best of a few such rounds."""
     count, nodes = int(labels.max()) + 1, np.arange(len(labels))
     degrees, loops = _degrees(graph), graph.diagonal()

@@ -24,7 +24,8 @@ def overview(
     told = "".join(f"<li>{inert(sentence)}</li>" for sentence in warnings)
     # The classes keep a notebook from reading dollar signs in a name as LaTeX.
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{headline(summary)}.</b> {verdict(judgement)}</p>'
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{headline(summary)}.</b> '
+        f"{inert(verdict(judgement, names))}</p>"
         f"{outcome_section(summary, names)}{means_table(summary, names, judgement)}"
         f"{told and f'<ul>{told}</ul>'}</div>"
     )

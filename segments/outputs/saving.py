@@ -53,6 +53,7 @@ def to_bytes(saved: Contents) -> bytes:
         "method": saved.method,
         "warnings": [sentence[: _TEXT.longest] for sentence in saved.warnings],
         "grade": saved.judgement.grade,
+        "reasons": [saved.judgement.reason],
         "stability": _with_nulls(saved.judgement.stability),
         "sizes": summary.sizes,
         "noise": summary.n_noise,
@@ -215,7 +216,11 @@ def _contents(record: dict[str, Any]) -> Contents:
             measures,
             _outcomes(record["outcomes"], k) if record.get("outcomes") else None,
         ),
-        Judgement(record["grade"], _numbers(record["stability"], k, least=0, most=1, nulls=True)),
+        Judgement(
+            record["grade"],
+            _numbers(record["stability"], k, least=0, most=1, nulls=True),
+            " ".join(Many(_TEXT, 5).check("reasons", record.get("reasons", []))),
+        ),
         Anchors(
             _numbers(record["anchors"], count, m),
             _whole(record["anchor_labels"], count, 0, k - 1),

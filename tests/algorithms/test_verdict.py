@@ -4,7 +4,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, silhouette_score
 
-from algorithms import persistence, recommend_k
+from algorithms import Recommendation, persistence, recommend_k
 from algorithms.choosing_k._borders import dip
 from algorithms.choosing_k._criteria import valley
 from benchmarks.generated import Shapes
@@ -71,14 +71,21 @@ def test_rows_outside_the_sample_follow_their_shape():
     assert adjusted_rand_score(data.labels, recommend_k(data.X, 3, random_state=0).labels) == 1
 
 
-def test_without_gaps_a_long_cloud_has_stable_segments_and_a_round_one_does_not():
+def test_a_long_cloud_is_cut_the_same_way_every_time_but_no_better_than_chance():
     X = np.random.RandomState(0).standard_normal((300, 8))
     long, round_ = (recommend_k(X * ([width] + [1] * 7), 4, random_state=0) for width in (6, 1))
-    assert (long.k, long.grade, long.suggested_k) == (1, "stable segments", 2)
+    assert (long.k, long.grade, long.suggested_k) == (1, "arbitrary", 2)
+    assert "no better than on random data" in long.reason
     assert adjusted_rand_score(X[:, 0] > 0, long.suggested_labels) > 0.7
     assert (round_.k, round_.grade) == (1, "arbitrary")
     assert len(set(round_.suggested_labels)) == round_.suggested_k == len(round_.stability) > 1
     assert round_.stability.min() < 0.75 <= long.stability.min()
+
+
+def test_the_first_release_s_fields_are_enough_to_build_one():
+    paper = persistence(SIX_POINTS, 3, random_state=0)
+    built = Recommendation(3, (), "", "clusters", paper.labels[3], "kmeans", paper, (), ())
+    assert repr(built).startswith("Recommendation(k=3")
 
 
 def test_an_outlier_is_not_suggested_as_a_segment():

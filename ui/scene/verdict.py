@@ -15,8 +15,8 @@ from .fits import Fit, Result, numbered
 
 GRADES = {
     "distinct groups": "“Distinct groups” is the best of three grades: real gaps lie between them.",
-    "stable segments": "“Stable segments” is the middle of three grades: no gaps, but a cut that repeats.",
-    "arbitrary": "“Arbitrary” is the lowest of three grades: no gaps, and no cut that repeats.",
+    "stable segments": "“Stable segments” is the middle of three grades: the cut beats chance and repeats.",
+    "arbitrary": "“Arbitrary” is the lowest of three grades: no cut both beats chance and repeats.",
 }
 _FLAT = 0.01
 
@@ -87,8 +87,8 @@ class Choice:
         elif bars.values != verdict.persistence.values:
             why = "the answer does not depend on the Form or the clusterer chosen here"
         elif verdict.grade != "distinct groups":
-            why = "that cut is less steady, or leaves a few rows on their own"
-        elif verdict.method in ("density", "graph"):
+            why = "the methods agree less on that cut, or it leaves more rows near a border"
+        elif verdict.method not in ("kmeans", "mixture"):
             why = "k-means, behind the bars, cannot follow these groups' shapes"
         elif bars.best_k < verdict.k:
             why = "real gaps divide those clusters further"

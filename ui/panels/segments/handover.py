@@ -75,9 +75,7 @@ def _pinning(lab: Lab, result: Result, page: str) -> list[Change]:
             "warning",
         )
         return []
-    if page == "choose_k" and np.array_equal(
-        renumber(labels), renumber(suggestion(lab).value.suggested_labels)
-    ):
+    if page == "choose_k" and np.array_equal(renumber(labels), renumber(suggestion(lab).value.labels)):
         return [SEGMENTS_BY.reset(), SEGMENT_LABELS.reset()]
     method = result.method or PAGED[page][0].key
     if method not in METHODS:

@@ -2,37 +2,48 @@
 
 from typing import Any
 
-import numpy as np
-import streamlit as st
-
-from algorithms import Recommendation, SteppedKMeans, recommend_k
+from algorithms import SteppedKMeans, Suggestion, persistence, suggest_partition
 from data.packing import labels_from_text
-from lab.catalog import CUT_DECIDES, K_MAX, NEIGHBOURS, SEGMENT_LABELS, SEGMENTS_BY, Entry, methods
-from lab.settings import SEED, K
+from lab.catalog import (
+    CUT_DECIDES,
+    K_MAX,
+    MIN_PERCENT,
+    NEIGHBOURS,
+    SEGMENT_COUNTS,
+    SEGMENT_LABELS,
+    SEGMENT_NAMES,
+    SEGMENTS_BY,
+    Entry,
+    methods,
+)
+from lab.names import is_checksum, placed
+from lab.settings import SEED
+from lab.specs import Change
 from segments import Partition
-from segments.partition import BEST_OF_TEN, WIDER_K_MAX, is_cut_short, kmeans, suggested
+from segments.arrays import Ints
+from segments.partition import BEST_OF_TEN, kmeans, suggested
 from ui.jobs.work import fit
 from ui.scene.fits import Fit, Result, numbered, written_out
 from ui.session.lab import Lab
-from ui.session.loading import distinct_rows
-
-from ..controls import bound
 
 _REFITTED_ROWS = 2000
 """The most that `cluster_stability` draws."""
 
 
-def suggestion(lab: Lab) -> Fit[Recommendation]:
-    fitted = fit(lab.dataset, recommend_k, k_max=lab[K_MAX], random_state=lab[SEED])
-    if is_cut_short(fitted.value) and lab[K_MAX] < WIDER_K_MAX:
-        return fit(lab.dataset, recommend_k, k_max=WIDER_K_MAX, random_state=lab[SEED])
-    return fitted
+def wanted(lab: Lab) -> dict[str, Any]:
+    """The arguments for a search, as the visitor has limited it."""
+    counts = sorted(set(lab[SEGMENT_COUNTS]))
+    k = tuple(counts) if counts[1:] else next(iter(counts), None)
+    return {"k": k, "min_share": lab[MIN_PERCENT] / 100, "random_state": lab[SEED]}
 
 
-def use_k(lab: Lab, k: int | None) -> None:
-    """k-means with this k, or for None the suggested partition."""
-    by = [SEGMENTS_BY.reset()] if k is None else [SEGMENTS_BY.to("kmeans"), K.to(k)]
-    lab.set(*by, SEGMENT_LABELS.reset())
+def suggestion(lab: Lab) -> Fit[Suggestion]:
+    return fit(lab.dataset, suggest_partition, **wanted(lab))
+
+
+def suggest(lab: Lab, *limits: Change) -> None:
+    """Go back to the suggested partition, within these limits."""
+    lab.set(*limits, SEGMENTS_BY.reset(), SEGMENT_LABELS.reset())
 
 
 def by_kmeans(lab: Lab) -> tuple[Partition, Result]:
@@ -48,22 +59,42 @@ def present(lab: Lab) -> tuple[Partition, Result]:
     if packed := lab[SEGMENT_LABELS]:
         labels = labels_from_text(packed, len(lab.dataset.prepared.X))
         result = written_out(
-            f"From {_origin(lab)}. The script holds these labels, and does not refit.", labels
+            f"From {origin(lab)}. The script holds these labels, and does not refit.", labels
         )
-        return Partition(labels, _origin(lab), _clusterer(lab, len(set(labels[labels >= 0])))), result
+        return Partition(labels, origin(lab), _clusterer(lab, len(set(labels[labels >= 0])))), result
     if lab[SEGMENTS_BY] == "kmeans":
         return by_kmeans(lab)
     fitted = suggestion(lab)
-    partition, order = suggested(fitted.value), np.arange(fitted.value.suggested_k)
-    result = numbered("The suggested partition.", fitted, partition.labels, "suggested_labels", order)
-    return partition, result
+    if named := _as_named(lab, fitted.value.labels):
+        return named
+    return suggested(fitted.value), numbered(
+        "The suggested partition.", fitted, fitted.value.labels, "labels"
+    )
+
+
+def _as_named(lab: Lab, labels: Ints) -> tuple[Partition, Result] | None:
+    """Links before format 3 hold names but not the suggestion that they were given to, which was often a
+    cut on persistence's path. That cut is shown while it keeps more of the names."""
+    entries = [entry for entry in lab[SEGMENT_NAMES] if is_checksum(entry)]
+
+    def kept(labels: Ints) -> int:
+        return len(placed(entries, lab.dataset.prepared.rows, labels))
+
+    if kept(labels) == len(entries) or lab[SEGMENT_COUNTS] or lab[MIN_PERCENT]:
+        return None
+    path = fit(lab.dataset, persistence, k_max=lab[K_MAX], random_state=lab[SEED])
+    k, cut = max(path.value.labels.items(), key=lambda each: kept(each[1]))
+    if kept(cut) <= kept(labels):
+        return None
+    partition = Partition(cut, "k-means, as when they were named", kmeans(k, lab[SEED]))
+    return partition, numbered(f"k-means with k = {k}.", path, cut, f"labels[{k}]")
 
 
 def _method(lab: Lab) -> Entry | None:
     return methods(lab[CUT_DECIDES] and not lab[NEIGHBOURS]).get(lab[SEGMENTS_BY])
 
 
-def _origin(lab: Lab) -> str:
+def origin(lab: Lab) -> str:
     entry = _method(lab)
     return entry.name if entry else "another page"
 
@@ -81,17 +112,3 @@ def _clusterer(lab: Lab, k: int) -> Any:
         if lab[setting] != setting.spec.default and not (setting.about_data and rows > _REFITTED_ROWS)
     }
     return entry.estimator(**{**entry.arguments(k, lab[SEED], min(rows, _REFITTED_ROWS)), **tuned})
-
-
-def count_control(lab: Lab) -> None:
-    held = [f"From {_origin(lab)}"] * bool(lab[SEGMENT_LABELS])
-    chosen = held[0] if held else str(lab.k) if lab[SEGMENTS_BY] == "kmeans" else "Suggested"
-    counts = map(str, range(2, min(WIDER_K_MAX, distinct_rows(lab.dataset)) + 1))
-    st.selectbox(
-        "Number of segments",
-        list(dict.fromkeys([*held, "Suggested", *counts, chosen])),
-        help="A number is cut by k-means. For another method, run its page and come back.",
-        **bound(
-            "segment_count", chosen, lambda option: use_k(lab, int(option) if option.isdigit() else None)
-        ),
-    )

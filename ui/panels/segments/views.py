@@ -1,6 +1,7 @@
 """The Segments page's views of the rows at hand."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,8 +17,8 @@ from ui.session.lab import Lab
 from ..text import remark
 from .cards import draw_cards
 from .charts import chart, rows_height, worked_out
+from .count import use_k
 from .map import draw_map
-from .partition import use_k
 
 _HEIGHT = 500
 _LISTED_ROWS = 2000
@@ -26,7 +27,9 @@ _LISTED_ROWS = 2000
 def headline(place: DeltaGenerator, found: FoundSegments) -> None:
     noise = f" {counted(found.summary.n_noise, 'row')} of noise belong to none." * bool(found.summary.n_noise)
     verdict = found.verdict if found.is_judged else "Checking how far they can be trusted…"
-    place.html(f'<p class="cl-answer" role="status"><strong>{found.headline}</strong> {verdict}{noise}</p>')
+    place.html(
+        f'<p class="cl-answer" role="status"><strong>{found.headline}</strong> {escape(verdict)}{noise}</p>'
+    )
 
 
 def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:

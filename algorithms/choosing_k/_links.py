@@ -1,63 +1,58 @@
 """Points with their nearest neighbours: where they are crowded, and the links along which groups meet."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.random import RandomState
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
-from scipy.special import betaincinv, digamma
+from scipy.special import digamma
 
 from .._common import Floats, Ints
+from .._nearest import squared_norms
 from .._points import nearest_rows
 from ._grain import grain_lengths, has_grain
 
 LINKS = 10
 _INNER = 4  # The neighbour whose distance is compared with the last linked one's.
-_STEADIEST = 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Terrain:
-    """More than `LINKS` distinct points. See `survey`."""
+class LinkedPoints:
+    """More than `LINKS` distinct points. See `link`."""
 
     points: Floats
     neighbours: Ints
     """(n, LINKS), nearest first."""
-    reach: Floats
-    """Each point's distance to its last linked neighbour."""
-    crowd: int
-    radius: Floats
-    """Each point's distance to its `crowd`-th neighbour, which is a smoother measure of emptiness."""
-    growth: Floats
-    """The log of `reach` over the distance to an inner neighbour."""
+    distances: Floats
+    """(n, crowd) from each point to its nearest neighbours, in order."""
     links: Ints
     """(2, e) pairs of points, from the most crowded place to the emptiest. They connect all the points."""
     lengths: Floats
     """Of the links, by the grain of the points if they have one."""
 
+    @property
+    def crowd(self) -> int:
+        """The neighbours from which density is judged."""
+        return self.distances.shape[1]
+
+    @property
+    def reach(self) -> Floats:
+        """Each point's distance to its last linked neighbour."""
+        return self.distances[:, LINKS - 1]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Of the links. One that is long, for the points at either end, counts for little."""
+        return np.minimum(1, self.reach[self.links].min(axis=0) / self.lengths) ** 2
+
     def dimension(self, rows: Ints) -> float:
         """In how many directions the points spread locally: about 1 along a curve, 2 on a sheet."""
         expected = digamma(LINKS) - digamma(_INNER)
-        return float(min(expected / max(self.growth[rows].mean(), 1e-9), 1.5 * self.points.shape[1]))
-
-    def dispersion(self) -> float:
-        """The variance of counts over that of random points. Points placed by hand are more even."""
-        quartiles = np.array([0.25, 0.5, 0.75])
-        # For random points in any dimension d, exp(-d·growth) has this beta distribution.
-        both = np.quantile(self.growth, quartiles), -np.log(betaincinv(_INNER, LINKS - _INNER, quartiles))
-        seen, chance = (np.ptp(each) / max(each[1], 1e-9) for each in both)
-        return float(np.clip((seen / chance) ** 2, _STEADIEST, 1))
-
-    def regrown(self, labels: Ints) -> Ints:
-        """Groups grown from the most crowded point of each label, by the most crowded links first."""
-        n, order = len(labels), np.argsort(self.reach, kind="stable")
-        seeds = order[np.unique(labels[order], return_index=True)[1]]
-        # With the seeds tied to one extra node, a spanning tree never joins two of them in another way.
-        ends = np.hstack([[seeds, np.full(len(seeds), n)], self.links]).astype(np.int32)
-        graph = sparse.csr_array((np.arange(1.0, ends.shape[1] + 1), tuple(ends)), shape=(n + 1, n + 1))
-        return connected_components(minimum_spanning_tree(graph)[:n, :n], directed=False)[1]
+        growth = np.log(self.reach[rows] / self.distances[rows, _INNER - 1]).mean()
+        return float(min(expected / max(growth, 1e-9), 1.5 * self.points.shape[1]))
 
     def background_reach(self, labels: Ints, random: RandomState) -> Floats:
         """For each group, the reach above which one of its points is background.
@@ -73,22 +68,23 @@ class Terrain:
         return np.maximum(0.7 * empty, 3 * cores)
 
 
-def survey(points: Floats, crowd: int | None = None) -> Terrain:
-    """Link each point to its nearest neighbours. Density is judged from `crowd` of them, by default √n/2."""
-    crowd = crowd or max(LINKS, int(np.sqrt(len(points)) / 2))
+def link(points: Floats) -> LinkedPoints:
+    """Link each point to its nearest neighbours. Density is judged from √n/2 of them."""
+    crowd = max(LINKS, int(np.sqrt(len(points)) / 2))
     found = nearest_rows(points, points, crowd + 1)[:, 1:]
 
-    def distances(a: Ints | slice, b: Ints) -> Floats:
-        return np.linalg.norm(points[a] - points[b], axis=1).clip(1e-100)
+    def between(a: Ints | slice, b: Ints) -> Floats:
+        return np.sqrt(squared_norms(points[a] - points[b])).clip(1e-100)
 
-    inner, reach, radius = (distances(slice(None), found[:, rank - 1]) for rank in (_INNER, LINKS, crowd))
+    distances = np.array([between(slice(None), rank) for rank in found.T]).T
     links = _connected(points, np.array([np.arange(len(points)).repeat(LINKS), found[:, :LINKS].ravel()]))
-    lengths = distances(*links)
-    order = np.argsort(np.maximum(lengths, reach[links].max(axis=0)) + 1e-3 * lengths, kind="stable")
+    lengths = between(*links)
+    order = np.argsort(
+        np.maximum(lengths, distances[links, LINKS - 1].max(axis=0)) + 1e-3 * lengths, kind="stable"
+    )
     if has_grain(points):
         lengths = grain_lengths(points, found, links)
-    growth = np.log(reach / inner)
-    return Terrain(points, found[:, :LINKS], reach, crowd, radius, growth, links[:, order], lengths[order])
+    return LinkedPoints(points, found[:, :LINKS], distances, links[:, order], lengths[order])
 
 
 def _connected(points: Floats, links: Ints) -> Ints:
