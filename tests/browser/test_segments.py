@@ -37,7 +37,8 @@ def test_an_analysts_journey(visitor, tmp_path):
     visitor.open()
     assert not [url for url in visitor.requests if "Plotly" in url]
     visitor.drop("buyers.csv", rows.to_csv(index=False).encode())
-    visitor.press("Use log scaling").go("k-means").type("Clusters k", 3)
+    visitor.shows("Put 2 columns on a log scale")
+    visitor.go("k-means").type("Clusters k", 3)
     visitor.press("Results").press("Describe as segments")
     visitor.shows("3 segments in 90 rows")
     visitor.type("Name of segment 2", NAME)
