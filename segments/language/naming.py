@@ -31,9 +31,15 @@ _COSTS = {
 }
 """What a name loses by each, against the strength of its traits. Silence is about a far stronger trait."""
 _AMOUNTS = {"high": "many", "low": "few"}
-_OWN_WORDS = {"age": {"low": "younger", "high": "older"}}
+_OWN_WORDS = {"age": {"low": "younger", "lower": "younger", "high": "older", "higher": "older"}}
 _LOG_WORDS = {
-    "recency (days)": {"low": "recent", "below-average": "fairly recent", "high": "lapsed"},
+    "recency (days)": {
+        "low": "recent",
+        "below-average": "fairly recent",
+        "higher": "less recent",
+        "lower": "more recent",
+        "high": "lapsed",
+    },
     "frequency": {
         ": 1": "one-time",
         "low": "occasional",

@@ -104,7 +104,10 @@ def _trait(measure: Measure, cluster: int, apart: Floats) -> Trait | None:
         ALIKE, _FAR_OUT * np.abs(places[:, cluster] - [measure.overall / measure.deviation, 0])
     )
     if strength >= NOTABLE and ((above if contrast > 0 else below) <= alike).all():
-        return Trait(measure, strength, "high" if contrast > 0 else "low")
+        # A large segment can be far from the other rows and yet near the overall mean.
+        return Trait(
+            measure, strength, ("high" if contrast > 0 else "low") + "er" * bool(abs(contrast) < NOTABLE)
+        )
     if abs(contrast) >= NOTABLE:
         return Trait(measure, strength / 2, "above-average" if contrast > 0 else "below-average")
     is_between = min(above.min(), below.min()) > 0 and min(above.max(), below.max()) > ALIKE

@@ -20,6 +20,8 @@ from ..measures.splits import sample_of
 DRAWN_ROWS = 3000
 """Each is a shape of its own, so that the exported map is a vector drawing."""
 _ARROWS = 6
+_NEARLY_FLAT = 0.85
+"""Two columns with this share of the variance show as much as PCA would, and in units that can be read."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,11 @@ def plane_of(
     if columns and (len(set(columns)) != 2 or set(columns) - set(available)):
         raise UserError(f"A map shows two of the clustered columns: {named(available, most=12)}.")
     rows = sample_of(analysis.clusters, DRAWN_ROWS)
+    if kind == "map" and not columns:
+        variances = analysis.prepared.X[rows].var(axis=0)
+        main = np.sort(np.argsort(-variances, kind="stable")[:2])
+        if variances[main].sum() >= _NEARLY_FLAT * variances.sum():
+            columns = [available[at] for at in main]
     if columns or len(available) <= 2:
         plane = _two_columns(analysis, rows, [available.index(name) for name in columns or available])
     elif kind == "neighbours" or (kind == "map" and analysis.pca_hides()):

@@ -26,6 +26,13 @@ def test_it_is_chosen_where_pca_hides_the_segments():
     assert found.figure("pca").layout.xaxis.title.text.startswith("PCA 1")
 
 
+def test_two_columns_that_hold_nearly_all_the_spread_keep_their_units(frame):
+    aged = frame.assign(age=np.random.RandomState(0).normal(40, 9, len(frame)))
+    found = clusterlab.segment(aged, ["age", "income", "spending"], k=4, weights={"age": 0.3})
+    layout = found.figure().layout
+    assert (layout.xaxis.title.text, layout.yaxis.title.text) == ("income", "spending")
+
+
 def test_it_reports_progress_and_can_be_stopped():
     def stop(done, text):
         if done > 0.1:

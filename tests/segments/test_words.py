@@ -69,6 +69,8 @@ def test_every_claim_of_a_name_holds(seed):
                     "lowest": mean == means.min(),
                     "high": mean > overall and mean >= means.max() - max(near, 0.15 * (mean - overall)),
                     "low": mean < overall and mean <= means.min() + max(near, 0.15 * (overall - mean)),
+                    "higher": mean > overall and mean >= means.max() - near,
+                    "lower": mean < overall and mean <= means.min() + near,
                     "above-average": mean > overall,
                     "below-average": mean < overall,
                     "mid": means.min() < mean < means.max() or abs(mean - overall) < 2 * near,
@@ -111,6 +113,7 @@ def test_low_is_kept_for_the_lowest_and_counts_are_said_as_they_are():
     kind = np.repeat([0, 1, 2], [100, 60, 200])
     mpg = np.random.RandomState(0).normal(np.array([14.7, 19.2, 29])[kind], 1.5)
     assert described(pd.DataFrame({"mpg": mpg}), kind).names == ["Low mpg", "Below-average mpg", "High mpg"]
+    assert described(pd.DataFrame({"mpg": mpg}), (mpg > 31) * 1).names == ["Lower mpg", "High mpg"]
     found = described(pd.DataFrame({"passengers": np.array([1, 5, 2])[kind]}), kind)
     assert found.names == ["Passengers: 1", "Passengers: 5", "Passengers: 2"]
     assert found.sentences[2].startswith("Passengers exactly 2 for 100%")

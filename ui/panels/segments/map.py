@@ -31,10 +31,11 @@ def draw_map(lab: Lab, found: FoundSegments) -> Callable[[], None]:
     with place:
         chart(found, "pca" if is_awaited else kind, columns, _HEIGHT, bare=True)
     if is_wide:
+        flat = "pca" if analysis.pca_hides() else "map"
         st.toggle(
             "Neighbour map",
             help="t-SNE keeps alike rows together, where a flat view (PCA) may pile segments up.",
-            **bound("map", by_neighbours, lambda on: lab.set(SEGMENTS_MAP.to("neighbours" if on else "pca"))),
+            **bound("map", by_neighbours, lambda on: lab.set(SEGMENTS_MAP.to("neighbours" if on else flat))),
         )
 
     def fill_in() -> None:
@@ -42,16 +43,9 @@ def draw_map(lab: Lab, found: FoundSegments) -> Callable[[], None]:
         if not is_awaited or lab.screen.dialog:
             return
         points = found.prepared.X[analysis.mapped_rows()]
+        key, work = digest(DOING, points, points.shape), partial(neighbour_plane, points)
         try:
-            analysis.learn(
-                "neighbours",
-                compute(
-                    digest(DOING, points, points.shape),
-                    DOING,
-                    partial(neighbour_plane, points),
-                    lane=Lane.LATER,
-                ),
-            )
+            analysis.learn("neighbours", compute(key, DOING, work, lane=Lane.LATER))
         except UserError:  # It was stopped.
             lab.set(SEGMENTS_MAP.to("pca"))
             st.rerun()
