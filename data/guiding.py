@@ -77,13 +77,7 @@ def prepare_for_outcome(
         table, options = _without(copies, table, options)
         blocks = {name: block for name, block in blocks.items() if name not in copies}
     importance = _importance(blocks, y)
-    suspects = sorted(importance, key=importance.__getitem__, reverse=True)[:_SUSPECTS]
-    limit = _GIVES_AWAY[read.event is not None]
-    # One giveaway hides the next from the forest, so those that are blank for one answer are sought too.
-    suspects += [
-        name for name, block in blocks.items() if name not in suspects and _is_copy(np.isnan(block[:, :1]), y)
-    ]
-    giveaways = [name for name in suspects if explained_alone(blocks[name], y) >= limit]
+    giveaways = _giveaways(blocks, importance, y, _GIVES_AWAY[read.event is not None])
 
     if read.guides:
         # A column that is mostly blank, or blank for one answer, would be mostly what was filled in.
@@ -100,7 +94,7 @@ def prepare_for_outcome(
 
     clustered = tuple(name for name in giveaways if name in prepared.chosen)
     read = replace(read.of(prepared.rows), giveaways=clustered)
-    warnings += [*(_giveaway(name, outcome, name in clustered) for name in giveaways), *_gaps(read)]
+    warnings += [*(_giveaway_warning(name, outcome, name in clustered) for name in giveaways), *_gaps(read)]
     return replace(
         prepared,
         outcome=read,
@@ -179,6 +173,15 @@ def _importance(blocks: Mapping[str, Floats], y: Floats) -> dict[str, float]:
     return dict(zip(blocks, importances(list(blocks.values()), y), strict=True))
 
 
+def _giveaways(
+    blocks: Mapping[str, Floats], importance: Mapping[str, float], y: Floats, limit: float
+) -> list[str]:
+    ranked = sorted(importance, key=importance.__getitem__, reverse=True)
+    # One giveaway hides the next from the forest, so those that are blank for one answer are sought too.
+    blank = [name for name in ranked[_SUSPECTS:] if _is_copy(np.isnan(blocks[name][:, :1]), y)]
+    return [name for name in (*ranked[:_SUSPECTS], *blank) if explained_alone(blocks[name], y) >= limit]
+
+
 def _guided(
     table: Table, outcome: str, rules: Sequence[Rule], spreads: Mapping[str, float], options: dict[str, Any]
 ) -> Prepared:
@@ -221,6 +224,6 @@ def _gaps(outcome: Outcome) -> list[str]:
     return [] if is_known.all() else [f"{lacking} They have a segment, and no part in its outcome."]
 
 
-def _giveaway(column: str, outcome: str, is_clustered: bool) -> str:
+def _giveaway_warning(column: str, outcome: str, is_clustered: bool) -> str:
     then = "If it is known only afterwards, leave it out." if is_clustered else "It is not clustered."
     return f"{quoted(column)} may give {quoted(outcome)} away: alone, it tells nearly all of it. {then}"
