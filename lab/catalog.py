@@ -300,6 +300,7 @@ SEGMENTS_VIEW = Setting(
         members="Who is in them",
         k="Another k",
         new="New rows",
+        changes="What changed",
     ),
 )
 SEGMENTS_BY = Setting("segments_by", Text(40))

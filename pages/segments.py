@@ -1,5 +1,7 @@
 """Segments: who the clusters are, how they differ, and which of them new rows belong to."""
 
+from functools import partial
+
 import streamlit as st
 
 from lab.catalog import SEGMENTS_VIEW
@@ -8,8 +10,10 @@ from ui.panels import controls
 from ui.panels.data.what_was_done import doubts, what_was_done
 from ui.panels.downloads import download_button
 from ui.panels.segments import count, handover, loaded, naming, partition, views
+from ui.panels.segments.changes import changes, for_files
 from ui.panels.segments.charts import file_stem, worked_out
 from ui.panels.segments.new_rows import new_rows
+from ui.panels.segments.outcome import outcome_control
 from ui.panels.segments.watching import watch_button
 from ui.panels.shell import frame, results
 from ui.panels.text import remark
@@ -20,6 +24,7 @@ VIEWS = {
     "members": views.members,
     "k": views.another_k,
     "new": new_rows,
+    "changes": changes,
 }
 
 lab = frame.begin()
@@ -36,6 +41,7 @@ def of_the_data() -> None:
     with choosing:
         handover.passed_over(lab)
         count.count_control(lab)
+        outcome_control(lab)
         what_was_done(lab)
 
     chosen, result = partition.present(lab)
@@ -43,11 +49,12 @@ def of_the_data() -> None:
     results.offer(lambda position: result)
 
     with taking:
-        stem = f"{file_stem(found)}-segments"
-        download_button("Slides (PowerPoint)", f"{stem}.pptx", found.slides, type="primary", width="stretch")
+        stem, changed = f"{file_stem(found)}-segments", for_files(lab, found)
+        deck, report = partial(found.slides, changes=changed), partial(found.report, changes=changed)
+        download_button("Slides (PowerPoint)", f"{stem}.pptx", deck, type="primary", width="stretch")
         with st.container(horizontal=True, gap="xsmall"):
             for label, name, make in (
-                ("Report", f"{stem}.html", found.report),
+                ("Report", f"{stem}.html", report),
                 ("Workbook", f"{stem}.xlsx", found.workbook),
                 ("Save segments", file_stem(found) + SUFFIX, found.to_bytes),
             ):

@@ -20,6 +20,7 @@ from ui.session.lab import Lab
 from ui.session.screen import Offered
 
 from ..visit import current
+from .outcome import guides
 from .partition import by_kmeans, suggestion
 
 PAGE = "segments"
@@ -75,7 +76,8 @@ def _pinning(lab: Lab, result: Result, page: str) -> list[Change]:
             "warning",
         )
         return []
-    if page == "choose_k" and np.array_equal(renumber(labels), renumber(suggestion(lab).value.labels)):
+    is_suggested = page == "choose_k" and not guides(lab)  # An outcome has a suggestion of its own.
+    if is_suggested and np.array_equal(renumber(labels), renumber(suggestion(lab).value.labels)):
         return [SEGMENTS_BY.reset(), SEGMENT_LABELS.reset()]
     method = result.method or PAGED[page][0].key
     if method not in METHODS:

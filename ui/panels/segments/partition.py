@@ -26,6 +26,8 @@ from ui.jobs.work import fit
 from ui.scene.fits import Fit, Result, numbered, written_out
 from ui.session.lab import Lab
 
+from .outcome import guided, guides
+
 _REFITTED_ROWS = 2000
 """The most that `cluster_stability` draws."""
 
@@ -64,6 +66,8 @@ def present(lab: Lab) -> tuple[Partition, Result]:
         return Partition(labels, origin(lab), _clusterer(lab, len(set(labels[labels >= 0])))), result
     if lab[SEGMENTS_BY] == "kmeans":
         return by_kmeans(lab)
+    if guides(lab):
+        return guided(lab, wanted(lab))
     fitted = suggestion(lab)
     if named := _as_named(lab, fitted.value.labels):
         return named

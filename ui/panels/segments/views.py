@@ -19,6 +19,7 @@ from .cards import draw_cards
 from .charts import chart, rows_height, worked_out
 from .count import use_k
 from .map import draw_map
+from .outcome import ranked
 
 _HEIGHT = 500
 _LISTED_ROWS = 2000
@@ -34,6 +35,7 @@ def headline(place: DeltaGenerator, found: FoundSegments) -> None:
 
 def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:
     """The map and a card for each segment. Returns what fills in their slow parts."""
+    ranked(found, found.noun)
     cards, plane = st.columns(2, gap="medium")
     with cards:
         fill_in_cards = draw_cards(lab, found)

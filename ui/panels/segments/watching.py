@@ -9,11 +9,15 @@ from lab.settings import K
 from segments import FoundSegments
 from ui.session.lab import Cue, Lab
 
+from .outcome import guides
+
 _PLAYED = {"kmeans": "kmeans", "mixture": "gmm", "cut search": "ercan"}
 """The families that a page animates. For the others, Choose k shows the evidence."""
 
 
 def watch_button(lab: Lab, found: FoundSegments) -> None:
+    if guides(lab) and not lab[SEGMENTS_BY]:  # No page plays the centres that an outcome moves.
+        return
     family = found.partition.family
     entry = METHODS.get(_PLAYED.get(family, "") if family else lab[SEGMENTS_BY] or "kmeans")
     page = entry.page.name if entry and entry.page else "choose_k"
