@@ -126,8 +126,8 @@ def prepare(
     scaling: a key of `SCALINGS`. By default one or two columns keep their units and more are z-scored.
         "auto" decides for each column, and tells of it in `decisions`.
     missing: "skip" leaves out a row with a gap in a chosen column; "impute" fills in the column's median,
-        or a category's commonest level; "auto" fills in from similar rows, and reads codes such as -999 as
-        gaps. With "auto" for either, the default columns are chosen more strictly.
+        or a category's commonest level; "auto" fills in from similar rows. With "auto" for either, codes
+        such as -999 are gaps, and the default columns are chosen more strictly.
     truth: the column with the known grouping, None, or "auto" to look for one.
     categories: columns to read as categories even if they hold numbers, such as region codes.
     orders: for columns of ordered words, the words from least to most. They count as 1, 2, 3 and so on.
@@ -157,6 +157,8 @@ def prepare(
     if left_out:
         reasons = [f"{quoted(name)} ({reason})" for name, reason in left_out.items()]
         notes.add(f"Columns left out: {listed(reasons, most=12)}.")
+    if scaling != AUTO and (ignored := [name for name, curve in curves.items() if curve != "line"]):
+        notes.warn(f"The scale chosen for {named(ignored)} applies only under automatic scaling.")
     unsettled = {name: info for name, info in infos.items() if name not in (*categories, *orders)}
     if columns is None:
         for doubt in column_doubts(unsettled, chosen):
@@ -166,7 +168,7 @@ def prepare(
         rule_for(name, data[name], infos[name], name in categories, orders.get(name), is_automatic)
         for name in chosen
     ]
-    if missing == AUTO:
+    if is_automatic:
         rules = with_codes(rules, data, [name for name, curve in curves.items() if curve == "line"])
     values = _read(data, rules)
     if missing == "impute":

@@ -19,6 +19,7 @@ from data import (
     table_from_frame,
     without_names,
 )
+from data.reading.frames import with_numbers_read
 
 from .guided import guided_partition
 from .partition import Partition, suggested
@@ -82,6 +83,8 @@ def segment(
     def by_name(given: Any) -> Any:
         return dict(zip(names(given), given.values(), strict=True)) if isinstance(given, Mapping) else given
 
+    if not isinstance(source, Table) and "auto" in (scaling, missing):
+        table = with_numbers_read(table, besides=[*names(categories), *names(orders or ())])
     if by is not None:
         table = one_row_each(table, by if isinstance(by, By) else tidy.get(by, by))
     table = without_names(table, leave_out)

@@ -1,6 +1,7 @@
 """What one column's sorted values show: skew, stray values, and more than one peak."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 from scipy.special import chdtri, xlogy
 
@@ -110,11 +111,7 @@ def peakedness(ordered: Floats) -> float:
     reach = np.minimum(np.concatenate([[step], steps, [step]]), step) / 2
     edges = np.column_stack([values - reach[:-1], values + reach[1:]]).ravel()
     below = np.repeat(np.append(0, np.cumsum(counts)), 2)[1:-1]
-    grid = values[np.searchsorted(np.cumsum(counts), np.linspace(0, counts.sum(), 97))]
-    best, chance = (
-        0.0,
-        _CHANCE_IF_APART if _evenness(grid) - _evenness(grid, 1) > 0.2 + 8 / counts.sum() else _CHANCE,
-    )
+    excess = np.zeros(2)
     for bins in (8, 16, 32)[: 1 + (len(values) >= 32) + (len(values) >= 64)]:
         seen = np.diff(np.interp(np.linspace(edges[0], edges[-1], bins + 1), edges, below)).clip(0)
         top = int(seen.argmax())
@@ -125,6 +122,12 @@ def peakedness(ordered: Floats) -> float:
         fitted = np.append(rising.x[:-1], falling.x)
         deviance = 2 * (xlogy(seen, seen) - xlogy(seen, fitted)).sum()
         freedom = max(1, np.count_nonzero(~np.isclose(fitted, seen) & (seen > 0.5)))
-        best = max(best, deviance - chdtri(freedom, chance))
+        excess = np.maximum(excess, deviance - chdtri(freedom, [_CHANCE, _CHANCE_IF_APART]))
+    best = excess[1] if excess[1] and _lie_apart(values, counts) else excess[0]
     # Among few rows even a bare excess would be much a row, so it counts only in part.
     return float(best * min(1, best / 4) / 2 / counts.sum())
+
+
+def _lie_apart(values: Floats, counts: NDArray[np.intp]) -> bool:
+    grid = values[np.searchsorted(np.cumsum(counts), np.linspace(0, counts.sum(), 97))]
+    return bool(_evenness(grid) - _evenness(grid, 1) > 0.2 + 8 / counts.sum())

@@ -181,3 +181,18 @@ def test_more_than_twelve_groups_are_found_and_named_apart():
     found = clusterlab.segment(np.random.RandomState(0).normal(grid, 0.04))
     assert found.summary.sizes.tolist() == [20] * 15
     assert len(set(found.names)) == 15
+
+
+def test_a_frame_and_its_file_give_the_same_segments_and_say_what_was_decided(shoppers, tmp_path):
+    rows = (
+        shoppers(120, 0).iloc[:, 1:].assign(customer=np.arange(120) // 3 + 500, zip=["01234", "98765"] * 60)
+    )
+    rows["income"] = rows.income.map("${:,.0f}".format)
+    rows.loc[:3, "spending"] = -999
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    found = clusterlab.segment(rows, k=4)
+    assert found.prepared.chosen == ("income", "spending")
+    assert found.labels.tolist() == clusterlab.segment(tmp_path / "rows.csv", k=4).labels.tolist()
+    for words in ("“customer” repeats", "-999 in “spending”", "Filled in 4 gaps"):
+        assert all(words in said for said in (" ".join(found.warnings), repr(found), found._repr_html_()))
+    assert "-999" in " ".join(clusterlab.segment(rows, k=4, missing="skip").warnings)
