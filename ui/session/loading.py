@@ -7,6 +7,7 @@ from algorithms import UserError, count_distinct
 from data import ColumnInfo, Table, describe_columns
 from data.categories import can_be_category, unplaced
 from data.dataset import AUTOMATIC, FOR_UPLOADS, Dataset, Preparation, open_dataset, shaped
+from data.durations import duration_unit
 from data.keys import digest
 from data.outcome import can_be_outcome
 from data.reading.footprint import bytes_to_read
@@ -76,7 +77,8 @@ def still_applying(preparation: Preparation, source: Source, table: Table) -> Pr
         columns=tuple(
             name
             for name in preparation.columns or ()
-            if name in infos and (infos[name].numeric or can_be_category(frame[name]))
+            if name in infos
+            and (infos[name].numeric or can_be_category(frame[name]) or duration_unit(name, frame[name]))
         )
         or None,
         truth=preparation.truth if preparation.truth in (None, *infos) else AUTOMATIC,

@@ -9,6 +9,7 @@ from data import MISSING_RULES, SCALINGS, ColumnInfo
 from data.categories import can_be_category
 from data.columns import CODED
 from data.decisions import AUTO
+from data.durations import duration_unit
 from data.keys import digest
 from data.rating_scales import usual_order
 from data.recipe import Rule, words_of
@@ -55,7 +56,11 @@ def preparation(lab: Lab, with_advice: bool = True) -> None:
             advice(lab)
 
     usable = [
-        name for name, info in infos.items() if info.numeric or name in (*categorical, *prepared.chosen)
+        name
+        for name, info in infos.items()
+        if info.numeric
+        or name in (*categorical, *prepared.chosen)
+        or duration_unit(name, dataset.table.frame[name][:100])
     ]
     st.multiselect(
         "Columns to cluster",
