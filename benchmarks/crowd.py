@@ -85,13 +85,6 @@ class Visitor:
             ):
                 return time.perf_counter() - began
 
-    async def segment(self, name: str, content: bytes) -> None:
-        """Upload a table, and stay for its segments and all that is filled in after them."""
-        await self.upload(name, content)
-        if not self.answered.is_set() and not self.errors:
-            self.request.rerun_script.page_name = "segments"
-            await self.run()
-
     async def tell(self, kind: str, **details: Any) -> float:
         """Press one of the shell's buttons."""
         self.events += 1

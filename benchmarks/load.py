@@ -156,10 +156,10 @@ async def classroom(server: Server) -> Rows:
         other, first, *students = [await stack.enter_async_context(visiting(server, link)) for link in links]
         for visitor in (other, first, *students):
             await visitor.run()
-        await first.segment("warm.csv", own_table(0))
+        await first.upload("warm.csv", own_table(0))
         files = [own_table(1 + at) for at in range(len(students))]
         began, before = time.perf_counter(), cpu_seconds(server)
-        work = (each.segment("own.csv", file) for each, file in zip(students, files, strict=True))
+        work = (each.upload("own.csv", file) for each, file in zip(students, files, strict=True))
         async with sampling_memory(server) as held, meanwhile(light(other), *work):
             waits = await asyncio.gather(*map(answered, students))
         spent, told = cpu_seconds(server) - before, sum(bool(each.places) for each in students)
@@ -186,7 +186,7 @@ async def large(server: Server) -> Rows:
         with serve(environment={"CLUSTERLAB_MEMORY_MB": "690"}) as fresh:
             async with visiting(fresh, UPLOAD) as visitor, sampling_memory(fresh) as held:
                 await visitor.run()
-                await visitor.segment(name, content)
+                await visitor.upload(name, content)
         outcome = "answered" if visitor.answered.is_set() else re.sub("<[^>]*>", "", visitor.errors[0])
         rows.append(
             (f"`{name}`, {len(content) / 1e6:.0f} MB", f"{outcome}; peak {max(held):.0f} MB", "690 MB")

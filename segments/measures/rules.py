@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from algorithms._common import Progress, no_progress
 from data.recipe import Floats, Rule
 from data.view import sample_rows
 
@@ -61,11 +62,14 @@ class SegmentRule:
     """The other clustered rows that do."""
 
 
-def fit_rules(frame: pd.DataFrame, rows: Ints, labels: Ints, summary: Summary) -> list[SegmentRule]:
+def fit_rules(
+    frame: pd.DataFrame, rows: Ints, labels: Ints, summary: Summary, progress: Progress = no_progress
+) -> list[SegmentRule]:
     """`labels` are those of these `rows` of the frame."""
     read: dict[Rule, Floats] = {}
     order, found = [measure.rule for measure in summary.measures], []
     for cluster in range(len(summary.sizes)):
+        progress(cluster / len(summary.sizes), "Finding rules")
         columns = _promising(summary, cluster)
         read |= {rule: rule.read(frame[rule.column])[rows] for rule in columns if rule not in read}
         own = labels == cluster

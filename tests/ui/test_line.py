@@ -55,14 +55,14 @@ def test_visitors_are_served_as_they_came_and_see_their_place(jobs):
         join("running", Share())
         extra, last = join("extra", Share(), Lane.LATER), join("last", Share())
         first = join("first", early)
-        until(lambda: (first.place, last.place) == (1, 3))
+        assert (first.place, last.place) == (1, 2)
         assert work.compute("small", "", lambda progress: 1) == 1
 
         def status(shown):
             raise InterruptedError(shown[1])
 
         work.watch_as(work.Watcher(), status)
-        with pytest.raises(InterruptedError, match="you are number 4 in the queue"):
+        with pytest.raises(InterruptedError, match="You are number 4 in the queue"):
             work.compute("leaves", "Finding", lambda progress: served.append("left"), lane=Lane.WORKER)
         go.set()
         extra.future.result(60)

@@ -31,7 +31,7 @@ class Line:
                     job.share.arrived = time.monotonic()
                 self._began[job] = job.share.last_in_line = math.inf
                 while place := self._place(job):
-                    job.place = place
+                    job.place = min(job.place or place, place)  # Those ahead come and go between their jobs.
                     meanwhile()
                     self._changed.wait(0.5)
                 self._began[job], job.place = time.monotonic(), 0
@@ -51,8 +51,10 @@ class Line:
         if lane is Lane.LINE:
             # Reading stays just ahead of the workers, or it would slow the answers that are under way.
             may_start = not readers and len(ahead) <= width
+        elif lane is Lane.WORKER:
+            may_start = len(ahead) - readers < width
         else:
-            may_start = len(ahead) - readers * (lane is Lane.WORKER) < width
+            may_start = len(ahead) < width and all(other.task.lane is lane for other in ahead)
         if may_start and job.watchers:
             return 0
         return 1 + len({other.share for other in self._began if _rank(other) < _rank(job)} - {job.share})
@@ -60,8 +62,9 @@ class Line:
     def _holds_up(self, other: Job, job: Job) -> bool:
         if (began := self._began[other]) == math.inf:
             return other.watchers > 0 and _rank(other) < _rank(job)
-        is_lapsed = (other.used or time.monotonic() - began) > LEASE_SECONDS
-        return job.task.lane is Lane.LATER or not (is_lapsed or other.task.lane is Lane.LATER)
+        if other.task.lane is Lane.LATER:
+            return job.task.lane is Lane.LATER
+        return (other.used or time.monotonic() - began) <= LEASE_SECONDS
 
 
 def _rank(job: Job) -> tuple[bool, float]:

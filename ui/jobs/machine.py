@@ -13,6 +13,7 @@ import psutil
 import pyarrow as pa
 
 _PROCESS = psutil.Process()
+_M_ARENA_MAX = -8
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -45,6 +46,13 @@ def in_use() -> int:
             held = child.memory_info()
             total += held.rss - getattr(held, "shared", 0)  # The libraries' code is in memory once.
     return int(total)
+
+
+def share_heaps() -> None:
+    """Arrow and glibc would give each job's thread a heap of its own, and keep each half empty."""
+    if _GLIBC:
+        pa.set_memory_pool(pa.system_memory_pool())
+        _GLIBC.mallopt(_M_ARENA_MAX, 2)
 
 
 def give_back() -> None:

@@ -62,6 +62,7 @@ def start_tidying() -> None:
     # They will never be garbage, and leaving them out makes each collection much cheaper.
     gc.freeze()
     gc.set_threshold(10_000)  # Most of a run's objects are then gone before any collection looks at them.
+    machine.share_heaps()
     SCHEDULER.own_bytes = machine.in_use()
     threading.Thread(target=SCHEDULER.keep_tidy, name="tidying", daemon=True).start()
 
@@ -105,9 +106,9 @@ def gather(tasks: Sequence[Task[Value]], enough: int, seconds: float = float("in
 
 
 def _in_words(job: Job) -> str:
-    if job.place:
-        return f"Waiting for other visitors' work: you are number {job.place} in the queue"
-    is_behind = job.queued and time.monotonic() - job.turn_began > 1
+    if job.place and job.task.lane is not Lane.LATER:
+        return f"You are number {job.place} in the queue"
+    is_behind = job.place or (job.queued and time.monotonic() - job.turn_began > 1)
     return "Waiting for other visitors' work" if is_behind else job.text
 
 

@@ -6,12 +6,17 @@ from html import escape
 
 import streamlit as st
 
+from data.keys import digest
 from segments import FoundSegments
 from segments.language.naming import LONGEST_NAME
 from segments.language.sentences import rule_sentences
 from segments.language.text import cut, percent
 from segments.language.trust import STABILITY, stability_text
+from segments.measures.rules import fit_rules
 from segments.outputs.colours import colour
+from ui.jobs.cache import size_of
+from ui.jobs.job import Lane
+from ui.jobs.work import compute
 from ui.session.lab import Lab
 
 from ..controls import bound
@@ -40,10 +45,15 @@ def draw_cards(lab: Lab, found: FoundSegments) -> Callable[[], None]:
             place.html(card)
 
     def fill_in() -> None:
-        if not was_whole:
-            worked_out(
-                found, "Finding rules", lambda progress: (found.analysis.borderline(), found.analysis.rules())
+        # A dialog is drawn after the page, and should not wait for the queue to empty.
+        if not was_whole and not lab.screen.dialog:
+            analysis, frame = found.analysis, found.table.frame
+            work = partial(fit_rules, frame, found.prepared.rows, analysis.clusters, found.summary)
+            rules = compute(
+                digest("rules", found.identity), "Finding rules", work, size_of(frame), Lane.LATER
             )
+            analysis.learn("rules", rules)
+            worked_out(found, "Finding borderline rows", lambda progress: analysis.borderline())
             describe()
 
     was_whole = found.is_judged and found.analysis.knows("rules") and found.analysis.knows("borderline")
