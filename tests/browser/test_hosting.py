@@ -46,8 +46,8 @@ def test_two_replicas_behind_nginx_in_an_iframe(arrive, require, tmp_path):
 
         host, guest = framed(arrive(public), public), arrive(public)
         assert sum(int(size) for _, size, _ in log()) < 1_400_000
-        host.upload("mine.csv", ROWS).shows("mine.csv: 5 rows")
-        host.view("Draw").drag(circle(8, 5, 3, 12), "pad")
+        host.drop("mine.csv", ROWS).shows("mine.csv: 5 rows")
+        host.go("Data").view("Draw").drag(circle(8, 5, 3, 12), "pad")
         host.go("k-means").choose("Start", "By hand").click_at(8, 5).key("ArrowRight", "ArrowRight")
         link, outer = host.share(), host.page.url
         assert link.startswith(f"{public}/lab/kmeans?s=")
