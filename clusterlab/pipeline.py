@@ -73,6 +73,7 @@ def _parser() -> _Parser:
     add("file", type=Path, metavar="FILE", help="any table that the app reads")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write in")
     add("-k", "--k", type=_count_or_range, help="the number of segments, or a range such as 3-7")
+    add("--min-share", type=share, metavar="SHARE", help="the smallest segment allowed, such as 0.05 or 5%%")
     add("--columns", **_SEVERAL, help="the columns to cluster")
     add("--outcome", metavar="COLUMN", help="a yes/no or a number that the segments should differ in")
     add("--unguided", dest="guided", action="store_false", help="only rank the segments by the outcome")

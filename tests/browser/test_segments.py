@@ -8,6 +8,7 @@ import openpyxl
 import pandas as pd
 from PIL import Image
 from playwright.sync_api import expect
+from pptx import Presentation
 
 import clusterlab
 from algorithms import SteppedKMeans
@@ -37,7 +38,7 @@ def test_an_analysts_journey(visitor, tmp_path):
     visitor.open()
     assert not [url for url in visitor.requests if "Plotly" in url]
     visitor.drop("buyers.csv", rows.to_csv(index=False).encode())
-    visitor.shows("Put 2 columns on a log scale")
+    visitor.shows("on a log scale")
     visitor.go("k-means").type("Clusters k", 3)
     visitor.press("Results").press("Describe as segments")
     visitor.shows("3 segments in 90 rows")
@@ -47,7 +48,10 @@ def test_an_analysts_journey(visitor, tmp_path):
     slide = "".join(ElementTree.fromstring(visitor.download("SVG")).itertext())
     assert all(text in slide for text in ("buyers: 3 segments", f"2 · {NAME} (30)", "soap"))
     sheet = openpyxl.load_workbook(io.BytesIO(visitor.download("Workbook")))["Rows"]
-    assert [cell.value for cell in sheet[4]][3:] == [2, NAME]
+    assert [cell.value for cell in sheet[4]][3:] == [2, NAME, "no", None]
+    assert f"2 · {NAME}" in [
+        each.shapes.title.text for each in Presentation(io.BytesIO(visitor.download("Slides"))).slides
+    ]
     (tmp_path / "report.html").write_bytes(visitor.download("Report"))
     saved = visitor.download("Save segments")
 

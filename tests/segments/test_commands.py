@@ -57,7 +57,7 @@ def test_every_argument_of_the_function_has_a_flag(folder, monkeypatch):
     monkeypatch.setattr("clusterlab.pipeline.segment", segment)
     flags = {
         "--columns income,spending card": {"columns": ["income", "spending", "card"]},
-        "--k 3-7": {"k": (3, 7)},
+        "--k 3-7 --min-share 5%": {"k": (3, 7), "min_share": 0.05},
         "--scaling log --missing skip --seed 3": {"scaling": "log", "missing": "skip", "random_state": 3},
         "--categories card --leave-out A,B C": {"categories": ["card"], "leave_out": ["A,B", "C"]},
         "--outcome card --unguided --ignoring a,b": {

@@ -52,7 +52,7 @@ def _main_columns(summary: Summary) -> str:
 
 def finding_slide(deck: Deck, analysis: Analysis, names: Sequence[str]) -> None:
     summary, judgement, noun = analysis.summary, analysis.judgement(), noun_of(analysis)
-    title, trust = finding(summary, judgement.grade, noun), verdict(judgement).partition(". ")[2]
+    title, trust = finding(summary, judgement.grade, noun), verdict(judgement, names).partition(". ")[2]
     lines = [Line(f"They differ most in {_main_columns(summary)}. {trust}")]
     if summary.outcomes:
         guided = f"They were chosen to differ in {measured(summary.outcomes)}."
