@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run quick test lint
 
 run: .venv/runtime-installed
 	$(BIN)/streamlit run app.py --server.address=127.0.0.1 $(FLAGS)
+
+quick: .venv/dev-installed
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(FLAGS)
 
 test: .venv/dev-installed
 	$(BIN)/pytest -n 2 --dist worksteal $(FLAGS)

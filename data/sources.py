@@ -1,7 +1,7 @@
 """Where a table comes from: an example, a drawing or a file. Each is small, immutable and fits in a link."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -68,6 +68,15 @@ class Drawing:
         corner = np.floor((xy.min(axis=0) + xy.max(axis=0)) / 2 / step - np.array(GRID) / 2)
         cells = np.clip(np.rint(xy / step - corner), 0, GRID).astype(int).ravel().tolist()
         return cls(tuple(cells), tuple((corner * step).tolist()), tuple(step.tolist()), names, private)
+
+    def holding(self, xy: NDArray[np.float64]) -> Self:
+        """These points in place of its own, on the same sheet if they fit on it."""
+        if len(xy) > MAX_DRAWN:
+            raise UserError(f"A drawing has at most {MAX_DRAWN:,} points.")
+        cells = np.rint((xy - self.origin) / self.step)
+        if np.all((cells >= 0) & (cells <= GRID)):
+            return replace(self, cells=tuple(cells.astype(int).ravel().tolist()))
+        return self.of_points(xy, self.names, self.private)
 
     @cached_property
     def key(self) -> str:

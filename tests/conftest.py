@@ -12,6 +12,11 @@ for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
 
 
+def pytest_itemcollected(item):
+    if {"browser", "installed"} & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def require():
     """Skip loudly without an outside tool, except in CI, where it must be there."""

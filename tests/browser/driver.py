@@ -31,6 +31,10 @@ PAD = "() => document.querySelector('.cl-pad').widget.plot"
 APP_STATE = """() => document.querySelector("[data-testid=stException]") ? "raised"
     : document.querySelector("[data-testid=stApp][data-test-script-state=notRunning] .cl-shell") && "ready"
 """
+IS_WRITTEN = """() => {
+    const { kept } = document.querySelector(".cl-shell")?.widget.page.recovery.news ?? {};
+    return kept && ["session", "step"].every((key) => history.state?.clusterlab?.[key] === kept[key]);
+}"""
 FORGET = """async () => {
     sessionStorage.clear();
     localStorage.clear();
@@ -98,6 +102,17 @@ class Visitor:
             if state and not self.running and traffic == (len(self.sent), self.received):
                 return self
         raise TimeoutError("The app never came to rest.")
+
+    def settled(self):
+        """Idle, with every file handed back to the server and copied to the browser."""
+        expect(self.idle().app.get_by_text("Bringing back")).to_have_count(0)
+        self.app.wait_for_function(IS_WRITTEN, polling=20)
+        return self.idle()
+
+    def reconnected(self):
+        expect(self.app.get_by_text("The connection is lost")).to_be_hidden(timeout=70_000)
+        self.page.wait_for_timeout(300)  # The request for a run.
+        return self.settled()
 
     def open(self, address=""):
         self.page.goto(address if "://" in address else f"{self.url}/{address}")
@@ -171,6 +186,12 @@ class Visitor:
             )
         self.page.wait_for_timeout(200)
         return self.idle()
+
+    def edit_first_cell(self, text):
+        self.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
+        self.page.get_by_test_id("stDataFrame").click(position={"x": 120, "y": 50})
+        self.key("Enter").page.locator("#portal textarea").fill(text)
+        return self
 
     def key(self, *keys):
         for key in keys:

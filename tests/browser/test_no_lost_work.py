@@ -23,12 +23,6 @@ def has_k(visitor, k):
     return visitor.idle()
 
 
-def edit_first_cell(visitor, text):
-    visitor.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
-    visitor.page.get_by_test_id("stDataFrame").click(position={"x": 120, "y": 50})
-    visitor.key("Enter").page.locator("#portal textarea").fill(text)
-
-
 def test_back_and_forward_retrace_settings_lessons_and_the_homework(visitor):
     visitor.open_state("ercan", "moons", k=2).go("k-means").type("Clusters k", 6).key(
         "ArrowRight", "ArrowRight"
@@ -110,7 +104,7 @@ def test_a_double_click_doubles_lambda_twice(visitor):
 @pytest.mark.parametrize("leave", ["view", "page"])
 def test_an_edited_cell_holds_without_a_word(visitor, leave):
     visitor.open_state("dataset", "six", data_view="table", k=2)
-    edit_first_cell(visitor, "9.5")
+    visitor.edit_first_cell("9.5")
     visitor.view("Examples") if leave == "view" else visitor.go("k-means")
     visitor.shows("(edited): 6 rows")
     assert visitor.idle().layer("points", "xy")[0] == 9.5
@@ -123,6 +117,13 @@ def test_a_refused_file_or_choice_of_columns_leaves_the_way_back(visitor):
     visitor.upload("gaps.csv", b"a,b,c\n1.5,,3.5\n,2.5,1.5\n4.5,3.5,\n2.2,,7.5\n,6.5,2.1\n3.1,0.4,\n")
     visitor.press("Use this file").shows("Every row lacks a value")
     visitor.press("Back to my file").shows("mine.csv: 5 rows")
+
+
+def test_an_edited_drawing_takes_more_strokes(visitor):
+    visitor.open_state("dataset", "six", data_view="draw").press("Take the current data into the pad")
+    visitor.view("Table").edit_first_cell("0.25").key("Enter").idle().view("Draw").press("Point")
+    visitor.click_at(0.3, 0.3, "pad").shows("Your drawing: 7 rows")
+    assert visitor.view("Examples").layer("points", "xy")[0] == 0.25
 
 
 def test_a_replaced_drawing_comes_back(visitor):

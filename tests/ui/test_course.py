@@ -98,10 +98,10 @@ def test_the_tab_keeps_a_course_without_its_uploads_which_come_back_with_the_fil
     lab.commit()
     tokens = tokens_of(lab.state)
     assert from_token(tokens.link).course == Course()
-    kept = [source for token in vars(tokens).values() for source in from_token(token).sources]
+    kept = [source for part in tokens.kept["aside"] for source in from_token(part["token"]).sources]
     assert {source.content for source in kept if isinstance(source, Upload)} == {b""}
     again = address.arrive("softmax", {"s": tokens.link})
-    recovery.take_back(again, Event({"type": "recover", "drawing": tokens.drawing}))
+    recovery.take_back(again, Event({"type": "recover", **tokens.kept, "goesOn": False}))
     again.commit()
     assert [step.missing_file for step in again.state.course.steps] == ["mine.csv", None]
     again.use(FILE)

@@ -28,12 +28,15 @@ test("a widget is ahead only of data that its own session sent too early", (cont
   assert.deepEqual([ahead("pad", "one", 0), ahead("pad", "one", 1), ahead("pad", "two", 0), ahead("player", "one", 0)], [true, false, false, false]);
 });
 
-test("a new session is owed all but the player's events", (context) => {
+test("a new session is owed all but the player's events, once it is ready for them", (context) => {
   const { outbox } = opened(context);
   outbox.post("player", "click");
   outbox.post("pad", "stroke", { cells: [1, 2] });
-  assert.deepEqual(outbox.restart("two").map(({ cells }) => cells), [[1, 2]]);
+  outbox.restart("two");
   assert.deepEqual(outbox.waiting, []);
+  assert.ok(outbox.isAhead("pad", { session: "two", id: 0 }));
+  outbox.release();
+  assert.deepEqual(outbox.waiting.map(({ cells }) => cells), [[1, 2]]);
 });
 
 test("a GIF's frames are taken out of the widget's value once heard", (context) => {

@@ -2,13 +2,14 @@
 
 import secrets
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from lab.course import Snapshot
 from ui.jobs.scheduler import Task
 
-from .state import File, State
+from .state import Part, State
 from .tokens import Tokens
 
 
@@ -20,12 +21,11 @@ def new_id() -> str:
 class Awaited:
     """A file that the browser has been asked to send back."""
 
-    id: str
-    file: File
-    """Without its content."""
-    snapshot: Snapshot | None
-    """The state that waits for it, unless it was only set aside."""
-    amend: bool
+    part: Part
+    take: Callable[[Snapshot], None]
+    """Is given the part once it is whole."""
+    blocks: bool
+    """Whether it is the data in use, so that the page waits for it."""
 
 
 @dataclass(slots=True)
@@ -46,9 +46,12 @@ class Connection:
     """A file that was asked for."""
     deliveries: dict[str, bytes] = field(default_factory=dict)
     """Files for the browser, until it says that it has them."""
-    awaited: Awaited | None = None
-    forgotten: set[str] = field(default_factory=set)
-    """The contents that the browser is not to keep."""
+    awaited: list[Awaited] = field(default_factory=list)
+    """Asked for one at a time, the data in use first."""
+
+    @property
+    def blocking(self) -> Awaited | None:
+        return next((each for each in self.awaited if each.blocks), None)
 
     @property
     def last_heard(self) -> int:

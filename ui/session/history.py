@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from data.sources import Upload
-
 from .state import State
 
 MOST_STEPS = 100
@@ -59,7 +57,6 @@ class History:
     @property
     def held_bytes(self) -> int:
         states = [step.state for step in self._steps.values()]
-        contents = [file.upload.content for state in states for file in (state.file, state.refused) if file]
-        others = [source for state in states for source in (*state.course.sources, *state.attached.values())]
-        contents += [source.content for source in others if isinstance(source, Upload)]
+        contents = [upload.content for state in states for upload in state.uploads]
+        contents += [state.refused.upload.content for state in states if state.refused]
         return sum({id(content): len(content) for content in contents}.values())

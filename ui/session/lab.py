@@ -22,7 +22,7 @@ from .connection import Connection, new_id
 from .history import History
 from .loading import dataset_of, distinct_rows, still_applying, table_of
 from .screen import Screen
-from .state import SAVED_SEGMENTS, File, State
+from .state import SAVED_SEGMENTS, File, Part, State
 
 Value = TypeVar("Value")
 Tone = Literal["info", "success", "warning", "error"]
@@ -99,6 +99,11 @@ class Lab:
         self._draft = replace(self._draft or _Draft(state), **{"state": state, "step": None, **details})
         self.notices, self.notices_seen = self.notices[self.notices_seen :], 0
 
+    def amend(self, state: State) -> None:
+        """A change that is no step of its own, and leaves the notices."""
+        self.notices_seen = 0
+        self.change(state, step=self._draft.step if self._draft else self.history.now)
+
     def set(self, *changes: Change) -> None:
         self.change(self.state.having(*changes))
 
@@ -114,8 +119,19 @@ class Lab:
         elif saving.FORMAT.encode() in content[:200]:
             self.change(self.state.attaching(SAVED_SEGMENTS, Upload(content, name)))
             self.go("segments")
+        elif (lacking := self.state.lacking) and lacking.is_for(upload := Upload(content, name)):
+            self._go_on_with(lacking, upload)
         else:
             self.use_table(Upload(content, name))
+
+    def _go_on_with(self, lacking: Part, upload: Upload) -> None:
+        """The very same file brings all back. Another of its name gets the choices that still apply."""
+        self.change(replace(self.state, lacking=None))
+        if upload.content_id == lacking.lacks:
+            self.restore(lambda: replace(lacking.holding(upload.content), course=Course()), stay=True)
+        else:
+            waiting = lacking.snapshot
+            self.change(self.state.using(upload, waiting.preparation).having(*waiting.settings.items()))
 
     def use_table(self, upload: Upload) -> None:
         """From the first screen it leads to its answer. A method's page stays."""
@@ -140,7 +156,17 @@ class Lab:
         state = replace(self.state.restored(snapshot), page=page)
         cue = Cue(page, snapshot.position, resume=stay)
         self.change(state, whole=True, step=self.history.now if amend else None, cue=cue)
-        if snapshot.course.shortfall and (shortfall := state.supplied().course.shortfall):
+        if snapshot.course.steps:
+            self.take_course(snapshot.course)
+
+    def take_course(self, course: Course) -> None:
+        """As part of the change that brings it."""
+        before = self.state.course
+        self.amend(self.state.teaching(course))
+        if before in self.state.shelved_courses:
+            self.tell(f"Your course “{before.title}” is set aside. Lessons has the way back to it.", "info")
+        file = self.state.file
+        if shortfall := (course.supplied(file.upload) if file else course).shortfall:
             self.tell(shortfall, "warning")
 
     def open_lesson(self, name: str, amend: bool = False) -> None:
@@ -212,7 +238,9 @@ class Lab:
             )
 
     def _loaded(self, draft: _Draft) -> tuple[State, Dataset]:
-        state, old = draft.state.supplied(), self.dataset
+        state, old = draft.state, self.dataset
+        if state.file:
+            state = state.supplied(state.file.upload)
         source, preparation = state.source, state.preparation
         if (source.key, preparation) == (old.source.key, old.preparation):
             return state, old

@@ -1,61 +1,101 @@
 """Taking on what the browser kept: after a reload or a restart, and on Back and Forward."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from algorithms import UserError
 from data.keys import digest
 from data.sources import Drawing, Upload
-from lab.course import Snapshot
-from lab.links import from_token
+from lab.course import Course, Snapshot
 
 from .connection import Awaited
 from .events import Event
 from .lab import Lab
-from .state import File
-
-_LONGEST_KEPT = 10_000_000
-
-
-def _kept(token: object) -> Snapshot | None:
-    with suppress(UserError):
-        return from_token(str(token), _LONGEST_KEPT)
-    return None
+from .state import File, Part, State
+from .tokens import unpacked
 
 
 def take_back(lab: Lab, event: Event) -> None:
-    details, amend = event.details, event.type == "recover"
-    lab.connection.awaited = None
-    if details.get("session") == lab.connection.session and details.get("step") in lab.history:
+    """A "recover" begins a session, and a "revisit" is Back or Forward."""
+    details, connection, arriving = event.details, lab.connection, event.type == "recover"
+    connection.awaited = [] if arriving else [each for each in connection.awaited if not each.blocks]
+    if details.get("session") == connection.session and details.get("step") in lab.history:
         return lab.revisit(details["step"], stay=True)
-    if amend:
+    main, aside = unpacked(details)
+    at_hand = {upload.content_id: upload.content for upload in lab.state.uploads}
+    goes_on = bool(details.get("goesOn", True))
+    if arriving:
         lab.notices_seen = 0  # What the arrival had to say still holds.
-    snapshot, pad, filed = (_kept(details.get(name)) for name in ("state", "drawing", "file"))
-    if pad and isinstance(pad.source, Drawing) and not lab.state.drawing.cells:
-        lab.change(replace(lab.state, drawing=pad.source), step=lab.history.now)
-    if pad and pad.course.steps and not lab.state.course.steps:
-        lab.change(replace(lab.state, course=pad.course), step=lab.history.now)
-    if snapshot and snapshot.source is not None:
-        lab.restore(lambda: snapshot, stay=True, amend=amend)
-    needs_it = snapshot if snapshot and snapshot.source is None else None
-    if filed and isinstance(filed.source, Upload) and (needs_it or not lab.state.file):
-        lab.connection.awaited = Awaited(
-            str(details.get("content")), File(filed.source, filed.preparation), needs_it, amend
-        )
-        if (at_hand := lab.state.file) and at_hand.content_id == lab.connection.awaited.id:
-            receive(lab, at_hand.upload.content)
+        _set_aside(lab, aside, goes_on)
+    if main and goes_on:
+        _when_whole(lab, main, partial(_resume, lab, arriving), blocks=True)
+    for content_id, content in at_hand.items():
+        receive(lab, content_id, content)
 
 
-def receive(lab: Lab, content: bytes | None) -> None:
-    """The content of the awaited file, or None if the browser no longer has it."""
-    awaited, lab.connection.awaited = lab.connection.awaited, None
-    if awaited is None:
-        return
-    upload, snapshot = replace(awaited.file.upload, content=content or b""), awaited.snapshot
-    if content is None or digest(content) != awaited.id:
-        if snapshot:
-            lab.tell(f"This browser no longer has {upload.name}. Upload it again to go on with it.", "info")
-    elif snapshot:
-        lab.restore(lambda: replace(snapshot, source=upload), stay=True, amend=awaited.amend)
-    elif not lab.state.file:
-        lab.change(replace(lab.state, file=replace(awaited.file, upload=upload)), step=lab.history.now)
+def receive(lab: Lab, content_id: str, content: bytes | None) -> None:
+    """The content of an awaited file, or None if the browser no longer has it."""
+    waiting = [each for each in lab.connection.awaited if each.part.lacks == content_id]
+    lab.connection.awaited = [each for each in lab.connection.awaited if each.part.lacks != content_id]
+    whole = content if waiting and content and digest(content) == content_id else None
+    for each in waiting:
+        if whole:
+            each.take(each.part.holding(whole))
+            continue
+        if each.blocks:
+            lab.amend(replace(lab.state, lacking=each.part))
+        lab.tell(f"This browser no longer has {each.part.name}. Upload it again to go on with it.", "info")
+
+
+def _when_whole(lab: Lab, part: Part, take: Callable[[Snapshot], None], blocks: bool = False) -> None:
+    if part.lacks:
+        awaited = lab.connection.awaited
+        awaited.insert(0 if blocks else len(awaited), Awaited(part, take, blocks))
+    else:
+        take(part.snapshot)
+
+
+def _resume(lab: Lab, amend: bool, snapshot: Snapshot) -> None:
+    before = lab.state.before_drawing
+    lab.restore(lambda: replace(snapshot, course=Course()), stay=True, amend=amend)
+    if amend:  # The data of the bare address is not what the drawing took the place of.
+        lab.amend(replace(lab.state, before_drawing=before))
+
+
+def _set_aside(lab: Lab, aside: list[tuple[str, Part]], goes_on: bool) -> None:
+    linked = lab.state.course
+    for role, part in aside:
+        if role == "lacking":
+            lab.amend(replace(lab.state, lacking=part))
+        else:
+            _when_whole(lab, part, partial(_put, lab, role))
+        for step in part.snapshot.course.steps:
+            if step.lacks:
+                _when_whole(lab, Part(step.snapshot, step.lacks), partial(_put, lab, "step"))
+    if linked.steps and not goes_on:
+        lab.take_course(linked)
+
+
+def _put(lab: Lab, role: str, snapshot: Snapshot) -> None:
+    lab.amend(_with(lab.state, role, snapshot))
+
+
+def _with(state: State, role: str, snapshot: Snapshot) -> State:
+    """What a link brought, or the visitor has done since, is not displaced."""
+    source = snapshot.source
+    match role.partition(" "), source:
+        case ("drawing", _, _), Drawing() if not state.drawing.cells:
+            return replace(state, drawing=source)
+        case ("course", _, _), _ if snapshot.course.steps:
+            return replace(state, course=snapshot.course)
+        case ("shelved", _, _), _:
+            return replace(state, shelved_courses=(*state.shelved_courses, snapshot.course))
+        case ("step", _, _), Upload():
+            return state.supplied(source)
+        case ("file", _, _), Upload() if not state.file or (source.private and not state.file.upload.private):
+            return replace(state, file=File(source, snapshot.preparation))
+        case ("before", _, _), _ if source:
+            return replace(state, before_drawing=(source, snapshot.preparation))
+        case ("attached", _, name), Upload() if name not in state.attached:
+            return state.attaching(name, source)
+    return state

@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from data.dataset import FOR_UPLOADS, Preparation
 from data.examples import EXAMPLES
-from data.keys import digest
 from data.sources import Drawing, ExampleSource, Source, Upload
 from lab.catalog import DATA_VIEW, MIN_SAMPLES, NEIGHBOURS, PAGED, ROWS, SEGMENTS_VIEW, START, START_B
-from lab.course import Snapshot
+from lab.course import Course, Snapshot
 from lab.lessons import OPENING
 from lab.settings import LESSON, PRESENTING, ROW, SETTINGS, K
 from lab.specs import Change, Setting
 
 Value = TypeVar("Value")
+EDITED = " (edited)"
+"""Ends the name of a table that was changed in the app."""
 _OF_SEGMENTS = PAGED["segments"][0].settings
 _OF_ONE_TABLE: tuple[Setting[Any], ...] = (
     K,
@@ -36,9 +36,25 @@ class File:
     upload: Upload
     preparation: Preparation
 
-    @cached_property
-    def content_id(self) -> str:
-        return digest(self.upload.content)
+
+@dataclass(frozen=True)
+class Part:
+    """A snapshot as the browser keeps it, which is without the content of its upload."""
+
+    snapshot: Snapshot
+    lacks: str = ""
+    """The `content_id` of that upload, if it has one."""
+
+    @property
+    def name(self) -> str:
+        return source.name if isinstance(source := self.snapshot.source, Upload) else ""
+
+    def is_for(self, upload: Upload) -> bool:
+        return upload.content_id == self.lacks or upload.name == self.name.removesuffix(EDITED)
+
+    def holding(self, content: bytes) -> Snapshot:
+        assert isinstance(self.snapshot.source, Upload)
+        return replace(self.snapshot, source=replace(self.snapshot.source, content=content))
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,10 @@ class State(Snapshot):
     """The last file that was in use, to come back to."""
     refused: File | None = None
     """The last file that could not be used, to be corrected."""
+    lacking: Part | None = None
+    """Work on a file that the browser no longer had, which goes on when that is uploaded again."""
+    shelved_courses: tuple[Course, ...] = ()
+    """Those that gave way to the course of a link or a file, the latest first."""
     attached: Mapping[str, Upload] = field(default_factory=dict)
     """Further files that a view was given, such as new rows, by the name of their uploader."""
     passed_over: tuple[str, tuple[Change, ...]] | None = None
@@ -73,6 +93,14 @@ class State(Snapshot):
         return self.file if self.file and self.file.upload.key != self.source.key else None
 
     @property
+    def uploads(self) -> list[Upload]:
+        """Every file that it holds, in use or set aside, but for a refused one."""
+        sources = [self.source, self.file and self.file.upload, *self.attached.values()]
+        sources += [self.before_drawing[0]] * isinstance(self.source, Drawing)
+        sources += [source for course in (self.course, *self.shelved_courses) for source in course.sources]
+        return [source for source in sources if isinstance(source, Upload) and source.content]
+
+    @property
     def is_opening(self) -> bool:
         """Whether it is still, on whatever page, what a fresh visit opens in."""
         return replace(self.having(LESSON.reset(), PRESENTING.reset()).alone(), page=OPENING.page) == OPENING
@@ -87,7 +115,9 @@ class State(Snapshot):
     def using(self, source: Source, preparation: Preparation) -> Self:
         aside: dict[str, Any] = {}
         if isinstance(source, Upload):
-            aside = {"file": File(source, preparation), "refused": None}
+            # An edited example never displaces the visitor's own file.
+            yields = self.file and self.file.upload.private and not source.private
+            aside = {"file": self.file if yields else File(source, preparation), "refused": None}
         elif isinstance(source, Drawing):
             aside = {"drawing": source}
             if not isinstance(self.source, Drawing):
@@ -104,20 +134,24 @@ class State(Snapshot):
     def restored(self, snapshot: Snapshot) -> Self:
         """With all that a link, lesson or saved file holds, but for the step, which is the player's.
 
-        The visitor's course stays unless the snapshot brings another.
+        The visitor's course stays: `teaching` takes on another.
         """
         assert snapshot.source is not None
         whole = {each.name: getattr(snapshot, each.name) for each in fields(Snapshot)}
-        whole |= {
-            "position": None,
-            "passed_over": None,
-            "course": snapshot.course if snapshot.course.steps else self.course,
-        }
+        whole |= {"position": None, "passed_over": None, "course": self.course}
         return replace(self.using(snapshot.source, snapshot.preparation), **whole)
 
-    def supplied(self) -> Self:
-        """With the file at hand given to the steps of the course that lack it."""
-        return replace(self, course=self.course.supplied(self.file.upload)) if self.file else self
+    def teaching(self, course: Course) -> Self:
+        """With this course, and the one before it set aside."""
+        bare = course.without_uploads()
+        others = (self.course, *self.shelved_courses)
+        shelved = tuple(each for each in others if each.steps and each.without_uploads() != bare)
+        return replace(self, course=course, shelved_courses=shelved)
+
+    def supplied(self, upload: Upload) -> Self:
+        """With this file given to the steps of courses that lack it."""
+        shelved = tuple(course.supplied(upload) for course in self.shelved_courses)
+        return replace(self, course=self.course.supplied(upload), shelved_courses=shelved)
 
     def given(self, upload: Upload) -> Self:
         """With a table just brought. Unless it is the last one again, no number chosen for another stays."""

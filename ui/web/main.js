@@ -8,11 +8,12 @@ import { Pad } from "./widgets/pad.js";
 import { Player } from "./player/player.js";
 import { Delivery } from "./widgets/delivery.js";
 import { Shell } from "./shell/shell.js";
+import { Stored } from "./widgets/stored.js";
 import { PARTS, withParts } from "./shell/streamlit.js";
 import { Slide } from "./widgets/slide.js";
 
-const KINDS = { player: Player, pad: Pad, grid: RawGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide };
-/** @type {WeakMap<HTMLElement, Player | Pad | RawGrid | Shell | Delivery | Copyable | Slide>} */
+const KINDS = { player: Player, pad: Pad, grid: RawGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide, stored: Stored };
+/** @type {WeakMap<HTMLElement, InstanceType<(typeof KINDS)[keyof KINDS]>>} */
 const mounted = new WeakMap();
 /** @type {WeakMap<HTMLElement, Component>} the call whose data is on show */
 const latest = new WeakMap();

@@ -1,39 +1,32 @@
-"""The copy of an upload that the visitor's browser keeps: saying so, forgetting it, and taking it back."""
+"""The copies of uploads that the visitor's browser keeps: saying so, and taking them back."""
 
 import streamlit as st
 
 from ui.session import recovery
 from ui.session.lab import Lab
+from ui.session.state import EDITED
 
+from .. import components
 from ..text import notice, remark
 
 
 def kept_copy(lab: Lab) -> None:
-    file = lab.state.file
-    if file is None:
-        return
-    if file.content_id in lab.connection.forgotten:
-        remark("This browser keeps no copy of your file, so a reload would lose it.")
-        return
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-        remark("This browser keeps a copy of your file, so that a reload loses nothing.")
-        st.button(
-            "Forget it",
-            size="small",
-            help="Otherwise it is deleted when the app is next opened here, a day or more from now.",
-            on_click=lab.connection.forgotten.add,
-            args=(file.content_id,),
-        )
+    """Only the browser knows what it keeps, so the words and "Forget it" are web/widgets/stored.js."""
+    if lab.state.uploads:
+        components.mount("stored", None)
+    elif lacking := lab.state.lacking:
+        remark(f"Upload {lacking.name.removesuffix(EDITED)} again, and its settings return.")
 
 
 def receive_awaited(lab: Lab) -> None:
-    """An uploader out of sight, into which web/shell/shell.js puts the kept file."""
-    if awaited := lab.connection.awaited:
-        key = f"awaited_{awaited.id}"
+    """An uploader out of sight, into which web/shell/recovery.js puts the kept file."""
+    if lab.connection.awaited:
+        part = lab.connection.awaited[0].part
+        key = f"awaited_{part.lacks}"
 
         def take() -> None:
             if file := st.session_state[key]:
-                recovery.receive(lab, file.getvalue())
+                recovery.receive(lab, part.lacks, file.getvalue())
 
-        notice(f"Bringing back {awaited.file.upload.name} from this browser…")
+        notice(f"Bringing back {part.name} from this browser…")
         st.container(key="awaited").file_uploader("The kept file", key=key, on_change=take)

@@ -6,17 +6,21 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from data import ReadOptions, Table
 from data.dataset import Preparation
 from data.sources import GRID, MAX_DRAWN, Drawing, Upload
+from data.wording import counted
 from ui.session.connection import new_id
 from ui.session.lab import Lab
+from ui.session.state import EDITED
 
 from .. import components
 from ..text import remark
+from ..visit import explained
 from . import correcting
 
 MOST_EDITED_CELLS = 10_000
@@ -101,6 +105,25 @@ def _edited(editor: _Editor, edits: Mapping[str, Any]) -> tuple[bytes, ReadOptio
     return frame.to_csv(index=False, sep="\t", lineterminator="\n").encode(), options
 
 
+def _redraw(lab: Lab, editor: _Editor, drawing: Drawing, typed: Upload) -> None:
+    """An edited drawing stays a drawing, so that the pad and the table show the same points."""
+    with explained():
+        rows = typed.table().frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+        xy = rows[np.isfinite(rows).all(axis=1)]
+        edited = drawing.holding(xy)
+        lab.change(lab.state.drawn(edited))
+        if np.array_equal(edited.table().frame.to_numpy(), xy):
+            editor.made.add(edited.key)
+        else:
+            editor.made.clear()  # The grid starts again, with the rounded values.
+            lab.tell(f"Points on the pad are rounded to a grid of {max(edited.step):g}.", "info")
+        if len(xy) < len(rows):
+            lab.tell(
+                f"A point needs two numbers, so the pad leaves out {counted(len(rows) - len(xy), 'row')}.",
+                "info",
+            )
+
+
 def table(lab: Lab) -> None:
     dataset = lab.dataset
     source, frame = dataset.source, dataset.as_read.frame
@@ -125,7 +148,9 @@ def table(lab: Lab) -> None:
 
     def use_edits() -> None:
         content, options = _edited(editor, st.session_state[editor.key])
-        name = f"{dataset.as_read.name.removesuffix(' (edited)')} (edited)"
+        name = f"{dataset.as_read.name.removesuffix(EDITED)}{EDITED}"
+        if isinstance(source, Drawing):
+            return _redraw(lab, editor, source, Upload(content, name, options))
         edited, prepared = Upload(content, name, options, source.private, typed=True), dataset.prepared
         editor.made.add(edited.key)
         kept: dict[str, Any] = {

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from data.sources import Upload
 from lab.settings import PRESENTING
 from ui.session import recovery
 from ui.session.events import Event, unheard
@@ -35,19 +36,29 @@ def _act(lab: Lab, event: Event) -> None:
         case "recover" | "revisit":
             recovery.take_back(lab, event)
         case "stroke":
-            lab.change(lab.state.drawn(replace(lab.state.drawing, cells=tuple(event.details["cells"]))))
+            drawing = replace(lab.state.drawing, cells=tuple(event.details["cells"]))
+            # A stroke from before a reload leaves the data of a newly opened link in use.
+            lab.change(
+                replace(lab.state, drawing=drawing)
+                if event.details.get("aside")
+                else lab.state.drawn(drawing)
+            )
         case "correct":
             correcting.correct(lab, event)
         case "delivered":
             lab.connection.deliveries.pop(event.details["file"], None)
-        case "copy" if (file := lab.state.file) and file.content_id == event.details["content"]:
-            downloads.send(lab, {"keep": file.content_id}, file.upload.content)
-        case "unkept":
-            lab.connection.forgotten.add(event.details["content"])
+        case "copy":
+            if upload := _copied(lab).get(event.details["content"]):
+                downloads.send(lab, {"keep": upload.content_id}, upload.content)
         case "missing":
-            recovery.receive(lab, None)
+            recovery.receive(lab, event.details["content"], None)
         case name if name in handlers and event.details.get("page") == page:
             handlers[name](event)
+
+
+def _copied(lab: Lab) -> dict[str, Upload]:
+    """The files that the browser is to keep."""
+    return {upload.content_id: upload for upload in lab.state.uploads}
 
 
 def hear(lab: Lab) -> None:
@@ -68,18 +79,17 @@ def show_shell(lab: Lab) -> None:
         connection.tokens = state, tokens_of(state)
     tokens = connection.tokens[1]
     connection.query = {"s": tokens.link} if tokens.link else {}
-    file = state.file
-    content = file.content_id if file else ""
-    kept = {"state": tokens.state, "drawing": tokens.drawing, "file": tokens.file, "content": content}
+    uploads = [
+        {"id": key, "name": each.name, "size": len(each.content)} for key, each in _copied(lab).items()
+    ]
     data = {
         "session": connection.session,
         "heard": connection.last_heard,
         "blank": connection.blank,
         "link": tokens.link,
-        "kept": {**kept, "session": connection.session, "step": lab.history.now},
-        "upload": file and {"id": content, "name": file.upload.name, "size": len(file.upload.content)},
-        "forgotten": content in connection.forgotten,
-        "awaited": connection.awaited and connection.awaited.id,
+        "kept": {**tokens.kept, "session": connection.session, "step": lab.history.now},
+        "uploads": uploads,
+        "awaited": connection.awaited[0].part.lacks if connection.awaited else None,
         "page": state.page,
         "presenting": lab[PRESENTING],
         "canUndo": lab.history.earlier is not None,

@@ -88,7 +88,7 @@ def run() -> None:
         hand_over(lab)
     lab.commit()
     messages = _header(lab)
-    if lab.connection.awaited and lab.connection.awaited.snapshot:
+    if lab.connection.blocking:
         return
     handlers, offered = lab.screen.handlers, lab.screen.offered
     lab.screen.steps[lab.state.page] = lab.history.now
@@ -119,8 +119,8 @@ def _visit(page: str) -> Lab:
 def _header(lab: Lab) -> DeltaGenerator:
     """Returns the place of the messages below it."""
     downloads.make_ordered(lab)
-    title, awaited = PAGED[lab.state.page][1].title, lab.connection.awaited
-    data = awaited.file.upload.name if awaited and awaited.snapshot else describe(lab.dataset)
+    title, awaited = PAGED[lab.state.page][1].title, lab.connection.blocking
+    data = awaited.part.name if awaited else describe(lab.dataset)
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         st.html(f'<h1>{title}</h1><p class="cl-remark">{escape(data)}</p>')
         if lab[PRESENTING] or lab.state.page == PAGES[0]:

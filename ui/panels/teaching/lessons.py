@@ -1,10 +1,13 @@
 """The Lessons dialog: the built-in course, and the visitor's own."""
 
 import re
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from data.wording import counted
 from lab.course import Course
 from lab.lessons import BUILT_IN
 from lab.settings import PRESENTING
@@ -13,6 +16,7 @@ from ui.session.lab import Lab
 
 from ..downloads import download_button
 from ..share import share
+from ..text import remark
 from .authoring import editor, open_button
 from .course_file import course_page
 from .homework import sheets
@@ -56,6 +60,8 @@ def _built_in(lab: Lab) -> None:
 
 
 def _own(lab: Lab, event: Event) -> None:
+    with st.container(gap="xsmall"):
+        _shelved(lab)
     editor(lab, event)
     if (course := lab.state.course).steps:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -63,6 +69,22 @@ def _own(lab: Lab, event: Event) -> None:
             sharing = st.toggle("Share it, as a link or a file")
         if sharing:
             share(course.opening(), event, _file_name(course))
+
+
+def _shelved(lab: Lab) -> None:
+    def back_to(course: Course) -> None:
+        lab.change(lab.state.teaching(course))
+
+    def delete(course: Course) -> None:
+        others = tuple(each for each in lab.state.shelved_courses if each != course)
+        lab.change(replace(lab.state, shelved_courses=others))
+
+    for place, course in enumerate(lab.state.shelved_courses):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            remark(f"Set aside: “{course.title}”, of {counted(len(course.steps), 'step')}.")
+            shown: dict[str, Any] = {"args": (course,), "size": "small"}
+            st.button("Back to this course", key=f"unshelve_{place}", on_click=back_to, **shown)
+            st.button("Delete it", key=f"discard_{place}", on_click=delete, type="tertiary", **shown)
 
 
 def lessons(lab: Lab, event: Event) -> None:

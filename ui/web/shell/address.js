@@ -4,7 +4,8 @@ import { tellHostOfAddress } from "./streamlit.js";
 
 const RETRY_MILLISECONDS = 1000;
 
-/** @typedef {{session: string, step: number, state: string, drawing: string, file: string, content: string}} Kept a state, and its tokens */
+/** @typedef {{session: string, step: number, state: string, content: string, private?: boolean, aside?: {private: boolean}[]}} Kept
+ *   a step of the history, and its tokens from ui/session/tokens.py */
 
 export class Address {
   /** @param {(kept: Kept) => void} onReturn told of the state that Back or Forward has reached */

@@ -2,12 +2,13 @@
 // A typed value leaves for the server only as its box loses the focus, which the same press causes. The click
 // would overtake it, and reach a button, a link or a picture that was made from the old value. So it waits.
 import { outbox } from "./outbox.js";
+import { isRunning, watchRuns, withParts } from "./streamlit.js";
 
-const STREAMLITS = ".stButton button, .stFormSubmitButton button";
+const STREAMLITS = withParts(":--button button, :--submit button");
 /** Stop must never wait for the work that it is to stop. */
 const BUTTONS = `:is(${STREAMLITS}, .cl-root button):not([class*=st-key-status_] *)`;
 /** A form sends its boxes with its button, and our own boxes need no server. */
-const BOXES = ":is(input, textarea):is(.stTextInput *, .stNumberInput *, .stTextArea *):not(.stForm *)";
+const BOXES = withParts(":is(input, textarea):is(:--text-input *, :--number-input *, :--text-area *):not(:--form *)");
 const LOOK_MILLISECONDS = 20;
 const MOST_LOOKS = 50;
 
@@ -25,27 +26,21 @@ function finder(button) {
 }
 
 export class Clicks {
-  /** @param {HTMLElement} app Streamlit's root, which says whether a run is going on */
-  constructor(app) {
-    this.app = app;
+  constructor() {
     /** Whether a typed value may be unanswered, and whether a run has begun since. */
     this.typed = this.begun = false;
     /** @type {{find: () => Element | undefined, click: MouseEvent}[]} */
     this.held = [];
-    new MutationObserver(() => {
-      if (this.isRunning) this.begun = true;
+    watchRuns(() => {
+      if (isRunning()) this.begun = true;
       else if (this.begun) this.typed = false;
-    }).observe(app, { attributeFilter: ["data-test-script-state"] });
+    });
     addEventListener("change", ({ target }) => {
       if (/** @type {Element} */ (target).matches(BOXES)) Object.assign(this, { typed: true, begun: false });
     }, true);
     // The box keeps the focus until the click, or the answer could take the button from under a slow press.
     addEventListener("mousedown", (event) => focusedBox() && buttonOf(event) && event.preventDefault(), true);
     addEventListener("click", (event) => this.onClick(event), true);
-  }
-
-  get isRunning() {
-    return this.app.dataset.testScriptState !== "notRunning";
   }
 
   /** @param {MouseEvent} click */
@@ -77,7 +72,7 @@ export class Clicks {
     const player = () => /** @type {{widget: import("../player/player.js").Player} | null} */ (document.querySelector(".cl-player"))?.widget;
     await pause(); // In one message with a dialog's value, the event would run only the dialog.
     outbox.post("player", "typed");
-    while (outbox.waiting.length || this.isRunning || player()?.isWaiting()) await pause();
+    while (outbox.waiting.length || isRunning() || player()?.isWaiting()) await pause();
     this.typed = false;
   }
 }

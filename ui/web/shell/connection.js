@@ -3,13 +3,19 @@ import { make } from "../dom.js";
 import { dismissOutageDialog, isDisconnected, watchConnection } from "./streamlit.js";
 
 const SILENCE_MILLISECONDS = 4000;
-const MESSAGE = "The connection is lost. Your work is kept in this browser, and comes back by itself when the server does.";
+
+/** @param {string[]} unkept */
+function message(unkept) {
+  return unkept.length
+    ? `The connection is lost. This tab has no copy of ${unkept.join(" or ")}, which a reload or a restart of the server would lose.`
+    : "The connection is lost. Your work is kept in this browser, and comes back by itself when the server does.";
+}
 
 export class Connection {
   /** @param {() => void} onBack */
   constructor(onBack) {
     this.onBack = onBack;
-    this.banner = make("div", { class: "cl-notice cl-warning cl-offline", role: "alert" }, MESSAGE);
+    this.banner = make("div", { class: "cl-notice cl-warning cl-offline", role: "alert" });
     this.silent = false;
     this.lost = false;
     this.timer = 0;
@@ -22,6 +28,11 @@ export class Connection {
       }, true);
     }
     addEventListener("offline", () => this.knock());
+  }
+
+  /** @param {string[]} unkept the names of what the browser does not keep */
+  promise(unkept) {
+    if (this.banner.textContent !== message(unkept)) this.banner.textContent = message(unkept);
   }
 
   expectAnswer() {

@@ -9,12 +9,13 @@ export function recall(name) {
   }
 }
 
-/** @param {string} name @param {unknown} value */
+/** @param {string} name @param {unknown} value @returns {boolean} whether it was stored */
 export function keep(name, value) {
   try {
     sessionStorage.setItem(`clusterlab ${name}`, JSON.stringify(value));
+    return true;
   } catch {
-    // The address bar has to do.
+    return false;
   }
 }
 

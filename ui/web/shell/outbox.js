@@ -15,6 +15,9 @@ export class Outbox {
     this.reminder = undefined;
     /** @type {Letter[]} */
     this.waiting = [];
+    /** @type {Letter[]} */
+    this.held = [];
+    this.onChange = () => {};
     /** @type {Record<string, number>} the last event of each widget */
     this.last = {};
     /** @type {(content: {session: string, sending: number, events: Letter[]}) => void} set by the shell, which is on every page */
@@ -25,6 +28,7 @@ export class Outbox {
   post(from, type, details = {}) {
     this.last[from] = ++this.count;
     this.waiting.push({ page: this.page, ...details, id: this.count, from, type });
+    this.onChange();
     this.flush();
   }
 
@@ -37,6 +41,7 @@ export class Outbox {
   confirm(heard) {
     const bulky = this.waiting.some(({ type }) => type === "gif");
     this.waiting = this.waiting.filter(({ id }) => id > heard);
+    this.onChange();
     // Streamlit repeats the last value with every rerun, so one that held a GIF's frames is replaced.
     if (bulky && !this.waiting.length) this.flush();
     clearTimeout(this.reminder);
@@ -44,18 +49,23 @@ export class Outbox {
   }
 
   /**
-   * Begin with a new session of the server. The player's events were about a scene that it never showed.
-   * @param {string} session @returns {Letter[]} the other events that the old one had not heard
+   * Begin with a new session of the server. What the old one had not heard is held until `release`, but for
+   * the player's events, which were about a scene that the new one never showed.
+   * @param {string} session @param {Letter[]} kept events from before a reload
    */
-  restart(session) {
-    const unheard = this.waiting.filter(({ from }) => from !== "player");
-    Object.assign(this, { session, waiting: [], last: {} });
-    return unheard;
+  restart(session, kept = []) {
+    const held = [...kept, ...this.held, ...this.waiting].filter(({ from, type }) => from !== "player" && type !== "recover");
+    Object.assign(this, { session, held, waiting: [], last: {} });
+  }
+
+  release() {
+    for (const { from, type, ...details } of this.held.splice(0)) this.post(from, type, details);
   }
 
   /** Whether a widget has posted more than the server had heard when it sent some data.
    * @param {string} from @param {Heard | undefined} heard */
   isAhead(from, heard) {
+    if (this.held.some((letter) => letter.from === from)) return true;
     return heard?.session === this.session && heard.id < (this.last[from] ?? 0);
   }
 }

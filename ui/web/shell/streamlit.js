@@ -12,6 +12,7 @@ const TEST_IDS = {
   page: "stMainBlockContainer",
   column: "stVerticalBlock",
   wrapper: "stLayoutWrapper",
+  element: "stElementContainer",
   html: "stHtml",
   caption: "stCaptionContainer",
   markdown: "stMarkdownContainer",
@@ -20,6 +21,12 @@ const TEST_IDS = {
   "text-box": "stTextInputRootElement",
   "typing-hint": "InputInstructions",
   dialog: "stDialog",
+  button: "stButton",
+  submit: "stFormSubmitButton",
+  form: "stForm",
+  "text-input": "stTextInput",
+  "number-input": "stNumberInput",
+  "text-area": "stTextArea",
 };
 
 const SLOW_MILLISECONDS = 300;

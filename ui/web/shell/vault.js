@@ -1,19 +1,15 @@
-// The visitor's uploads, kept in their own browser so that a reload or a restarted server loses none.
+// This tab's uploads, kept in the browser so that a reload or a restarted server loses none.
+// Each tab has copies of its own, under "TAB DIGEST". Release 0.1 kept them under the digest alone.
+import { keep, recall } from "./kept.js";
 
-const MOST_FILES = 4;
-const MOST_MILLISECONDS = 24 * 3600 * 1000;
+const HOUR = 3600 * 1000;
+/** A lecture hall's computers are shared, so nothing stays for long after its last use. */
+const MOST_MILLISECONDS = 24 * HOUR;
+/** Of files that the tab no longer uses, but that Back may return to. */
+const [MOST_SPARES, MOST_SPARE_BYTES] = [40, 110 * 2 ** 20];
 
 /** @typedef {{id: string, name: string, size: number}} Upload `id` is the server's digest of the content */
-
-/** @type {File | undefined} the file last chosen or dropped, which need not be fetched back from the server */
-let chosen;
-/** @type {Set<string>} */
-const seen = new Set();
-
-export function watchForFiles() {
-  addEventListener("change", ({ target }) => (chosen = /** @type {HTMLInputElement} */ (target).files?.[0] ?? chosen), true);
-  addEventListener("drop", ({ dataTransfer }) => (chosen = dataTransfer?.files[0]), true);
-}
+/** @typedef {{id: string, content: Blob, time: number}} Copy */
 
 /** @template Value @param {IDBRequest<Value>} request @returns {Promise<Value>} */
 function answer(request) {
@@ -23,7 +19,7 @@ function answer(request) {
   });
 }
 
-/** @template Value @param {(files: IDBObjectStore) => Promise<Value>} use */
+/** @template Value @param {(files: IDBObjectStore) => Value} use */
 async function withFiles(use) {
   const opening = indexedDB.open("clusterlab");
   opening.onupgradeneeded = () => opening.result.createObjectStore("files", { keyPath: "id" });
@@ -37,38 +33,146 @@ async function withFiles(use) {
   return value;
 }
 
-/** Drop what is old, since a lecture hall's computers are shared. */
-export function prune(most = MOST_FILES) {
-  return withFiles(async (files) => {
-    const newestFirst = (await answer(files.getAll())).sort((one, other) => other.time - one.time);
-    newestFirst.forEach(({ id, time }, place) => (place >= most || time < Date.now() - MOST_MILLISECONDS) && files.delete(id));
-  });
+/** Every tab's copies, newest first, and none if storage is forbidden. @returns {Promise<Copy[]>} */
+async function copies() {
+  const all = await withFiles((files) => answer(files.getAll())).catch(() => []);
+  return all.sort((one, other) => other.time - one.time);
 }
 
-/** @param {string} id @param {Blob} content */
-export async function store(id, content) {
-  await withFiles(async (files) => files.put({ id, content, time: Date.now() }));
-  await prune();
+/** @param {Copy[]} unwanted */
+async function discard(unwanted) {
+  if (unwanted.length) await withFiles((files) => unwanted.forEach(({ id }) => files.delete(id))).catch(() => {});
 }
 
-/** @param {string} id @returns {Promise<Blob | undefined>} */
-export function fetchKept(id) {
-  return withFiles(async (files) => (await answer(files.get(id)))?.content);
+function newTab() {
+  const name = Math.random().toString(36).slice(2);
+  keep("tab", name);
+  return name;
 }
 
-export function forgetAll() {
-  seen.clear();
-  return prune(0);
+/** Fires "change" whenever it has looked at what is really stored. */
+class Vault extends EventTarget {
+  tab = "";
+  /** False from "Forget it" until the visitor asks for copies again. */
+  keeping = true;
+  /** @type {Upload[]} those of the present state */
+  needed = [];
+  /** @type {Copy[]} */
+  stored = [];
+  /** @type {Set<string>} */
+  refused = new Set();
+  /** @type {Set<string>} on their way from the server */
+  asked = new Set();
+  /** @type {File | undefined} the file last chosen or dropped, which need not be fetched back from the server */
+  chosen;
+  /** @type {(id: string) => void} */
+  ask = () => {};
+  work = Promise.resolve();
+
+  /** @param {(id: string) => void} ask has the server send a file's content, for `receive` */
+  open(ask) {
+    Object.assign(this, { ask, tab: recall("tab") ?? newTab(), keeping: recall("keeping") ?? true });
+    addEventListener("change", ({ target }) => (this.chosen = /** @type {HTMLInputElement} */ (target).files?.[0] ?? this.chosen), true);
+    addEventListener("drop", ({ dataTransfer }) => (this.chosen = dataTransfer?.files[0]), true);
+    // The browser may evict a copy at any time, and says nothing of it.
+    document.addEventListener("visibilitychange", () => this.tend());
+    setInterval(() => this.tend(), 30_000);
+  }
+
+  /** The needed files of which this tab has no copy. */
+  get unkept() {
+    return this.needed.filter(({ id }) => !this.own(id));
+  }
+
+  /** Whether a copy is on its way. */
+  get isBusy() {
+    return this.keeping && this.unkept.some(({ id }) => !this.refused.has(id));
+  }
+
+  /** @param {string} id */
+  own(id) {
+    return this.stored.find((copy) => copy.id === `${this.tab} ${id}`);
+  }
+
+  /** This tab's copy, or another's. @param {string} id */
+  any(id) {
+    return this.own(id) ?? this.stored.find((copy) => copy.id.endsWith(id));
+  }
+
+  /** @param {string} id @returns {Promise<Blob | undefined>} */
+  async fetch(id) {
+    await this.inTurn(() => {});
+    return this.any(id)?.content;
+  }
+
+  /** Make sure of a copy of each needed file, and let go of what is old. */
+  tend(needed = this.needed) {
+    const isNew = (/** @type {Upload} */ { id }) => !this.needed.some((each) => each.id === id);
+    const picked = needed.find((each) => isNew(each) && each.name === this.chosen?.name && each.size === this.chosen.size);
+    // A File only points at the disk, where it may change.
+    const bytes = picked && this.chosen?.arrayBuffer().then((buffer) => new Blob([buffer]), () => undefined);
+    if (picked) this.chosen = undefined;
+    this.needed = needed;
+    this.asked = new Set([...this.asked].filter((id) => needed.some((each) => each.id === id)));
+    this.dispatchEvent(new Event("change"));
+    return this.inTurn(async () => {
+      await discard(this.surplus());
+      for (const { id } of this.keeping ? needed : []) {
+        if (this.refused.has(id) || Date.now() - (this.own(id)?.time ?? 0) < HOUR) continue;
+        const content = this.any(id)?.content ?? (id === picked?.id ? await bytes : undefined);
+        if (content) await this.store(id, content);
+        else if (!this.asked.has(id)) {
+          this.asked.add(id);
+          this.ask(id);
+        }
+      }
+    });
+  }
+
+  /** @param {string} id @param {Blob} content */
+  receive(id, content) {
+    return this.inTurn(async () => {
+      this.asked.delete(id);
+      if (this.keeping) await this.store(id, content);
+    });
+  }
+
+  /** Start or stop keeping copies, in this tab alone. @param {boolean} keeping */
+  async allow(keeping) {
+    keep("keeping", (this.keeping = keeping));
+    this.refused.clear();
+    if (keeping) return this.tend();
+    await this.inTurn(async () => {
+      await discard(this.stored.filter(({ id }) => id.startsWith(`${this.tab} `) || this.needed.some((each) => each.id === id)));
+      this.tab = newTab(); // A duplicate of this tab has the old name, and goes on with it.
+    });
+  }
+
+  surplus() {
+    const inUse = new Set(this.needed.map(({ id }) => this.own(id)));
+    let [count, bytes] = [0, 0];
+    return this.stored.filter((copy) => {
+      if (inUse.has(copy)) return false;
+      if (copy.time < Date.now() - MOST_MILLISECONDS) return true;
+      // Until a state has come, it is not known which are spare.
+      return inUse.size > 0 && copy.id.startsWith(`${this.tab} `) && (++count > MOST_SPARES || (bytes += copy.content.size) > MOST_SPARE_BYTES);
+    });
+  }
+
+  /** @param {string} id @param {Blob} content */
+  async store(id, content) {
+    await withFiles((files) => files.put({ id: `${this.tab} ${id}`, content, time: Date.now() })).catch(() => this.refused.add(id));
+  }
+
+  /** One piece of work at a time, each between two looks at the storage. @param {() => Promise<void> | void} act */
+  inTurn(act) {
+    return (this.work = this.work.then(async () => {
+      this.stored = await copies();
+      await act();
+      this.stored = await copies();
+      this.dispatchEvent(new Event("change"));
+    }));
+  }
 }
 
-/** Keep an upload if its content is at hand. @param {Upload} upload @returns {Promise<boolean>} false if the server must send it */
-export async function secure({ id, name, size }) {
-  if (seen.has(id)) return true;
-  seen.add(id);
-  const file = chosen?.name === name && chosen.size === size ? chosen : undefined;
-  chosen = undefined;
-  // A File only points at the disk, where it may change.
-  const content = file ? new Blob([await file.arrayBuffer()]) : await fetchKept(id);
-  if (content) await store(id, content);
-  return Boolean(content);
-}
+export const vault = new Vault();

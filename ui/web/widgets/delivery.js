@@ -1,6 +1,6 @@
 // Takes a file from the server: one to save, or an upload to keep.
 import { download } from "../dom.js";
-import { store } from "../shell/vault.js";
+import { vault } from "../shell/vault.js";
 import { splitText } from "../player/wire.js";
 
 let last = "";
@@ -19,7 +19,7 @@ export class Delivery {
     if (id === last) return;
     last = id;
     const file = new Blob([content.slice()]);
-    if (keep) await store(keep, file).catch(() => this.emit("unkept", { content: keep }));
+    if (keep) await vault.receive(keep, file);
     else download(file, name);
     this.emit("delivered", { file: id });
   }
