@@ -3,8 +3,6 @@
 import gzip
 import os
 import runpy
-import subprocess
-import sys
 import threading
 from contextlib import ExitStack
 from pathlib import Path
@@ -92,6 +90,7 @@ def test_a_worker_computes_fails_stops_and_dies_without_harm_to_the_server(jobs)
 
     worker = ask("pid", own_pid)
     assert worker != os.getpid()
+    assert machine.in_use() > psutil.Process().memory_info().rss + 50_000_000
     with pytest.raises(UserError, match="No good"):
         ask("fault", refuse)
     with jobs.watching(Task("deserted", "", endless, lane=Lane.WORKER), Share()) as job:
@@ -104,6 +103,7 @@ def test_a_worker_computes_fails_stops_and_dies_without_harm_to_the_server(jobs)
     with pytest.raises(EOFError):
         ask("death", die)
     assert ask("after", own_pid) == os.getpid()
+    assert not psutil.pid_exists(worker)
 
 
 def own_pid(progress):
@@ -148,15 +148,6 @@ def test_replicas_share_the_cores_and_the_memory(monkeypatch):
     monkeypatch.setenv("CLUSTERLAB_REPLICAS", "4")
     shared = runpy.run_path(machine.__file__)
     assert (alone["CORES"], shared["CORES"], shared["BUDGET"]) == (8, 2, alone["BUDGET"] // 4)
-
-
-def test_a_childs_memory_counts():
-    holding = "import sys; held = b'x' * 100_000_000; print(flush=True); sys.stdin.read()"
-    with subprocess.Popen(
-        [sys.executable, "-c", holding], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as child:
-        child.stdout.readline()
-        assert machine.in_use() > psutil.Process().memory_info().rss + 90_000_000
 
 
 def test_a_packed_file_needs_the_memory_of_its_content():

@@ -37,11 +37,14 @@ BUDGET = (
     or min([psutil.virtual_memory().total, *memory_limits()]) // _REPLICAS
 )
 """Bytes for the server and the processes that it starts."""
+WORKERS: set[psutil.Process] = set()
+"""Listed here, since asking the system for a process's children reads every process on the machine."""
 
 
 def in_use() -> int:
+    """With the workers. The process that reads a workbook counts among what its job needs."""
     total = _PROCESS.memory_info().rss
-    for child in _PROCESS.children():
+    for child in list(WORKERS):
         with suppress(psutil.Error):
             held = child.memory_info()
             total += held.rss - getattr(held, "shared", 0)  # The libraries' code is in memory once.

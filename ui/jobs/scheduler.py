@@ -79,12 +79,9 @@ class Scheduler:
 
     def _run(self, job: Job) -> None:
         log.debug("Computing %s: %s", job.task.key, job.task.doing)
+        served = self.line.served(job, partial(self._in_line, job))
         try:
-            with (
-                nullcontext()
-                if job.task.lane is Lane.NOW
-                else self.line.served(job, partial(self._in_line, job))
-            ):
+            with nullcontext() if job.task.lane is Lane.NOW else served:
                 value = self._work(job)
             entry = value, size_of(value)
         except BaseException as error:

@@ -15,6 +15,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
+import psutil
+
 import segments  # noqa: F401  Loaded before a worker says that it is ready.
 from algorithms import Progress
 
@@ -37,15 +39,15 @@ def _send(pipe: IO[bytes], *message: Any) -> None:
 class Worker:
     def __init__(self) -> None:
         """Returns when it is ready, which takes seconds."""
-        self.process = subprocess.Popen(
+        self.process = psutil.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
-        assert self.process.stdin and self.process.stdout  # noqa: PT018
         self._orders, self._reports = self.process.stdin, self.process.stdout
         self.is_free, self.last_used = pickle.load(self._reports) == ("ready",), time.monotonic()
+        machine.WORKERS.add(self.process)
 
     def run(self, work: Callable[[Progress], Any], report: Callable[[float, str, float], None]) -> Any:
         """`report` hears the progress and the processor seconds. If it raises, the work ends."""
@@ -65,7 +67,8 @@ class Worker:
         return message[1]
 
     def end(self) -> None:
-        with suppress(OSError), self.process:
+        machine.WORKERS.discard(self.process)
+        with suppress(OSError, psutil.Error), self.process:
             self.process.kill()
 
 
