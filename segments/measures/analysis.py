@@ -14,6 +14,7 @@ from data.recipe import Floats
 from data.summarising import Summarised
 
 from ..arrays import Ints
+from ..guided import as_slices
 from ..partition import Judgement, Partition, judge
 from . import members, neighbours, splits
 from .anchors import Anchors, Cover, centres, cover, distances_to, fit_anchors
@@ -68,7 +69,9 @@ class Analysis:
         self._known[key] = value
 
     def judgement(self, progress: Progress = no_progress) -> Judgement:
-        return self._once("judgement", lambda: judge(self.prepared.X, self.partition, progress))
+        judgement = self._once("judgement", lambda: judge(self.prepared.X, self.partition, progress))
+        outcomes = self.summary.outcomes
+        return as_slices(judgement) if outcomes and outcomes.guided and outcomes.differs.any() else judgement
 
     @property
     def is_judged(self) -> bool:

@@ -168,6 +168,7 @@ def test_it_is_saved_and_shown_with_the_names_as_text(found):
     pd.testing.assert_frame_equal(loaded.outcomes, named.outcomes)
     assert loaded.figure("outcome").layout.title.text == "Churn in each segment"
     assert "Churn is highest in" in repr(loaded)
+    assert "random data" not in loaded.verdict
     for page in (loaded._repr_html_(), named.report()):
         assert "of the churn" in page
         assert "<b>$x$" not in page
