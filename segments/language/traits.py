@@ -89,7 +89,7 @@ def _trait(measure: Measure, cluster: int, apart: Floats) -> Trait | None:
             return _level_trait(measure, max(strength, 1 - spread), rule.levels[own.argmax()], own.max())
     elif within and within.usual_shares[cluster] >= NEARLY_ALL and max(strength, 1 - spread) >= NOTABLE:
         value, strength = within.usual[cluster], max(strength, 1 - spread)
-        if value == 0 and np.nanmin(measure.means) >= 0:
+        if value == 0 and np.nanmin(measure.means) >= -1e-9 * measure.deviation:
             return Trait(measure, strength, "no")
         return Trait(measure, strength, after=f": {value:,.6g}")
 

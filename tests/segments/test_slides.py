@@ -68,6 +68,12 @@ def test_the_outcome_leads_and_the_changes_follow(shoppers):
     assert "Who moved where" in [slide.shapes.title.text for slide in slides]
 
 
+def test_a_column_in_which_they_do_not_differ_is_no_finding():
+    rows = pd.DataFrame(np.random.RandomState(0).normal([[0, 0], [9, 0]] * 40), columns=["visits", "age"])
+    found = clusterlab.segment(rows, clusterer=KMeans(2, random_state=0), scaling="none")
+    assert "They differ most in visits." in text_of(opened(found).slides[0])
+
+
 def test_the_theme_has_the_apps_colours(found):
     parts = (each.target_part for each in opened(found).slide_master.part.rels.values())
     theme = next(part.blob.decode() for part in parts if "theme" in part.partname)

@@ -162,6 +162,12 @@ def test_a_surveys_questions_are_quoted_and_shortened():
     assert found.rules.rule[1] == f"“{question}” is Sometimes or above"
 
 
+def test_a_segment_of_zeros_has_none_whatever_the_rounding():
+    for seed in range(10):
+        messages = np.append(np.random.RandomState(seed).randint(10, 50, 31), np.zeros(70))
+        assert described(pd.DataFrame({"messages": messages}), (messages == 0) * 1).names[1] == "No messages"
+
+
 def test_a_count_has_whole_bounds():
     calls = np.random.RandomState(0).poisson(1.5, 400)
     assert described(pd.DataFrame({"calls": calls}), (calls > 2) * 1).rules.rule.tolist() == [

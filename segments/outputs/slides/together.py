@@ -47,7 +47,9 @@ def _main_columns(summary: Summary) -> str:
     if series_of(summary):
         return "level and trend"
     headings = brief(list(dict.fromkeys(each.rule.column for each in summary.telling())))
-    return listed(list(dict.fromkeys(headings[each.rule.column] for each in _telling(summary)))[:2])
+    first, *others = _telling(summary)
+    main = [first, *(each for each in others if summary.explained(each) >= summary.explained(first) / 4)]
+    return listed(list(dict.fromkeys(headings[each.rule.column] for each in main))[:2])
 
 
 def finding_slide(deck: Deck, analysis: Analysis, names: Sequence[str]) -> None:
