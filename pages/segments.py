@@ -11,7 +11,7 @@ from ui.panels.data.what_was_done import doubts, what_was_done
 from ui.panels.downloads import download_button
 from ui.panels.segments import count, handover, loaded, naming, partition, views
 from ui.panels.segments.changes import changes, for_files
-from ui.panels.segments.charts import file_stem, worked_out
+from ui.panels.segments.charts import awaiting_answer, file_stem, worked_out
 from ui.panels.segments.new_rows import new_rows
 from ui.panels.segments.outcome import outcome_control
 from ui.panels.segments.watching import watch_button
@@ -44,7 +44,8 @@ def of_the_data() -> None:
         outcome_control(lab)
         what_was_done(lab)
 
-    chosen, result = partition.present(lab)
+    with awaiting_answer(lab, answer):
+        chosen, result = partition.present(lab)
     found = naming.named(lab, naming.segments_of(lab.dataset, chosen))
     results.offer(lambda position: result)
 
@@ -58,7 +59,7 @@ def of_the_data() -> None:
                 ("Workbook", f"{stem}.xlsx", found.workbook),
                 ("Save segments", file_stem(found) + SUFFIX, found.to_bytes),
             ):
-                download_button(label, name, make, size="small", width="stretch")
+                download_button(label, name, make, icon=None, size="small", width="stretch")
     with watching:
         watch_button(lab, found)
         remark(f"Found by {chosen.method}.")

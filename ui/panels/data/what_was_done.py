@@ -15,16 +15,14 @@ from lab.catalog import DATA_VIEW
 from ui.session.lab import Lab
 from ui.session.state import File
 
-from ..text import doubt, notice, remark
+from ..text import doubt, literal, notice, remark
 from . import correcting, preparing
 from .rows import row_controls, row_doubts, suspected_groups
 
 _LINES: dict[Kind, str] = {
-    "left out": "Set aside {}",
     "words": "Used the words in {}",
     "codes": "Read a code as missing in {}",
     "gaps": "Filled gaps in {}",
-    "rows": "Left out nearly empty rows",
     "one unit": "Kept the shared unit of {}",
     "log": "Put {} on a log scale",
     "bounded": "Drew in far values of {}",
@@ -67,14 +65,16 @@ def what_was_done(lab: Lab) -> None:
     with st.container(key="done", gap=None):
         st.html('<h2 class="cl-heading">What was done</h2>')
         for key, line, controls in _lines(lab):
-            menu = st.popover(line, type="tertiary", width="stretch", key=f"done_{key}", on_change="rerun")
+            menu = st.popover(
+                literal(line), type="tertiary", width="stretch", key=f"done_{key}", on_change="rerun"
+            )
             if menu.open:  # Their widgets would add to the cost of every run.
                 with menu, st.container(width=440):
                     controls()
 
 
 def _lines(lab: Lab) -> Iterator[tuple[str, str, Callable[[], None]]]:
-    """A line is Markdown, so it gives counts and leaves the columns' names to what it opens."""
+    """Each line's key and words, and what it opens."""
     dataset = lab.dataset
     table, prepared, n_warnings = dataset.table, dataset.prepared, len(dataset.as_read.warnings)
     if isinstance(dataset.source, Upload):
@@ -86,12 +86,25 @@ def _lines(lab: Lab) -> Iterator[tuple[str, str, Callable[[], None]]]:
         rows += f", and left out {prepared.n_skipped:,}" * bool(prepared.n_skipped)
     else:
         rows = f"Left out {prepared.n_skipped:,} of {rows}" if prepared.n_skipped else f"Used all {rows}"
-    yield "rows", rows, partial(row_controls, lab)
+    yield "rows", rows, partial(_with_reason, lab, "rows", row_controls)
     columns = f"Clustered {len(prepared.chosen):,} of {counted(table.frame.shape[1], 'column')}"
-    yield "columns", columns, partial(preparing.preparation, lab, with_advice=False)
+    yield (
+        "columns",
+        columns,
+        partial(_with_reason, lab, "left out", partial(preparing.preparation, with_advice=False)),
+    )
     for place, decision in enumerate(prepared.decisions):
-        line = _LINES[decision.kind].format(counted(len(decision.columns), "column"))
-        yield f"{decision.kind}_{place}", line, partial(_decided, lab, decision)
+        if line := _LINES.get(decision.kind):
+            which = quoted(decision.columns[0], 18) if len(decision.columns) == 1 else None
+            line = line.format(which or counted(len(decision.columns), "column"))
+            yield f"{decision.kind}_{place}", line, partial(_decided, lab, decision)
+
+
+def _with_reason(lab: Lab, kind: Kind, controls: Callable[[Lab], None]) -> None:
+    for decision in lab.dataset.prepared.decisions:
+        if decision.kind == kind:
+            _decided(lab, decision)
+    controls(lab)
 
 
 def _decided(lab: Lab, decision: Decision) -> None:

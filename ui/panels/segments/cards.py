@@ -76,5 +76,5 @@ def _cards(found: FoundSegments) -> Iterator[str]:
             f'<span class="cl-badge">{cluster}</span><b>{escape(size)}</b> · '
             f'<span title="{escape(STABILITY)}">{stable}</span>'
             f"{f' · {n_borderline:,} borderline' * bool(n_borderline)}<br>"
-            f"{escape(sentence + like)}<br><b>Rule</b> {escape(rules[cluster])}</div>"
+            f"{escape(sentence + like)}<small><b>Rule</b> {escape(rules[cluster])}</small></div>"
         )

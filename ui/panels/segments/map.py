@@ -17,7 +17,7 @@ from ui.session.lab import Lab
 from ..controls import bound
 from .charts import chart
 
-_HEIGHT = 500
+_HEIGHT = 470
 
 
 def draw_map(lab: Lab, found: FoundSegments) -> Callable[[], None]:
