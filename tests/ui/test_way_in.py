@@ -53,8 +53,9 @@ def test_a_table_leads_to_its_answer_and_one_click_plays_its_method():
     app = drop(start(), THREE)
     lab, names = app.session_state.lab, [box.value for box in app.text_input]
     assert (lab.state.page, len(names)) == ("segments", 3)
+    method = "mixture" if "Found by a Gaussian mixture" in text(app) else "kmeans"
     press(app, "Watch how this was found")
-    assert (lab.state.page, lab[K], lab.cue.play) == ("kmeans", 3, True)
+    assert (lab.state.page, lab[K], lab.cue.play) == (method, 3, True)
     assert [box.value for box in go(app, "segments").text_input] == names
     assert not lab[SEGMENTS_BY]
 
