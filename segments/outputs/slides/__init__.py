@@ -8,9 +8,10 @@ from algorithms._common import stage
 from ...language.sentences import noun_of
 from ...measures.analysis import Analysis
 from .canvas import Deck
+from .changes import Changes, change_slides
 from .each import segment_slides
 from .method import method_slides
-from .outcome import Changes, change_slides, outcome_slides
+from .outcome import outcome_slides
 from .together import finding_slide, map_slide, profile_slides, size_slides
 
 

@@ -42,6 +42,7 @@ class Box(NamedTuple):
         return list(map(Inches, self))
 
 
+GREY = "C3C9D3"
 BODY = Box(0.6, 1.8, 12.13, 5.15)
 
 
