@@ -45,6 +45,13 @@ def test_results_are_those_of_the_k_that_was_just_typed(visitor):
         visitor.idle().close_dialog().idle()
 
 
+def test_a_download_has_the_name_that_was_just_typed_for_a_segment(visitor):
+    visitor.open_state("segments")
+    box(visitor, "Name of segment 0").fill("Night owls")
+    button(visitor, "Results").evaluate(TAP)
+    assert b"Night owls" in visitor.download("Rows as CSV", within="[role=dialog]")
+
+
 def test_a_course_is_written_without_a_doubled_step_or_a_lost_word_and_shared_from_any_page(visitor):
     open_tab(visitor.open("kmeans"), "My course")
     box(visitor, "Question").fill("First?")

@@ -48,3 +48,5 @@ class Screen:
     """The names in each page's player, which is drawn before the page's results are known."""
     offered: Offered | None = None
     dialog: Event | None = None
+    click_waits: bool = False
+    """Whether the browser is holding a click until this run has ended."""

@@ -39,8 +39,8 @@ def draw_map(lab: Lab, found: FoundSegments) -> Callable[[], None]:
         )
 
     def fill_in() -> None:
-        # A dialog is drawn after the page, and should not wait for a picture.
-        if not is_awaited or lab.screen.dialog:
+        # A dialog and a held click come after the page, and should not wait for a picture.
+        if not is_awaited or lab.screen.dialog or lab.screen.click_waits:
             return
         points = found.prepared.X[analysis.mapped_rows()]
         key, work = digest(DOING, points, points.shape), partial(neighbour_plane, points)

@@ -66,7 +66,9 @@ def hear(lab: Lab) -> None:
     outbox = lab.connection.outbox = components.outbox()
     with lab.connection.lock:
         lab.commit()
-        for number, event in unheard(outbox, lab.connection.session, lab.connection.last_heard):
+        events = unheard(outbox, lab.connection.session, lab.connection.last_heard)
+        lab.screen.click_waits = any(event.type == "typed" for _, event in events)
+        for number, event in events:
             with explained():
                 _act(lab, event)
             lab.connection.heard[str(event.details.get("from"))] = number
