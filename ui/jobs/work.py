@@ -140,8 +140,8 @@ def run(method: Callable[..., Value], X: Any, arguments: dict[str, Any], progres
 
 
 def working_bytes(X: Any) -> int:
-    """A generous guess for a fit: a few copies of the rows, and a few numbers for each."""
-    return int(4 * X.nbytes + 100 * len(X))
+    """A guess for a fit: a few copies of the rows, and a few numbers for each."""
+    return int(3 * X.nbytes + 80 * len(X))
 
 
 def fit(dataset: Dataset, method: Callable[..., Value], **arguments: Any) -> Fit[Value]:
