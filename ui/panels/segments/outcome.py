@@ -17,7 +17,8 @@ from segments import Partition, Segments
 from segments.guided import guided_partition
 from segments.language.outcome import outcome_headline, outcome_method
 from segments.outputs.outcome import ranking
-from ui.jobs.work import compute, working_bytes
+from ui.jobs.job import Lane
+from ui.jobs.work import compute, run, working_bytes
 from ui.scene.fits import Result
 from ui.session.lab import Lab
 from ui.session.loading import columns_of
@@ -78,12 +79,10 @@ def guided(lab: Lab, arguments: dict[str, Any]) -> tuple[Partition, Result]:
     prepared = lab.dataset.prepared
     assert prepared.outcome is not None
     X, y = prepared.X, prepared.outcome.guide
-    partition = compute(
-        digest("guided", lab.dataset.key, y, arguments),
-        "Placing the segments by the outcome",
-        lambda progress: guided_partition(X, y, guided_clusters(X, y, **arguments, progress=progress)),
-        working_bytes(X),
-    )
+    key, doing = digest("guided", lab.dataset.key, y, arguments), "Placing the segments by the outcome"
+    search = partial(run, guided_clusters, X, {"y": y, **arguments})
+    labels = compute(key, doing, search, working_bytes(X), Lane.WORKER)
+    partition = compute(digest("partition", key), doing, lambda progress: guided_partition(X, y, labels))
     code = f"labels = {call_code(guided_clusters, arguments, 'X, prepared.outcome.guide')}"
     return partition, Result("The segments that the outcome guided.", partition.labels, code)
 
