@@ -11,14 +11,14 @@ from ..recipe import LARGEST, Floats, Rule
 from ..scaling import fit_words
 from ..wording import listed, named, quoted, shown
 from .columns import hardly_varies
-from .shapes import deviation, log_knee, peakedness, usual_ends, usual_step
+from .shapes import deviation, log_knee, peakedness, separation, usual_ends, usual_step
 from .units import is_plane, on_one_scale
 from .weights import Weights, weigh
 
 CURVES = {"line": "As typed", "bounded": "Far values drawn in", "log": "Log scale"}
 _FENCE, _WIDE_FENCE = 4.0, 12.0
 """In deviations of the bulk. The sparse edge of a drawing is part of its shape, so it gets the wider."""
-_JUDGED_VALUES = 20_000
+_FEW_ROWS, _JUDGED_VALUES = 250, 20_000
 _SPARSE = 0.8
 """The share of zeros."""
 _NOTICED = 0.8
@@ -37,6 +37,15 @@ class _Column:
 
     def peaks(self) -> float:
         return np.inf if self.has_far_group else peakedness(self.scaled())
+
+    def hint(self) -> float:
+        """Up to 1: how far it looks like groups, where the rows are too few to prove them."""
+        values = np.unique(self.scaled()) if len(self.bulk) < _FEW_ROWS else np.empty(0)
+        return (
+            float(np.interp(separation(values), [0.05, 0.2], [0, 1]))
+            if len(values) > len(self.bulk) / 3
+            else 0.0
+        )
 
     def scaled(self) -> Floats:
         return next(self.rule.encode(self.bulk[:: 1 + len(self.bulk) // _JUDGED_VALUES]))
@@ -73,6 +82,7 @@ def fit_automatically(
                 [next(each.rule.encode(sample[:, places[each.rule.column]])) for each in columns]
             ),
             np.array([each.peaks() for each in columns]),
+            np.array([each.hint() for each in columns]),
             np.array([usual_step(each.scaled()) for each in columns]),
         )
         # Rounded, so that a script can spell them out, and not even their last digits depend on the order.

@@ -123,11 +123,13 @@ def peakedness(ordered: Floats) -> float:
         deviance = 2 * (xlogy(seen, seen) - xlogy(seen, fitted)).sum()
         freedom = max(1, np.count_nonzero(~np.isclose(fitted, seen) & (seen > 0.5)))
         excess = np.maximum(excess, deviance - chdtri(freedom, [_CHANCE, _CHANCE_IF_APART]))
-    best = excess[1] if excess[1] and _lie_apart(values, counts) else excess[0]
+    best = excess[int(excess[1] > 0 and separation(values, counts) > 0.2 + 8 / counts.sum())]
     # Among few rows even a bare excess would be much a row, so it counts only in part.
     return float(best * min(1, best / 4) / 2 / counts.sum())
 
 
-def _lie_apart(values: Floats, counts: NDArray[np.intp]) -> bool:
-    grid = values[np.searchsorted(np.cumsum(counts), np.linspace(0, counts.sum(), 97))]
-    return bool(_evenness(grid) - _evenness(grid, 1) > 0.2 + 8 / counts.sum())
+def separation(values: Floats, counts: NDArray[np.intp] | None = None) -> float:
+    """In nats a row, how much better a few bells fit the sorted values than one does. It is no proof."""
+    below = np.cumsum(np.ones(len(values)) if counts is None else counts)
+    grid = values[np.searchsorted(below, np.linspace(0, below[-1], 97))]
+    return _evenness(grid) - _evenness(grid, 1)

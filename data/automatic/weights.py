@@ -34,8 +34,11 @@ class Weights:
         return weights
 
 
-def weigh(sample: Floats, peaks: Floats, steps: Floats) -> Weights:
-    """sample: z-scores, with NaN for gaps. peaks: each column's `peakedness`. steps: in deviations."""
+def weigh(sample: Floats, peaks: Floats, hints: Floats, steps: Floats) -> Weights:
+    """sample: z-scores, with NaN for gaps. peaks: each column's `peakedness`. steps: in deviations.
+
+    hints: up to 1 for a sign of groups that can save a column from damping, but not damp another.
+    """
     by_steps = np.sqrt(np.minimum(1, max(1, steps.min()) / np.maximum(steps, 1)))
     distinct = pd.DataFrame(sample).drop_duplicates()
     # Among flags and ratings equal rows are ordinary. Beside a fine measure they are copies.
@@ -57,7 +60,7 @@ def weigh(sample: Floats, peaks: Floats, steps: Floats) -> Weights:
     )
     borrowed = (monotone * (shared > 0) * own).max(axis=1)
     top, dependence = own.max(), (shared * telling).max(axis=1)
-    evidence = np.max([own, borrowed, 0.7 * top * np.sqrt(dependence)], axis=0)
+    evidence = np.max([own, borrowed, top * hints, 0.7 * top * np.sqrt(dependence)], axis=0)
     earned = np.interp(evidence / (top or 1), [_LEAST, 0.45, 0.7], [_LEAST, 0.45, 1])
     # A column loses weight only as far as the best is clearly ahead. Few rows can hold groups unseen.
     trust = np.interp(top - evidence, [0.25, 0.55], [0, 1])
