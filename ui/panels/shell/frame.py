@@ -15,6 +15,7 @@ from ui.jobs.work import start_tidying, watch_as
 from ui.scene.dataset import preview
 from ui.session.address import arrive
 from ui.session.lab import Lab, explain
+from ui.session.state import SAVED_SEGMENTS
 
 from .. import components, downloads, player
 from ..data.browser_copy import receive_awaited
@@ -121,6 +122,8 @@ def _header(lab: Lab) -> DeltaGenerator:
     downloads.make_ordered(lab)
     title, awaited = PAGED[lab.state.page][1].title, lab.connection.blocking
     data = awaited.part.name if awaited else describe(lab.dataset)
+    if lab.state.page == "segments" and (saved := lab.state.attached.get(SAVED_SEGMENTS)):
+        data = saved.name
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         st.html(f'<h1>{title}</h1><p class="cl-remark">{escape(data)}</p>')
         if lab[PRESENTING] or lab.state.page == PAGES[0]:
