@@ -86,13 +86,9 @@ def _lines(lab: Lab) -> Iterator[tuple[str, str, Callable[[], None]]]:
         rows += f", and left out {prepared.n_skipped:,}" * bool(prepared.n_skipped)
     else:
         rows = f"Left out {prepared.n_skipped:,} of {rows}" if prepared.n_skipped else f"Used all {rows}"
-    yield "rows", rows, partial(_with_reason, lab, "rows", row_controls)
+    yield "rows", rows, partial(_rows, lab)
     columns = f"Clustered {len(prepared.chosen):,} of {counted(table.frame.shape[1], 'column')}"
-    yield (
-        "columns",
-        columns,
-        partial(_with_reason, lab, "left out", partial(preparing.preparation, with_advice=False)),
-    )
+    yield "columns", columns, partial(preparing.preparation, lab, with_advice=False)
     for place, decision in enumerate(prepared.decisions):
         if line := _LINES.get(decision.kind):
             which = quoted(decision.columns[0], 18) if len(decision.columns) == 1 else None
@@ -100,11 +96,11 @@ def _lines(lab: Lab) -> Iterator[tuple[str, str, Callable[[], None]]]:
             yield f"{decision.kind}_{place}", line, partial(_decided, lab, decision)
 
 
-def _with_reason(lab: Lab, kind: Kind, controls: Callable[[Lab], None]) -> None:
+def _rows(lab: Lab) -> None:
     for decision in lab.dataset.prepared.decisions:
-        if decision.kind == kind:
+        if decision.kind == "rows":
             _decided(lab, decision)
-    controls(lab)
+    row_controls(lab)
 
 
 def _decided(lab: Lab, decision: Decision) -> None:
