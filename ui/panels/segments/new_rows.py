@@ -94,7 +94,8 @@ def _assigned(segments: Segments, key: str, upload: Upload) -> None:
     notice(" ".join(filter(None, sentences)), "warning" if n_unlike or n_gaps else "success", heading)
     for warning in table.warnings:
         notice(warning, "warning")
-    st.dataframe(shown, hide_index=True, alt="The new rows with their segments")
+    wide = {free_name("why", table.frame): st.column_config.Column(width="large")}
+    st.dataframe(shown, hide_index=True, column_config=wide, alt="The new rows with their segments")
     with st.container(horizontal=True, vertical_alignment="center"):
         name = f"{PurePath(upload.name).stem[:60]}-segments.csv"
         download_button(
