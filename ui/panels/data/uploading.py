@@ -10,6 +10,7 @@ import streamlit as st
 
 from algorithms import UserError
 from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_ROWS, ReadOptions, Table
+from data.decisions import AUTO
 from data.keys import digest
 from data.reading import sheet_names
 from data.sources import Upload
@@ -62,7 +63,12 @@ def _use_pasted(lab: Lab) -> None:
 
 
 def uploads(lab: Lab) -> None:
-    with st.expander("Paste rows instead", expanded=lab.state.offer is None), st.form("paste", border=False):
+    if not lab.state.offer:
+        st.html('<h2 class="cl-heading">Paste rows instead</h2>')
+    with (
+        st.expander("Paste rows instead") if lab.state.offer else st.container(),
+        st.form("paste", border=False),
+    ):
         st.text_area(
             "Rows", key="pasted", placeholder="x, y\n1.9, 0.4\n1.5, 0.2", label_visibility="collapsed"
         )
@@ -100,8 +106,8 @@ def _try_again(lab: Lab, offer: File, table: Table) -> None:
         [name for name in usual if name in numeric],
         wrap=len(numeric) <= 20,
     )
-    fill = st.checkbox("Fill in missing values", offer.preparation.missing == "impute")
-    preparation = replace(offer.preparation, columns=tuple(columns), missing="impute" if fill else "skip")
+    fill = st.checkbox("Fill in missing values", offer.preparation.missing != "skip")
+    preparation = replace(offer.preparation, columns=tuple(columns), missing=AUTO if fill else "skip")
     st.button("Use this file", type="primary", on_click=lab.use, args=(offer.upload, preparation))
 
 
