@@ -25,7 +25,7 @@ def importances(blocks: Sequence[Floats], y: Floats) -> Floats:
         20, max_leaf_nodes=10, min_samples_leaf=least_leaf(y), max_features=0.5, random_state=0
     ).fit(dense_ranks(np.hstack(blocks)), rank_scores(y))
     owners = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-    return np.bincount(owners, forest.feature_importances_)
+    return np.bincount(owners, forest.feature_importances_).astype(float)
 
 
 def explained_alone(block: Floats, y: Floats) -> float:
