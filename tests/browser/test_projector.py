@@ -77,3 +77,11 @@ def test_badges_leave_small_clusters_in_sight_and_the_matrix_keeps_its_numbers(a
         return texts;
     }""")
     assert sum(text.startswith("0.3") for text in written) == 60
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_views_of_ercan_and_tell_that_no_lesson_opens_can_be_read(arrive, theme):
+    hall = arrive(**PROJECTOR, color_scheme=theme)
+    for page, view in [("ercan", "why"), ("ercan", "map"), ("tell", "autoencoder")]:
+        hall.open_state(page, size=100, presenting=True, cut_decides=False, **{f"{page}_view": view})
+        assert hall.key("End").page.evaluate(LEGIBILITY) == []

@@ -8,7 +8,7 @@ from algorithms import TELL, AutoencoderStep, first_row_order, renumber
 from data.view import View, principal_axes
 
 from .fits import Fit, truth_sentence
-from .marks import Centres, Image, Integers, Labels, Line, Numbers, Points
+from .marks import Image, Integers, Labels, Line, Numbers, Points, Rings
 from .parts import axis, cells_axis, centres_in, pairs, plane, row_names, short, view_note
 from .stage import Grid, Panel, Plot, Scene, Sheet
 from .wire import Track, Varying
@@ -25,8 +25,8 @@ _TALL_TABLE = Grid(
     _HEIGHTS,
 )
 _EXPLANATION = (
-    "The network squeezes each row into a code, clusters the codes, and rebuilds the row. A loss measures "
-    "the error. Rebuilding does the work: the clustering loss, weighted by λ, only tightens the clusters."
+    "The network squeezes each row into a code, clusters the codes round the ringed centres, and rebuilds the "
+    "row. Rebuilding does the work: the clustering loss, weighted by λ, only tightens the clusters."
 )
 
 
@@ -142,7 +142,7 @@ def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> 
             f"Code ({len(axes)} numbers, flattened)",
             x,
             y,
-            [dots(Track(codes, glides=True)), Centres(Track(code_centres, glides=True), radius=8)],
+            [dots(Track(codes, glides=True)), Rings(Track(code_centres, glides=True), radius=7)],
             equal=True,
             zoom=True,
             wide=True,
@@ -151,7 +151,7 @@ def end_to_end(view: View, fitted: Fit[TELL], order: Integers | None = None) -> 
             view,
             "Rebuilt from the code",
             dots(rebuilt),
-            Centres(centres_in(view, decoded)[0], radius=8),
+            Rings(centres_in(view, decoded)[0], radius=7),
             area="output",
             bare=True,
         ),

@@ -17,6 +17,7 @@ from .wire import Track
 
 MATRIX_SIDE = 120
 _MOST_MARKED = 14
+_DEEPEST = 120  # Of 255. On a deeper green, the dark theme's figures lack contrast.
 _WITH_SEARCH = Grid(["main search", "lam count"], "1fr 1fr", "minmax(0, 2fr) minmax(0, 1fr)")
 _EDGES = (
     "λ is the penalty on edges between loosely linked groups. Dashed red edges were just cut, and thin plain "
@@ -176,7 +177,7 @@ def stability_map(view: View, fitted: Fit[ERCAN], survey: Fit[Sensitivity]) -> S
             grid.stability.flat, grid.converged.flat, grid.n_components.flat, strict=True
         )
     ]
-    shades = (170 * np.clip(grid.stability, 0, 1) ** 2 * grid.converged).astype(np.uint8)
+    shades = (_DEEPEST * np.clip(grid.stability, 0, 1) ** 2 * grid.converged).astype(np.uint8)
     heat = Plot(
         "map",
         "Agreement with the cells around (ARI; 1 is full)",

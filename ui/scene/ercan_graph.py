@@ -20,6 +20,8 @@ from .wire import Track
 
 Array = NDArray[Any]
 MOST_EDGES = 12_000
+_LEGIBLE_EDGES = 14
+"""More from each node would bury the points."""
 _STEERED = "Not the paper's method: the cut search found these clusters, and the run is steered to them."
 _MOVES = {"double": "double λ", "halve": "halve λ", "stop": "stop"}
 
@@ -95,7 +97,7 @@ def graph_picture(
     view: View, model: ERCAN, graphs: list[Graph], explanation: str, node: int | None = None
 ) -> tuple[Plot, list[str], str]:
     g, xy = len(model.graph_rows_), view.project(model.graph_points_)
-    nearest = max(2, MOST_EDGES // g)
+    nearest = max(2, min(MOST_EDGES // g, _LEGIBLE_EDGES))
 
     def ends(codes: Array) -> Array:
         return np.column_stack(np.divmod(codes, g))
