@@ -18,23 +18,32 @@ from ui.scene.fits import numbered
 from ui.scene.parts import short
 from ui.session.events import Event, item_at
 
+AUTO = -1
+"""The slider's stop for the cut search."""
+
 lab = frame.begin()
 picture, side = frame.layout()
+
+
+def use_neighbours(stop: int) -> None:
+    lab.set(NEIGHBOURS.to(max(stop, 0)), CUT_DECIDES.to(stop == AUTO))
+
 
 with side:
     view = controls.views(ERCAN_VIEW)
     c = controls.cluster_count("Clusters c (pieces of the graph)")
     auto = lab[CUT_DECIDES] and not lab[NEIGHBOURS]
-    chosen = "auto" if auto else "best"
+    asked = "auto" if auto else lab[NEIGHBOURS] or "best"
     controls.slider(
-        f"{NEIGHBOURS.name}{'' if auto else '_paper'}",
+        NEIGHBOURS.name,
         "Neighbours",
-        [*range(11), 12, 14, 15, 20, 25, 28, 30, 40, 50, 60, 80, 100],
-        lab[NEIGHBOURS],
-        lambda count: lab.set(NEIGHBOURS.to(count), CUT_DECIDES.to(False)),
-        format_func=lambda count: str(count or chosen),
+        [AUTO, *range(11), 12, 14, 15, 20, 25, 28, 30, 40, 50, 60, 80, 100],
+        AUTO if auto else lab[NEIGHBOURS],
+        use_neighbours,
+        format_func=lambda stop: "auto" if stop == AUTO else str(stop or "best"),
         help="How many links each point keeps: about 5 for thin curves, 20 for overlapping blobs. "
-        "Best runs the paper's method with a few numbers, and picks one without the labels.",
+        "Best runs the paper's method with a few numbers, and picks one without the labels. "
+        "Auto leaves the clusters to the cut search.",
     )
     etas = [1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1e6]
     eta = controls.stops(
@@ -53,7 +62,7 @@ moves = lab[MOVES] if manual else None
 fitted = fit(
     lab.dataset,
     ERCAN,
-    n_neighbors=lab[NEIGHBOURS] or chosen,
+    n_neighbors=asked,
     eta=eta,
     moves=moves,
     **settings,
@@ -82,9 +91,9 @@ with side:
         notice(model.message_, "success" if model.converged_ and not doubted else "warning")
     if auto:
         remark("Auto is not the paper's method: the cut search decides the clusters, whatever λ and η are.")
-        st.button("Run the paper's method", on_click=lab.set, args=(CUT_DECIDES.to(False),))
+        st.button("Run the paper's method", on_click=use_neighbours, args=(0,))
     elif doubted:
-        st.button("Use the cut search", on_click=lab.set, args=(CUT_DECIDES.to(True), NEIGHBOURS.reset()))
+        st.button("Use the cut search", on_click=use_neighbours, args=(AUTO,))
     remark(f"The reward for even weights is γ = {short(model.gamma_, 8 if eta == 1 else 4)}.")
     if model.beyond_paper_:
         with st.expander("Where this run goes beyond the paper", type="compact"):

@@ -38,6 +38,9 @@ def test_a_link_that_does_not_say_keeps_auto_under_its_own_name():
     assert methods(True)["ercan"].name == "ERCAN (auto)"
     assert "n_neighbors='best'" in result(press(app, "Run the paper's method")).code
     np.testing.assert_array_equal(result(press(app, "Use the cut search")).labels, auto.labels)
+    assert (
+        "n_neighbors=8" in result(app.select_slider(key="ercan_control_neighbours").set_value(8).run()).code
+    )
 
 
 @pytest.mark.parametrize(

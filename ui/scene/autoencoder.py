@@ -25,8 +25,8 @@ _TALL_TABLE = Grid(
     _HEIGHTS,
 )
 _EXPLANATION = (
-    "The network squeezes each row into a code, clusters the codes round the ringed centres, and rebuilds the "
-    "row. Rebuilding does the work: the clustering loss, weighted by λ, only tightens the clusters."
+    "The network squeezes each row into a code, clusters the codes round the ringed centres, and rebuilds "
+    "the row. Rebuilding does the work: the clustering loss, weighted by λ, only tightens the clusters."
 )
 
 
