@@ -36,6 +36,8 @@ def state(page: str, name: str, size: int | None = None, data_seed: int = 0, **s
 
 LESSON = state("kmeans", "rings", k=2, start="random")
 UPLOAD = state("dataset", "blobs", k=2, data_view="upload")
+"""From here a table leads to its segments, and from a method's page to that method."""
+KMEANS = state("kmeans", "blobs", k=2)
 
 
 def some(count: int) -> int:
@@ -177,7 +179,7 @@ async def classroom(server: Server) -> Rows:
 async def large(server: Server) -> Rows:
     """Each file on a fresh server with a budget of 690 MB, as far as its segments."""
     text, book, rows = table(490_000, 10, 0), io.BytesIO(), []
-    pd.read_csv(io.BytesIO(text), nrows=some(200_000)).to_excel(book, index=False, engine="xlsxwriter")
+    pd.read_csv(io.BytesIO(text), nrows=200_000).to_excel(book, index=False, engine="xlsxwriter")
     for name, content in {
         "a.csv": text,
         "a.csv.gz": gzip.compress(text, 1),
@@ -217,14 +219,12 @@ async def downloads(server: Server) -> Rows:
 async def uploads(server: Server) -> Rows:
     held, content = [], table(140_000, 10, 0)
     for seed in range(30):
-        async with visiting(server, UPLOAD) as visitor:
+        async with visiting(server, KMEANS) as visitor:
             await visitor.run()
             await visitor.upload(f"{seed}.csv", content + b"%d,0,0,0,0,0,0,0,0,0\n" % seed)
-            visitor.request.rerun_script.page_name = "kmeans"
-            await visitor.run()
             if visitor.errors:
                 raise RuntimeError(f"A visitor got an error: {visitor.errors}")
-        held.append(psutil.Process(server.pid).memory_info().rss / 1e6)
+        held.append(megabytes(server))
     figures = f"{held[9]:.0f}, {held[19]:.0f} and {held[29]:.0f} MB; peak {peak_megabytes(server.pid):.0f} MB"
     return [("After 10, 20 and 30 visitors each upload and cluster 10 MB", figures, "level, under 690 MB")]
 
@@ -232,7 +232,7 @@ async def uploads(server: Server) -> Rows:
 async def fairness(server: Server) -> Rows:
     async def small_work(seed: int) -> tuple[float, float]:
         changes, files = [], []
-        async with visiting(server, LESSON) as student, visiting(server, UPLOAD) as analyst:
+        async with visiting(server, LESSON) as student, visiting(server, KMEANS) as analyst:
             await student.run()
             await analyst.run()
             for turn in range(15):
@@ -252,7 +252,7 @@ async def fairness(server: Server) -> Rows:
         beside = await small_work(100)
     return [
         (f"{what} beside a long job", f"{slow:.3f} s, {slow / quick:.1f} times its idle time", "2 times")
-        for what, quick, slow in zip(("A change", "An upload of 1 MB"), idle, beside, strict=True)
+        for what, quick, slow in zip(("A change", "Uploading and clustering 1 MB"), idle, beside, strict=True)
     ]
 
 
@@ -261,7 +261,7 @@ async def stopping(server: Server) -> Rows:
     values, out, rows = np.random.RandomState(0).normal(size=(10_000, 768)), io.BytesIO(), []
     np.save(out, (values + 0.5 * (np.arange(10_000) % 4)[:, None]).astype(np.float32))
     for page in ("annealing", "ercan", "compare"):
-        async with visiting(server, UPLOAD) as visitor:
+        async with visiting(server, KMEANS) as visitor:
             await visitor.run()
             await visitor.upload("wide.npy", out.getvalue())
             visitor.request.rerun_script.page_name, visitor.progress = page, [time.perf_counter()]
@@ -276,7 +276,7 @@ async def stopping(server: Server) -> Rows:
 
 
 async def _warm(server: Server) -> None:
-    async with visiting(server, state("kmeans", "blobs")) as visitor:
+    async with visiting(server, KMEANS) as visitor:
         await visitor.run()
 
 
