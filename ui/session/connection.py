@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lab.course import Snapshot
-from ui.jobs.scheduler import Task
+from ui.jobs.job import Task
 
 from .state import Part, State
 from .tokens import Tokens
