@@ -55,6 +55,8 @@ class Visitor:
         kind = element.WhichOneof("type")
         if kind in ("number_input", "button", "file_uploader"):
             self.widgets[getattr(element, kind).label] = getattr(element, kind).id
+        elif (menu := message.delta.add_block.popover).id:
+            self.widgets[menu.label] = menu.id
         elif kind == "bidi_component":
             component = element.bidi_component
             name = component.component_name.removeprefix("clusterlab_")
@@ -98,6 +100,8 @@ class Visitor:
         return json.loads(self.file[4:end]), self.file[end:]
 
     async def upload(self, name: str, content: bytes) -> float:
+        if "Change data" in self.widgets:  # On a method's page, the uploader is in this menu.
+            await self.run("Change data", bool_value=True)
         began, ask = time.perf_counter(), BackMsg()
         ask.file_urls_request.request_id, ask.file_urls_request.session_id = name, self.session
         ask.file_urls_request.file_names.append(name)
