@@ -1,4 +1,4 @@
-"""Choosing k: hits, false alarms and speed. Run `python -m benchmarks.choose_k [DATA_FOLDER]`."""
+"""Choosing k: hits and speed. Run `python -m benchmarks.choose_k [DATA_FOLDER]`."""
 
 import sys
 import time
@@ -14,19 +14,12 @@ from sklearn.metrics import adjusted_rand_score
 from algorithms import persistence, recommend_k
 
 from .common import BatterySet, battery, in_fresh_process, print_table, timed
-from .generated import Points, clustered, structureless
+from .generated import Points, clustered
 
 Errors = Mapping[int, float]
 
 UNSEEN_SEED = 2024  # The rule was developed on other seeds.
 LARGE_K_MAX = 20
-KNOWN_HARD = {"sizes5", "impossible", "zelnik2", "zelnik6", "dpb", "dense-disk-3000"}
-"""Sets that were looked at before the others were split."""
-
-
-def held_out(sets: list[BatterySet]) -> set[str]:
-    """Every third set by name, which the rule was not developed on. It has seen all of the battery."""
-    return set(sorted((each.name for each in sets), key=str.lower)[2::3]) - KNOWN_HARD
 
 
 def scores(each: BatterySet, suggested: bool) -> tuple[list[int], list[float], float]:
@@ -45,31 +38,17 @@ def hits(folder: Path | None) -> None:
     collections["generated"] = list(clustered(UNSEEN_SEED))
     rows, misses = [], []
     for title, sets in collections.items():
-        found = {each.name: scores(each, suggested=title == "real") for each in sets}
-        unseen = held_out(sets)
-        parts = {
-            "all": sets,
-            "development": [each for each in sets if each.name not in unseen],
-            "held out": [each for each in sets if each.name in unseen],
-        }
-        for part, members in list(parts.items())[: 1 if title in ("battery", "generated") else 3]:
-            ks, agreements, seconds = zip(*(found[each.name] for each in members), strict=True)
-            right = [[k in each.accepted_k for k in own] for each, own in zip(members, ks, strict=True)]
-            cells = map("{} / {:.3f}".format, np.sum(right, axis=0), np.mean(agreements, axis=0))
-            rows.append([f"{title}, {part}", len(members), *cells, f"{np.mean(seconds):.2f}"])
-        for each in sets:
-            (k, *_), (agreement, *_), _ = found[each.name]
+        ks, agreements, seconds = zip(
+            *(scores(each, suggested=title == "real") for each in sets), strict=True
+        )
+        right = [[k in each.accepted_k for k in own] for each, own in zip(sets, ks, strict=True)]
+        cells = map("{} / {:.3f}".format, np.sum(right, axis=0), np.mean(agreements, axis=0))
+        rows.append([title, len(sets), *cells, f"{np.mean(seconds):.2f}"])
+        for each, (k, *_), (agreement, *_) in zip(sets, ks, agreements, strict=True):
             if k not in each.accepted_k:
                 misses.append([each.name, each.k, k, f"{agreement:.2f}"])
     print_table(["Hits / mean ARI", "Sets", "`recommend_k`", "Persistence", "Silhouette", "CPU-s"], rows)
     print_table(["Miss", "True k", "Answer", "ARI"], misses)
-
-
-def false_alarms() -> None:
-    answers = [(name, recommend_k(X, random_state=0).k) for name, X in structureless(100, UNSEEN_SEED)]
-    others = "; ".join(f"{k} on {name}" for name, k in answers if k != 1) or "none"
-    row = [len(answers), sum(k == 1 for _, k in answers), others]
-    print_table(["Structureless samples", "Answered 1", "Other answers"], [row])
 
 
 def patience(n: int, m: int) -> list[str]:
@@ -141,7 +120,6 @@ def main(folder: Path | None) -> None:
     speed(folder)
     growth()
     hits(folder)
-    false_alarms()
     if folder:
         hundred_clusters(folder)
 

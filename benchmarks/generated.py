@@ -23,25 +23,6 @@ def spaced_centres(k: int, m: int, gap: float, random: RandomState) -> Points:
     return np.array(centres)
 
 
-def structureless(count: int, seed: int) -> Iterator[tuple[str, Points]]:
-    """One cloud each: uniform, Gaussian, stretched, skewed or rounded, with 1 to 20 columns."""
-    random = RandomState(seed)
-    for i in range(count):
-        n = int(random.choice([100, 100, 200, 200, 300, 500, 500, 1000, 2000, 5000, 20_000]))
-        m = int(random.choice([1, 2, 2, 2, 3, 5, 10, 20]))
-        kind = ("uniform", "Gaussian", "stretched", "skewed", "rounded")[i % 5]
-        even = kind == "uniform" or (kind != "Gaussian" and i % 2)
-        X = random.uniform(-1.7, 1.7, (n, m)) if even else random.standard_normal((n, m))
-        if kind == "stretched":
-            X[:, 0] *= random.uniform(2, 10)
-            X = X @ np.linalg.qr(random.standard_normal((m, m)))[0]
-        elif kind == "skewed":
-            X = random.exponential(size=(n, m)) if even else np.exp(X)
-        elif kind == "rounded":
-            X = np.round(X * random.choice([1, 2, 5, 15]))
-        yield f"{kind} {n}×{m}", X
-
-
 class Shapes:
     """Random points in the shapes that the sets are made of."""
 

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import RandomState
 
-from .._common import Floats, Ints
+from .._common import Floats, Ints, count_distinct
 from .._eigen import principal_axis
 from .._nearest import nearest
 from .._pace import Pace
@@ -36,6 +36,8 @@ class Candidate:
     """Of the sample's points, from 0 without gaps."""
     is_joined: bool = False
     """Whether it is what was left of a finer partition, once its doubtful borders were gone."""
+    elbow: float = 0.0
+    """Of k-means: the log of what this k gains in SSE over what the next gains, beyond the usual fall."""
 
     @cached_property
     def k(self) -> int:
@@ -48,7 +50,7 @@ class Candidate:
 
     def borders(self, linked: LinkedPoints) -> Borders:
         """Free-form ones seek out narrow places. With many columns the density is too rough to say so."""
-        return Borders(linked, self.labels, strict=not self.is_smooth and linked.points.shape[1] <= 3)
+        return Borders(linked, self.labels, strict=not self.is_smooth and linked.shows_density)
 
     def without_groups_under(self, fewest: float, points: Floats) -> "Candidate":
         """Each point of a smaller group follows its nearest in another."""
@@ -57,7 +59,7 @@ class Candidate:
             gone = labels == sizes.argmin()
             labels[gone] = labels[~gone][nearest_row(points[gone], points[~gone])]
             labels -= labels > sizes.argmin()
-        return Candidate(self.family, labels, self.is_joined)
+        return Candidate(self.family, labels, self.is_joined, self.elbow * (len(sizes) == self.k))
 
     def on_every_row(self, sample: Sample, pace: Pace) -> Ints:
         """A row outside the sample goes by the family's own model, or else follows its nearest in it."""
@@ -71,11 +73,15 @@ class Candidate:
         return labels[nearest_row(table, points, pace.tick)]
 
 
-def by_kmeans(points: Floats, ks: range, random: RandomState, pace: Pace) -> Iterator[Candidate]:
-    cells, weights = summarise(points, max(_KMEANS_CELLS, 30 * ks[-1]), random, ks[-1])
-    found = search(cells, ks[-1], random, weights, 3, lambda *_: pace.tick())
-    for k in ks:
-        yield Candidate("kmeans", lloyd(points, found[k].centers[None], tolerance=1e-5, steps=20).labels)
+def by_kmeans(points: Floats, ks: range, random: RandomState, pace: Pace) -> list[Candidate]:
+    last = count_distinct(points, ks[-1] + 1)
+    cells, weights = summarise(points, max(_KMEANS_CELLS, 30 * last), random, last)
+    found = search(cells, last, random, weights, 3, lambda *_: pace.tick())
+    gains = -np.diff([found[k].sse for k in sorted(found)] + [0]).clip(max=-1e-12 * found[1].sse)
+    # Even without groups the early gains fall fast: by 3·log(k/(k − 1)) on a line, and less otherwise.
+    elbows = {k: np.log(gains[k - 2] / gains[k - 1]) - 1.5 * np.log(k / (k - 1)) for k in range(2, last + 1)}
+    cuts = {k: lloyd(points, found[k].centers[None], tolerance=1e-5, steps=20).labels for k in ks}
+    return [Candidate("kmeans", labels, elbow=round(elbows.get(k, 0.0), 6)) for k, labels in cuts.items()]
 
 
 def by_mixture(sample: Sample, starts: list[Candidate], pace: Pace) -> Iterator[Candidate]:

@@ -13,7 +13,6 @@ from .._tables import check_points
 from ._borders import Borders
 from ._candidates import Candidate
 from ._chance import excess
-from ._links import LINKS, LinkedPoints, link
 from ._sample import Sample, draw
 
 Grade = Literal["distinct groups", "stable segments", "arbitrary"]
@@ -61,7 +60,11 @@ class Trust:
     def reason(self) -> str:
         """The grade in a sentence."""
         if not self.beats_chance:
-            return "The cut is no better than on random data, so these are not natural groups."
+            usable = (
+                " They do come back when the rows are drawn again, so they can serve as bands of one range."
+            )
+            no_better = "The cut is no better than on random data, so these are not natural groups."
+            return no_better + usable * bool((self.stability >= STABLE).all())
         if self.grade == "arbitrary":
             return "The rows are not random, but most of these segments change when the rows are drawn again."
         apart, k = int((self.gaps >= REAL_GAP).sum()), len(self.gaps)
@@ -101,23 +104,16 @@ def grade_partition(
     sample = draw(X, k, random)
     present, own = np.unique(groups[sample.rows], return_inverse=True)
     gaps = np.zeros(k)
-    evidence, gaps[present] = against_chance(
-        sample, linked_points(sample), Candidate("kmeans", own), random, pace
-    )
+    evidence, gaps[present] = against_chance(sample, Candidate("kmeans", own), random, pace)
     return Trust(evidence, frozen(gaps), overlaps, frozen(np.bincount(groups) / len(groups)))
 
 
-def linked_points(sample: Sample) -> LinkedPoints | None:
-    return link(sample.unrounded) if len(sample.rows) > LINKS else None
-
-
-def against_chance(
-    sample: Sample, linked: LinkedPoints | None, cut: Candidate, random: RandomState, pace: Pace
-) -> tuple[float, Floats]:
+def against_chance(sample: Sample, cut: Candidate, random: RandomState, pace: Pace) -> tuple[float, Floats]:
     """`Trust.evidence` and `Trust.gaps`. A ring explains none of the variance, so its gap must count too."""
     gaps, surest = np.zeros(cut.k), 0.0
-    if linked and cut.k > 1:
-        borders, strict = cut.borders(linked), Borders(linked, cut.labels, strict=True)
+    if (linked := sample.linked) and cut.k > 1:
+        strict = Borders(linked, cut.labels, strict=True)
+        borders = cut.borders(linked) if cut.is_smooth else strict
         for group in range(cut.k):
             pace.tick()
             gaps[group], surest = borders.gap_around(group), max(surest, strict.evidence_around(group))

@@ -34,6 +34,11 @@ class LinkedPoints:
     """Of the links, by the grain of the points if they have one."""
 
     @property
+    def shows_density(self) -> bool:
+        """With many columns, the distance to a neighbour says more about the point than about the crowd."""
+        return self.points.shape[1] <= 3
+
+    @property
     def crowd(self) -> int:
         """The neighbours from which density is judged."""
         return self.distances.shape[1]

@@ -29,15 +29,14 @@ Refit = Callable[[Ints, Ints], Ints]
 def stability(
     chosen: Candidate,
     sample: Sample,
-    linked: LinkedPoints | None,
     has_gaps: bool,
     random: RandomState,
     progress: Progress,
 ) -> Floats:
     """Each refit starts from the groups themselves. Without gaps they are one local optimum among many, so
     fresh starts compete."""
-    if linked and not chosen.is_smooth:
-        refit = _by_links(linked, has_gaps)
+    if sample.linked and not chosen.is_smooth:
+        refit = _by_links(sample.linked, has_gaps)
     else:
         refit = _by_centres(sample, chosen.family == "mixture", has_gaps, random)
 

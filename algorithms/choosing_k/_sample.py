@@ -11,6 +11,7 @@ from .._common import Floats, Ints
 from .._nearest import squared_norms
 from .._points import leading_axes
 from .._sampling import sample_rows, verdict_rows
+from ._links import LINKS, LinkedPoints, link
 
 FEWEST = 6
 """Rows in a group whose border can be tested."""
@@ -34,6 +35,10 @@ class Sample:
     @cached_property
     def points(self) -> Floats:
         return self.table[self.rows]
+
+    @cached_property
+    def linked(self) -> LinkedPoints | None:
+        return link(self.unrounded) if len(self.rows) > LINKS else None
 
     @cached_property
     def main_axes(self) -> Floats:

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,21 +25,30 @@ class Weights:
 
     agreement: float = 1.3
     tightness: float = 0.6
-    mixture: float = 0.3
-    no_gap: float = 0.45
+    mixture: float = 0.25
+    no_gap: float = 0.7
+    elbow: float = 0.95
     missed_gap: float = 1.2
+
+
+class _Measured(NamedTuple):
+    score: float
+    """If every gap is sure."""
+    gap_cost: float
+    """Of each group that turns out to have none."""
+    borders: Borders
 
 
 class Scoreboard:
     def __init__(self, pool: Sequence[Candidate], linked: LinkedPoints, weights: Weights, pace: Pace) -> None:
         self._pool, self._linked, self._weights, self._pace = pool, linked, weights, pace
-        self._known: dict[Candidate, tuple[float, Borders]] = {}
+        self._known: dict[Candidate, _Measured] = {}
 
     def best_first(self, candidates: Sequence[Candidate]) -> Iterator[tuple[float, Candidate]]:
         """With their scores. Gaps are costly, so each counts as sure until the order depends on it."""
         losses = [self._losses(each, candidates) for each in candidates]
         # Rounding errors must not choose between equal partitions.
-        heap = sorted((round(-self._measured(each)[0], 9), place) for place, each in enumerate(candidates))
+        heap = sorted((round(-self._measured(each).score, 9), place) for place, each in enumerate(candidates))
         while heap:
             self._pace.tick()
             behind, place = heapq.heappop(heap)
@@ -49,41 +59,45 @@ class Scoreboard:
 
     def _losses(self, candidate: Candidate, rivals: Sequence[Candidate]) -> Iterator[float]:
         """For each group without a gap around it, and for a gap that runs through a group."""
-        weights, borders = self._weights, self._measured(candidate)[1]
-        for group in range(candidate.k if weights.no_gap else 0):
-            yield weights.no_gap * (1 - borders.gap_around(group))
+        _, cost, borders = self._measured(candidate)
+        for group in range(candidate.k if cost else 0):
+            yield cost * (1 - borders.gap_around(group))
         finer = (rival for rival in rivals if rival.k > candidate.k and _lies_within(rival, candidate))
-        yield weights.missed_gap * any(map(self._has_clear_gaps, finer))
+        yield self._weights.missed_gap * any(map(self._has_clear_gaps, finer))
 
     def _has_clear_gaps(self, candidate: Candidate) -> bool:
         self._pace.tick()
-        borders = self._measured(candidate)[1]
+        borders = self._measured(candidate).borders
         leakiest_first = np.argsort(-borders.leaks, kind="stable")
         return all(borders.gap_around(group) >= _CLEAR_GAP for group in leakiest_first)
 
-    def _measured(self, candidate: Candidate) -> tuple[float, Borders]:
-        """The terms that need no gap, and the borders."""
+    def _measured(self, candidate: Candidate) -> _Measured:
         if candidate not in self._known:
             borders, weights = candidate.borders(self._linked), self._weights
             shares = np.bincount(candidate.labels) / len(candidate.labels)
+            agreement, elbow = self._votes(candidate)
+            # Among many columns any clump of near copies is tight, so another family must see it too.
+            seconded = 1 if self._linked.shows_density else min(1.5 * agreement, 1)
             score = (
-                weights.agreement * self._agreement(candidate) * -(shares @ np.log(shares))
-                - weights.tightness * shares @ np.log(borders.leaks + _TIGHT)
+                weights.agreement * agreement * -(shares @ np.log(shares))
+                - weights.tightness * seconded * shares @ np.log(borders.leaks + _TIGHT)
                 # Its borders follow the groups' shapes and cannot dodge between points, so cut more links.
                 + weights.mixture * (candidate.family == "mixture")
             )
-            self._known[candidate] = float(score), borders
+            # Round groups that touch, or are small, show no gap. A sharp elbow vouches for them instead.
+            cost = weights.no_gap * (1 - weights.elbow * elbow)
+            self._known[candidate] = _Measured(float(score), cost, borders)
         return self._known[candidate]
 
-    def _agreement(self, candidate: Candidate) -> float:
-        """The mean, over the voting families, with the closest of their partitions into as many groups."""
-        closest = dict.fromkeys(_VOTERS, 0.0)
+    def _votes(self, candidate: Candidate) -> tuple[float, float]:
+        """The voting families' mean agreement at the same k; and k-means's own, times its elbow there."""
+        closest, elbow = dict.fromkeys(_VOTERS, 0.0), 0.0
         for other in self._pool:
             if other.k == candidate.k and not other.is_joined:
-                closest[other.family] = max(
-                    closest[other.family], adjusted_rand(candidate.labels, other.labels)
-                )
-        return sum(closest.values()) / len(closest)
+                agreement = adjusted_rand(candidate.labels, other.labels)
+                closest[other.family] = max(closest[other.family], agreement)
+                elbow = max(elbow, agreement * min(other.elbow, 1))
+        return sum(closest.values()) / len(closest), elbow
 
 
 def _shared_rows(a: Ints, b: Ints) -> Floats:

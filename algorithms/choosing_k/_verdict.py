@@ -11,11 +11,12 @@ from .._common import Floats, Ints, Progress, Seed, count_distinct, frozen, no_p
 from .._points import nearest_row
 from .._tables import check_points
 from ._candidates import Family
+from ._contest import FEW_ROWS
 from ._curves import measure
 from ._evidence import Criterion, criteria
-from ._grade import Grade, linked_points
+from ._grade import Grade
 from ._persistence import Persistence, persistence
-from ._rule import FEW_ROWS, Suggestion, suggest_partition
+from ._rule import Suggestion, suggest_partition
 from ._sample import Sample, draw
 
 Verdict = Literal["clusters", "no clear structure", "try a larger k_max"]
@@ -127,7 +128,7 @@ def _alternatives(best: Suggestion, paper: Persistence) -> tuple[int, ...]:
 def _background(
     sample: Sample, best: Suggestion, random: RandomState, progress: Progress
 ) -> NDArray[np.bool_]:
-    if best.trust.grade != "distinct groups" or not (linked := linked_points(sample)):
+    if best.trust.grade != "distinct groups" or not (linked := sample.linked):
         return np.zeros(len(sample.table), dtype=bool)
     nearest = nearest_row(sample.table, sample.points, lambda: progress(0.0, "Finding the background"))
     reach = np.maximum(linked.reach[nearest], np.linalg.norm(sample.table - sample.points[nearest], axis=1))

@@ -119,3 +119,9 @@ def test_any_partition_can_be_graded():
 def test_the_quick_rand_index_is_scikit_learn_s():
     a, b = np.random.RandomState(0).randint(4, size=(2, 90))
     assert adjusted_rand(a, (a + b // 3) % 3) == pytest.approx(adjusted_rand_score(a, (a + b // 3) % 3))
+
+
+def test_small_round_groups_that_touch_are_found_by_their_elbow():
+    draw = Shapes(0)
+    data = draw.labelled("", draw.blobs([(0, 0), (-3, -3), (-3, 3), (3, -3), (3, 3)], [80, 22, 22, 38, 38]))
+    assert suggest_partition(data.X, random_state=0).k == 5

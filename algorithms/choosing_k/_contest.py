@@ -1,0 +1,72 @@
+"""Gathering the candidates for a range of k, and putting them in order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.random import RandomState
+
+from .._common import count_distinct
+from .._pace import Pace
+from ._candidates import Candidate, by_cut_search, by_kmeans, by_mixture, by_neighbours
+from ._links import LinkedPoints
+from ._sample import FEWEST, Sample
+from ._score import Scoreboard, Weights
+
+FEW_ROWS = 30
+"""With fewer, a point's neighbours are most of the table, so only k-means and its elbow are asked."""
+SPARE_KS = 2
+"""Tried beyond the largest k, since a candidate loses its groups that are too small."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    sample: Sample
+    min_share: float
+    random: RandomState
+    pace: Pace
+    weights: Weights = field(default_factory=Weights)
+
+    @property
+    def _linked(self) -> LinkedPoints | None:
+        return self.sample.linked if len(self.sample.rows) >= FEW_ROWS else None
+
+    def pool(self, low: int, high: int) -> list[Candidate]:
+        """Most have `low` to `high` groups. Any that are left of a finer partition may have more."""
+        points = self.sample.points
+        ks = range(low, max(low, min(count_distinct(points, high + SPARE_KS), len(points) // 2 + 1)) + 1)
+        self.pace.report(0.05, "Trying k-means")
+        plain = by_kmeans(points, ks, self.random, self.pace)
+        pool = [*plain]
+        if self._linked and high > 1:
+            self.pace.report(0.2, "Trying mixtures")
+            pool += by_mixture(self.sample, plain, self.pace)
+            self.pace.report(0.35, "Trying the neighbour graph")
+            pool += by_neighbours(self._linked, ks, self.pace)
+        return [self._without_small_groups(each, low) for each in pool]
+
+    def rank(self, pool: list[Candidate], low: int, high: int) -> Iterator[tuple[float, Candidate]]:
+        """Those with `low` to `high` groups, best first, with their scores."""
+        within = [each for each in pool if low <= each.k <= high]
+        if not (linked := self._linked) or high == 1:
+            return iter(sorted(((each.elbow, each) for each in within), key=lambda pair: -pair[0]))
+        # Beyond a few columns, gaps are measured well enough to choose k, but not between cuts into one k.
+        is_rough = low == high and not linked.shows_density
+        board = Scoreboard(
+            pool, linked, replace(self.weights, no_gap=0) if is_rough else self.weights, self.pace
+        )
+        self.pace.report(0.55, "Looking for gaps")
+        leading_k = next((each.k for _, each in board.best_first(within)), low)
+        return board.best_first([*within, *self.latecomers(linked, leading_k, low)])
+
+    def latecomers(self, linked: LinkedPoints, k: int, low: int) -> list[Candidate]:
+        """The cut search is too slow to run at every k."""
+        self.pace.report(0.65, "Trying the cut search")
+        cut = self._without_small_groups(by_cut_search(linked.points, k, self.pace), low)
+        return [cut] * (cut.k >= low)
+
+    def _without_small_groups(self, candidate: Candidate, low: int) -> Candidate:
+        # An outlier alone comes back every time, but is no segment.
+        size = len(self.sample.rows)
+        fewest = max(self.min_share * size, np.clip(size // (4 * low), 2, FEWEST))
+        return candidate.without_groups_under(fewest, self.sample.points)
