@@ -75,7 +75,7 @@ def suggest_partition(
     Parameters
     ----------
     k
-        The number of clusters, or the least and the most. By default from 2 to 12, or as many as have gaps.
+        The number of clusters, or the least and the most. By default from 2 to 12, or more if they are plain.
     min_share
         The least share of the rows in any cluster, such as 0.05.
     """
@@ -91,9 +91,11 @@ def suggest_partition(
     finer_k = max(beyond, default=None)
     if k is None and finer_k:
         # Very many groups are costly to try, and then no coarser cut would be of more use.
-        low = low if finer_k <= _MANY_GROUPS else finer_k - SPARE_KS
-        high = min(finer_k + SPARE_KS, _MOST_GROUPS)
-        pool = contest.pool(low, high)
+        least, most = low if finer_k <= _MANY_GROUPS else finer_k - SPARE_KS, finer_k + SPARE_KS
+        wider = contest.pool(least, most)
+        # So many segments are offered only if they are the table's natural level, as its sharpest elbow is.
+        if high < max(wider + pool, key=lambda each: each.elbow).k <= min(most, _MOST_GROUPS):
+            pool, low, high = wider, least, min(most, _MOST_GROUPS)
     ranked = contest.rank(pool, low, high)
     for score, chosen in chain(ranked, _last_resorts(sample, low, random, pace)):  # noqa: B007
         labels = chosen.on_every_row(sample, pace)

@@ -23,10 +23,10 @@ _NESTED = 0.9
 class Weights:
     """Of the score's terms. docs/methods/choosing-k.md gives the formula, and what each term adds."""
 
-    agreement: float = 1.3
+    agreement: float = 1.1
     tightness: float = 0.6
     mixture: float = 0.25
-    no_gap: float = 0.7
+    no_gap: float = 0.6
     elbow: float = 0.95
     missed_gap: float = 1.2
 
@@ -76,8 +76,8 @@ class Scoreboard:
             borders, weights = candidate.borders(self._linked), self._weights
             shares = np.bincount(candidate.labels) / len(candidate.labels)
             agreement, elbow = self._votes(candidate)
-            # Among many columns any clump of near copies is tight, so another family must see it too.
-            seconded = 1 if self._linked.shows_density else min(1.5 * agreement, 1)
+            # With no gap to tell, any clump of near copies is tight, so another family must see it too.
+            seconded = 1 if weights.no_gap else min(1.5 * agreement, 1)
             score = (
                 weights.agreement * agreement * -(shares @ np.log(shares))
                 - weights.tightness * seconded * shares @ np.log(borders.leaks + _TIGHT)

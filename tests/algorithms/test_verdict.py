@@ -74,9 +74,9 @@ def test_rows_outside_the_sample_follow_their_shape():
 def test_a_long_cloud_is_cut_the_same_way_every_time_but_no_better_than_chance():
     X = np.random.RandomState(0).standard_normal((300, 8))
     long, round_ = (recommend_k(X * ([width] + [1] * 7), 4, random_state=0) for width in (6, 1))
-    assert (long.k, long.grade, long.suggested_k) == (1, "arbitrary", 2)
+    assert (long.k, long.grade) == (1, "arbitrary")
     assert "no better than on random data" in long.reason
-    assert adjusted_rand_score(X[:, 0] > 0, long.suggested_labels) > 0.7
+    assert np.count_nonzero(np.diff(long.suggested_labels[X[:, 0].argsort()])) < 30
     assert (round_.k, round_.grade) == (1, "arbitrary")
     assert len(set(round_.suggested_labels)) == round_.suggested_k == len(round_.stability) > 1
     assert round_.stability.min() < 0.75 <= long.stability.min()
