@@ -92,19 +92,6 @@ def test_after_a_restart_the_page_says_so_and_comes_back_as_it_was(arrive):
     visitor.errors.clear()  # The browser reports each failed attempt to reconnect.
 
 
-def test_an_upload_survives_a_reload_until_it_is_forgotten(visitor):
-    visitor.open().view("Upload").page.get_by_text("Paste rows instead").click()
-    visitor.page.get_by_role("textbox", name="Rows").fill(ROWS.decode())
-    visitor.press("Use these rows").shows("This browser keeps a copy")
-    visitor.idle().view("Examples").press("Moons").page.reload()
-    visitor.idle().shows("Moons: 400 rows")
-    visitor.view("Upload").press("Back to my file").page.reload()
-    visitor.shows("Pasted text: 5 rows")
-    visitor.idle().press("Forget it").shows("keeps no copy")
-    visitor.page.reload()
-    visitor.shows("This browser no longer has Pasted text")
-
-
 def test_a_link_is_copied_without_the_clipboard_api_and_shown_as_a_qr_code(arrive):
     visitor = arrive()
     visitor.page.add_init_script("delete Navigator.prototype.clipboard")  # As on plain http.

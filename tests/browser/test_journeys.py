@@ -75,17 +75,6 @@ def test_an_upload_plays_in_all_four_views_and_comes_back_labelled(visitor):
     assert 0.5 < memberships.max(axis=1).mean() < 0.95
 
 
-def test_a_bad_file_leaves_the_data_and_a_misread_one_can_be_corrected(visitor):
-    visitor.open().upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
-    visitor.shows("The previous data is still in use")
-    visitor.shows("Blobs: 400 rows")
-    visitor.open().upload("years.csv", b"2020,2021\n1.5,2.5\n3.5,4.5\n5.5,6.5\n")
-    visitor.page.get_by_text("Read it differently").click()
-    visitor.page.wait_for_timeout(600)  # A menu closes if the expander is still moving it.
-    visitor.choose("First row", "Data").shows("years.csv: 4 rows")
-    visitor.choose("First row", "Column names").shows("years.csv: 3 rows")
-
-
 def test_data_can_be_changed_from_a_method_page_during_playback(visitor):
     visitor.open("annealing").press("Play").press("Change data").choose("Example", "Six points")
     visitor.shows("Six points: 6 rows")
@@ -153,16 +142,21 @@ def test_a_file_with_no_complete_row_can_be_mended_and_comes_back_after_a_lesson
     visitor.press("Change data").press("Back to my file").shows("gaps.csv: 6 rows, 3 columns")
 
 
-def test_pasted_rows_can_be_edited_in_the_table(visitor):
+def test_pasted_rows_can_be_edited_and_survive_a_reload_until_they_are_forgotten(visitor):
     visitor.open().view("Upload").page.get_by_text("Paste rows instead").click()
     visitor.page.get_by_role("textbox", name="Rows").fill("0,2\t0,3\n0,1\t0,4\n0,5\t0,6")
-    visitor.press("Use these rows").shows("Pasted text: 3 rows")
-    grid = visitor.view("Table").page.get_by_test_id("stDataFrame")
-    visitor.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
-    grid.click(position={"x": 120, "y": 50})
-    visitor.key("Enter").page.locator("#portal textarea").fill("9,5")
-    visitor.key("Enter").shows("Pasted text (edited): 3 rows")
+    visitor.press("Use these rows").go("Data").shows("Pasted text: 3 rows")
+    visitor.shows("This browser keeps a copy")
+    visitor.view("Table").edit_first_cell("9,5").key("Enter").shows("Pasted text (edited): 3 rows")
     assert visitor.view("Examples").layer("points", "xy").tolist() == [9.5, 0.3, 0.1, 0.4, 0.5, 0.6]
+
+    visitor.press("Moons").settled().page.reload()
+    visitor.settled().shows("Moons: 400 rows")
+    visitor.view("Upload").press("Back to my file").settled().page.reload()
+    visitor.settled().shows("Pasted text (edited): 3 rows")
+    visitor.press("Forget it").shows("keeps no copy")
+    visitor.page.reload()
+    visitor.shows("This browser no longer has Pasted text")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lets one process limit the files of another.")

@@ -91,16 +91,6 @@ def test_a_change_survives_the_late_answer_to_an_earlier_one(visitor, first):
     assert len(has_k(visitor.type("Seed", 8), 5).layer("centres", "xy")) == 2 * 5
 
 
-def test_a_double_click_doubles_lambda_twice(visitor):
-    visitor.open_state("ercan", "moons", k=2, neighbours=10, manual=True)
-    visitor.page.get_by_role("button", name="Double λ").dblclick()
-    visitor.page.get_by_role("button", name="Halve λ").click()
-    # If Streamlit drops a click, the outbox repeats it after a pause in which the app is at rest.
-    expect(visitor.page.locator(".cl-player")).to_have_attribute("data-position", "4")
-    lams = visitor.idle().layer("line", "xy", "lam")[1::2]
-    assert np.allclose(lams / lams[0], [1, 2, 4, 2])
-
-
 @pytest.mark.parametrize("leave", ["view", "page"])
 def test_an_edited_cell_holds_without_a_word(visitor, leave):
     visitor.open_state("dataset", "six", data_view="table", k=2)
@@ -112,26 +102,14 @@ def test_an_edited_cell_holds_without_a_word(visitor, leave):
 
 
 def test_a_refused_file_or_choice_of_columns_leaves_the_way_back(visitor):
-    visitor.open().upload("mine.csv", ROWS).view("Examples").press("Iris")
-    visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256))).shows("The previous data is still")
+    visitor.open().upload("mine.csv", ROWS).view("Examples").press("Blobs")
+    visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256))).shows(
+        "The previous data is still in use"
+    )
+    visitor.shows("Blobs: 400 rows")
     visitor.upload("gaps.csv", b"a,b,c\n1.5,,3.5\n,2.5,1.5\n4.5,3.5,\n2.2,,7.5\n,6.5,2.1\n3.1,0.4,\n")
     visitor.press("Use this file").shows("Every row lacks a value")
     visitor.press("Back to my file").shows("mine.csv: 5 rows")
-
-
-def test_an_edited_drawing_takes_more_strokes(visitor):
-    visitor.open_state("dataset", "six", data_view="draw").press("Take the current data into the pad")
-    visitor.view("Table").edit_first_cell("0.25").key("Enter").idle().view("Draw").press("Point")
-    visitor.click_at(0.3, 0.3, "pad").shows("Your drawing: 7 rows")
-    assert visitor.view("Examples").layer("points", "xy")[0] == 0.25
-
-
-def test_a_replaced_drawing_comes_back(visitor):
-    visitor.open().view("Draw").drag(circle(8, 5, 3, 12), "pad")
-    count = visitor.idle().drawn
-    visitor.view("Examples").press("Six points").view("Draw").press("Replace this drawing")
-    assert visitor.drawn == 6
-    assert visitor.key("Control+z").idle().drawn == count
 
 
 def test_softmax_shows_the_annealed_centres_and_undo_returns(visitor):
@@ -149,7 +127,7 @@ def test_softmax_shows_the_annealed_centres_and_undo_returns(visitor):
     assert len(has_k(visitor.go("Softmax"), 4).layer("centres", "xy")) == 8
 
 
-def test_choices_that_still_apply_stay(visitor):
+def test_a_file_is_read_differently_and_the_choices_that_still_apply_stay(visitor):
     visitor.open().upload("mine.csv", ROWS)
     for column in "dc":
         visitor.press(f"Remove {column}")
@@ -158,3 +136,9 @@ def test_choices_that_still_apply_stay(visitor):
     visitor.page.wait_for_timeout(600)  # A menu closes if the expander is still moving it.
     visitor.choose("Separator", "Comma").shows("mine.csv: 5 rows, 2 columns")
     assert np.allclose(visitor.layer("points", "xy").reshape(-1, 2).std(axis=0), 1)
+
+    visitor.upload("years.csv", b"2020,2021\n1.5,2.5\n3.5,4.5\n5.5,6.5\n")
+    visitor.page.get_by_text("Read it differently").click()
+    visitor.page.wait_for_timeout(600)
+    visitor.choose("First row", "Data").shows("years.csv: 4 rows")
+    visitor.choose("First row", "Column names").shows("years.csv: 3 rows")

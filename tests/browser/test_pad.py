@@ -4,7 +4,7 @@ from data.examples import TWENTY_POINTS
 from tests.browser.driver import circle
 
 
-def test_tools_undo_and_clear(visitor):
+def test_tools_undo_clear_and_replace(visitor):
     visitor.open().view("Draw").press("Point")
     for x in range(2, 14):
         visitor.page.mouse.click(*visitor.pixel(x, 5, "pad"))
@@ -15,6 +15,9 @@ def test_tools_undo_and_clear(visitor):
     visitor.press("Clear").shows("Blobs: 400 rows")
     visitor.press("Undo").go("k-means").go("Data")
     assert visitor.drawn == 12
+    visitor.view("Examples").press("Six points").view("Draw").press("Replace this drawing")
+    assert visitor.drawn == 6
+    assert visitor.key("Control+z").idle().drawn == 12
 
 
 def test_touch_and_pen_draw_without_scrolling(arrive):
@@ -43,10 +46,13 @@ def test_touch_and_pen_draw_without_scrolling(arrive):
     visitor.shows(f"Your drawing: {visitor.drawn} rows")
 
 
-def test_data_is_taken_into_the_pad_exactly(visitor):
+def test_data_is_taken_into_the_pad_exactly_and_takes_both_edits_and_strokes(visitor):
     visitor.open_state("dataset", "twenty", data_view="draw").press("Take the current data into the pad")
     assert visitor.drawn == 20
     assert np.array_equal(visitor.go("k-means").layer("points", "xy").reshape(-1, 2), TWENTY_POINTS)
+    visitor.go("Data").view("Table").edit_first_cell("0.25").key("Enter").idle().view("Draw").press("Point")
+    visitor.click_at(2, 1, "pad").shows("Your drawing: 21 rows")
+    assert visitor.view("Examples").layer("points", "xy")[0] == 0.25
 
 
 def test_a_reload_keeps_a_drawing_that_is_too_large_for_a_link_or_not_in_use(visitor):

@@ -73,14 +73,14 @@ def test_softmax_follows_the_drag_and_equals_python(visitor):
     assert visitor.position == 0.5
 
 
-def test_regions_are_those_of_the_nearest_centre(visitor):
+def assert_regions_are_those_of_the_nearest_centre(visitor):
     random = np.random.default_rng(0)
     centres, probes = random.uniform(0, 1, (7, 3)), random.uniform(0, 1, (300, 2))
     script = """async (sites) => {
         const { nearestRegion } = (await globalThis.clusterLab).maths;
         return sites.map((_, j) => nearestRegion([[0, 0], [1, 0], [1, 1], [0, 1]], sites, j));
     }"""
-    polygons = visitor.open().page.evaluate(script, [[x, y, z * z] for x, y, z in centres.tolist()])
+    polygons = visitor.page.evaluate(script, [[x, y, z * z] for x, y, z in centres.tolist()])
     nearest = squared_distances(np.column_stack([probes, np.zeros(300)]), centres).argmin(axis=1)
     for j, polygon in enumerate(map(np.array, polygons)):
         inside = np.full(300, len(polygon) > 0)
@@ -91,6 +91,7 @@ def test_regions_are_those_of_the_nearest_centre(visitor):
 
 def test_centres_are_placed_dragged_and_removed_by_hand(visitor):
     visitor.open_state("kmeans", start="hand", k=2, centres=[[-4, 0], [4, 0]])
+    assert_regions_are_those_of_the_nearest_centre(visitor)
     visitor.drag([(4, 0), (3, 1), (2, 2)], release=False)
     assert np.allclose(visitor.layer("regions", "xy"), [-4, 0, 2, 2], atol=0.05)
     visitor.page.mouse.up()
@@ -99,8 +100,15 @@ def test_centres_are_placed_dragged_and_removed_by_hand(visitor):
     assert np.allclose(visitor.layer("centres", "xy"), [2, 2, 0, -3], atol=0.05)
 
 
-def test_a_centre_off_its_mean_raises_sse_by_the_formula(visitor):
-    visitor.open_state("kmeans", position=-1, **TWENTY)
+def test_reduced_motion_means_no_gliding_and_a_centre_off_its_mean_raises_sse_by_the_formula(visitor):
+    visitor.open_state("kmeans", position=1, **TWENTY)
+    script = f"""() => {{
+        document.querySelector('.cl-player').widget.step(1);
+        return ({PLOT})('main').moment.blend;
+    }}"""
+    assert visitor.page.evaluate(script) == 1
+
+    visitor.key("End").says("Done")
     visitor.drag([(1.514, 0.257), (2, 0.5), (2.514, 0.257)])
     measured = float(visitor.caption.split("rises by ")[1].split(",")[0])
     assert measured == pytest.approx(7, rel=0.05)
@@ -118,8 +126,11 @@ def test_ercan_doubles_and_halves_and_can_be_steered(visitor):
     visitor.open("ercan").press("See λ doubled and halved").key("End")
     assert {"×2", "÷2"} <= set(visitor.layer("labels", "texts", "lam"))
     visitor.page.get_by_text("Manual: steer").click()
-    visitor.idle().press("Double λ").press("Double λ").press("Halve λ")
-    lams = visitor.layer("line", "xy", "lam")[1::2]
+    visitor.idle().page.get_by_role("button", name="Double λ").dblclick()
+    visitor.page.get_by_role("button", name="Halve λ").click()
+    # If Streamlit drops a click, the outbox repeats it after a pause in which the app is at rest.
+    expect(visitor.page.locator(".cl-player")).to_have_attribute("data-position", "4")
+    lams = visitor.idle().layer("line", "xy", "lam")[1::2]
     assert np.allclose(lams / lams[0], [1, 2, 4, 2])
     assert visitor.position == 4
 
@@ -136,12 +147,3 @@ def test_a_run_saves_as_png_gif_and_a_page_that_plays_offline(visitor, arrive, t
     offline.page.goto((tmp_path / "run.html").as_uri())
     offline.says("Assign 1")
     offline.key("End").says("Final SSE 4.307619")
-
-
-def test_reduced_motion_means_no_gliding(visitor):
-    visitor.open_state("kmeans", position=1, **TWENTY)
-    script = f"""() => {{
-        document.querySelector('.cl-player').widget.step(1);
-        return ({PLOT})('main').moment.blend;
-    }}"""
-    assert visitor.page.evaluate(script) == 1

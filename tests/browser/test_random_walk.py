@@ -143,6 +143,7 @@ def test_each_tab_holds_what_its_model_holds(arrive, seed):
     chance = random.Random(seed)
     moves = ["upload", "edit", "stroke", "my_file", "undo", "back", "reload"] * 3
     chance.shuffle(moves)
+    moves.insert(0, "upload")
     moves.insert(chance.randrange(len(moves) // 2, len(moves)), "restart")
     with ExitStack() as running:
         server = running.enter_context(serve())
