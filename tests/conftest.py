@@ -3,6 +3,8 @@ import subprocess
 import sys
 import warnings
 import zipfile
+from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -11,10 +13,31 @@ import pytest
 for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
 
+SLOW_LIST = Path(__file__).with_name("slow.txt")
+SLOW = set(SLOW_LIST.read_text("utf-8").split())
+QUICK_SECONDS = 0.4
+"""For all the cases of a test together."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--list-slow", action="store_true", help="rewrite tests/slow.txt from this run")
+
 
 def pytest_itemcollected(item):
-    if {"browser", "installed"} & set(item.fixturenames):
+    """A new test is quick unless it needs a browser, a wheel or a run of the whole app."""
+    is_heavy = {"browser", "installed"} & set(item.fixturenames) or hasattr(item.module, "AppTest")
+    if is_heavy or item.nodeid.partition("[")[0] in SLOW:
         item.add_marker(pytest.mark.slow)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.getoption("list_slow"):
+        seconds = Counter()
+        for report in chain(*(terminalreporter.getreports(outcome) for outcome in ("", "passed", "failed"))):
+            seconds[report.nodeid.partition("[")[0]] += report.duration
+        slow = (SLOW - seconds.keys()) | {name for name in seconds if seconds[name] > QUICK_SECONDS}
+        listed = sorted(name for name in slow if not name.startswith("tests/browser/"))
+        SLOW_LIST.write_text("".join(f"{name}\n" for name in listed), "utf-8")
 
 
 @pytest.fixture(scope="session")
