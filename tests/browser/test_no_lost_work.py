@@ -9,6 +9,10 @@ from data.examples import EXAMPLES
 from tests.browser.driver import circle
 
 ROWS = b"a,b,c,d\n1.5,200,3.1,0.4\n1.7,220,2.2,0.1\n8.5,900,7.7,0.9\n8.7,950,9.1,0.3\n4.4,400,5.5,0.6\n"
+GAPS = (
+    b"name,a,b,c,d\nAl,1.5,,,\nBo,,2.5,,\nCy,,,3.5,\nDi,,,,7.1\n"
+    b"Ed,2.2,,,\nFay,,6.5,,\nGus,,,0.4,\nHal,,,,1.3\n"
+)
 
 HOLD_MESSAGES = """() => {
     const { send } = WebSocket.prototype;
@@ -101,15 +105,20 @@ def test_an_edited_cell_holds_without_a_word(visitor, leave):
     visitor.key("Control+z", "Control+z").shows("Six points: 6 rows")
 
 
-def test_a_refused_file_or_choice_of_columns_leaves_the_way_back(visitor):
+def test_a_refused_file_leaves_the_way_back_and_can_be_mended(visitor):
     visitor.open().upload("mine.csv", ROWS).view("Examples").press("Blobs")
     visitor.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256))).shows(
         "The previous data is still in use"
     )
     visitor.shows("Blobs: 400 rows")
-    visitor.upload("gaps.csv", b"a,b,c\n1.5,,3.5\n,2.5,1.5\n4.5,3.5,\n2.2,,7.5\n,6.5,2.1\n3.1,0.4,\n")
-    visitor.press("Use this file").shows("Every row lacks a value")
+    visitor.upload("gaps.csv", GAPS).shows("The previous data is still in use")
+    visitor.press("Use this file").shows("Too many rows lack values")
     visitor.press("Back to my file").shows("mine.csv: 5 rows")
+
+    visitor.upload("gaps.csv", GAPS).page.get_by_text("Fill in missing values").click()
+    visitor.idle().press("Use this file").shows("gaps.csv: 8 rows, 4 columns")
+    visitor.go("k-means").press("Open the homework").shows("Twenty points: 20 rows")
+    visitor.press("Change data").press("Back to my file").shows("gaps.csv: 8 rows, 4 columns")
 
 
 def test_softmax_shows_the_annealed_centres_and_undo_returns(visitor):

@@ -21,7 +21,7 @@ def test_every_part_is_found(arrive):
     page = visitor.page
     page.evaluate(NOTE_PARTS)
     assert page.get_by_test_id("stApp").get_attribute("data-test-connection-state") == "CONNECTED"
-    visitor.press("Share").close_dialog()
+    visitor.press("Share").close_dialog().view("Examples")
     page.get_by_test_id("stExpandSidebarButton").click()
     page.get_by_role("link", name="Segments").click()
     expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

@@ -106,8 +106,8 @@ def _try_again(lab: Lab, offer: File, table: Table) -> None:
         [name for name in usual if name in numeric],
         wrap=len(numeric) <= 20,
     )
-    fill = st.checkbox("Fill in missing values", offer.preparation.missing != "skip")
-    preparation = replace(offer.preparation, columns=tuple(columns), missing=AUTO if fill else "skip")
+    fill = st.checkbox("Fill in missing values", offer.preparation.missing == "impute")
+    preparation = replace(offer.preparation, columns=tuple(columns), missing="impute" if fill else AUTO)
     st.button("Use this file", type="primary", on_click=lab.use, args=(offer.upload, preparation))
 
 
