@@ -37,7 +37,9 @@ def by_pandas(log: pd.DataFrame) -> pd.DataFrame:
 def measure() -> Iterator[tuple[str, str, str, str]]:
     random = np.random.default_rng(0)
     customers = pd.Series(random.permutation(LINES) % CUSTOMERS)
-    moments = pd.Series(pd.Timestamp("2023-01-01") + pd.to_timedelta(random.integers(6e7, size=LINES), "s"))
+    moments = pd.Series(
+        pd.Timestamp("2023-01-01") + pd.to_timedelta(random.integers(60_000_000, size=LINES), "s")
+    )
     days, amounts = moments.dt.floor("D"), random.lognormal(3, 1, LINES).round(2)
     for what, ids, dates in (
         ("Numbers for IDs, typed dates", customers, days),

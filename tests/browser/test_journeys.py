@@ -54,7 +54,7 @@ def test_an_upload_plays_in_all_four_views_and_comes_back_labelled(visitor):
     table = pd.DataFrame({"id": [f"{i:03}" for i in range(150)], "a": X[:, 0], "b": X[:, 1], "label": groups})
     table.loc[5, "a"] = np.nan
     visitor.open().upload("sales.csv", table.to_csv(index=False).encode())
-    visitor.shows("sales.csv: 149 rows, 2 columns")
+    visitor.choose("Missing values", "Skip the row").shows("sales.csv: 149 rows, 2 columns")
 
     visitor.go("Choose k").says("The answer has 3 parts")
     visitor.shows("3 distinct groups.")
