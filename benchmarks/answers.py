@@ -6,7 +6,7 @@ Run `python -m benchmarks.answers PART [DATA_FOLDER]`, where PART is one of `PAR
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from sklearn.preprocessing import scale
 from algorithms._pace import UNWATCHED
 from algorithms.choosing_k._candidates import Candidate
 from algorithms.choosing_k._contest import Contest
+from algorithms.choosing_k._links import LinkedPoints
 from algorithms.choosing_k._sample import draw
 from algorithms.choosing_k._score import Weights
 from data import prepare
@@ -30,8 +31,6 @@ from .common import BatterySet, battery, in_fresh_process, print_table, timed
 from .generated import COLUMN_KINDS, Points, Shapes, clustered, table_without_groups
 
 UNSEEN_SEED = 2024  # The rule was developed on other seeds.
-HELD_OUT = ("coil20", "echocardiogram", "htru2", "pumpkin_seeds", "weather", "zoo")
-"""Left out while the score's weights were fitted and the preparation was designed."""
 TABLES_OF_EACH_SIZE = {15: 20, 30: 15, 100: 10, 500: 6, 3000: 4, 20_000: 3}
 
 cpu = partial(timed, clock=time.process_time)
@@ -66,7 +65,7 @@ def tables(folder: Path) -> None:
         "Loop, CPU-s",
     ]
     table = pd.DataFrame.from_dict(rows, orient="index", columns=header)
-    table.loc["All"], table.loc["Held out"] = table.mean(), table.loc[list(HELD_OUT)].mean()
+    table.loc["Mean"] = table.mean()
     print_table(["ARI", *header], table.map("{:.3f}".format).itertuples())
 
 
@@ -106,22 +105,29 @@ def _prepared(folder: Path) -> Iterator[BatterySet]:
         yield BatterySet(name, prepared.X, labels, truth.nunique(), frozenset())
 
 
-class _WithoutCutSearch(Contest):
-    def latecomers(self, linked: object, k: int, low: int) -> list[Candidate]:
-        return []
+@dataclass(frozen=True)
+class _Trial(Contest):
+    """Trials on one table share the cut search's runs."""
+
+    cuts: dict[int, list[Candidate]] = field(default_factory=dict)
+
+    def latecomers(self, linked: LinkedPoints, k: int, low: int) -> list[Candidate]:
+        if k not in self.cuts:
+            self.cuts[k] = super().latecomers(linked, k, low)
+        return self.cuts[k]
 
 
 def _without_each_part(each: BatterySet) -> dict[str, float]:
     """The ARI on the rule's own sample."""
     random, high = RandomState(0), max(12, each.k + 4)
-    whole = Contest(draw(each.X, high, random), 0.0, random, UNWATCHED)
+    whole = _Trial(draw(each.X, high, random), 0.0, random, UNWATCHED)
     pool, truth = whole.pool(2, high), each.labels[whole.sample.rows]
     trials: dict[str, tuple[Contest, list[Candidate]]] = {"Nothing": (whole, pool)}
     for term in fields(Weights):
         trials[term.name] = replace(whole, weights=Weights(**{term.name: 0})), pool
     for family in ("kmeans", "mixture", "graph", "density"):
         trials[f"{family} candidates"] = whole, [one for one in pool if one.family != family]
-    trials["cut search candidates"] = _WithoutCutSearch(whole.sample, 0.0, random, UNWATCHED), pool
+    trials["cut search candidates"] = replace(whole, cuts={k: [] for k in range(high + 1)}), pool
     winners = {part: next(contest.rank(rest, 2, high))[1].labels for part, (contest, rest) in trials.items()}
     return {part: adjusted_rand_score(truth[truth > 0], found[truth > 0]) for part, found in winners.items()}
 

@@ -1,7 +1,7 @@
 """Gathering the candidates for a range of k, and putting them in order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.random import RandomState
@@ -50,11 +50,8 @@ class Contest:
         within = [each for each in pool if low <= each.k <= high]
         if not (linked := self._linked) or high == 1:
             return iter(sorted(((each.elbow, each) for each in within), key=lambda pair: -pair[0]))
-        # Beyond a few columns, gaps are measured well enough to choose k, but not between cuts into one k.
-        is_rough = low == high and not linked.shows_density
-        board = Scoreboard(
-            pool, linked, replace(self.weights, no_gap=0) if is_rough else self.weights, self.pace
-        )
+        weights = self.weights if linked.shows_density else self.weights.for_many_columns(low == high)
+        board = Scoreboard(pool, linked, weights, self.pace)
         self.pace.report(0.55, "Looking for gaps")
         leading_k = next((each.k for _, each in board.best_first(within)), low)
         return board.best_first([*within, *self.latecomers(linked, leading_k, low)])

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ._links import LinkedPoints
 _VOTERS = ("kmeans", "mixture", "graph")
 _TIGHT = 0.002  # A border that leaks less is no better for it.
 _CLEAR_GAP = 0.6
+_SHARP_ELBOW = 0.5
 _NESTED = 0.9
 
 
@@ -27,8 +28,14 @@ class Weights:
     tightness: float = 0.6
     mixture: float = 0.25
     no_gap: float = 0.6
-    elbow: float = 0.95
-    missed_gap: float = 1.2
+    elbow: float = 1.0
+    missed_gap: float = 2.0
+
+    def for_many_columns(self, is_k_given: bool) -> "Weights":
+        """Gaps are then hard to see: enough to choose k, but not to choose between cuts into one k."""
+        if is_k_given:
+            return replace(self, no_gap=0)
+        return replace(self, no_gap=0.75 * self.no_gap, mixture=1.6 * self.mixture)
 
 
 class _Measured(NamedTuple):
@@ -42,6 +49,7 @@ class _Measured(NamedTuple):
 class Scoreboard:
     def __init__(self, pool: Sequence[Candidate], linked: LinkedPoints, weights: Weights, pace: Pace) -> None:
         self._pool, self._linked, self._weights, self._pace = pool, linked, weights, pace
+        self._sharpest = max(_SHARP_ELBOW, *(weights.elbow * each.elbow for each in pool))
         self._known: dict[Candidate, _Measured] = {}
 
     def best_first(self, candidates: Sequence[Candidate]) -> Iterator[tuple[float, Candidate]]:
@@ -66,7 +74,10 @@ class Scoreboard:
         yield self._weights.missed_gap * any(map(self._has_clear_gaps, finer))
 
     def _has_clear_gaps(self, candidate: Candidate) -> bool:
+        """Among many columns, where they are hard to see, the sharpest elbow stands for them."""
         self._pace.tick()
+        if not self._linked.shows_density and candidate.elbow == self._sharpest:
+            return True
         borders = self._measured(candidate).borders
         leakiest_first = np.argsort(-borders.leaks, kind="stable")
         return all(borders.gap_around(group) >= _CLEAR_GAP for group in leakiest_first)
