@@ -48,11 +48,11 @@ def test_back_and_forward_retrace_settings_lessons_and_the_homework(visitor):
 
 
 def test_undo_and_redo_by_button_and_key_bring_an_upload_back(visitor):
-    visitor.open().upload("mine.csv", ROWS).go("k-means").type("Clusters k", 2).press("Open the homework")
-    visitor.press("Undo").shows("mine.csv: 5 rows")
-    has_k(visitor, 2).key("Control+z")
-    has_k(visitor, 4).key("Control+Shift+z")
-    has_k(visitor, 2).press("Redo").shows("Twenty points: 20 rows")
+    visitor.open().upload("mine.csv", ROWS).go("k-means").type("Clusters k", 5).type("Clusters k", 3)
+    visitor.press("Open the homework").press("Undo").shows("mine.csv: 5 rows")
+    has_k(visitor, 3).key("Control+z")
+    has_k(visitor, 5).key("Control+Shift+z")
+    has_k(visitor, 3).press("Redo").shows("Twenty points: 20 rows")
     visitor.page.go_back()
     visitor.shows("mine.csv: 5 rows")
 

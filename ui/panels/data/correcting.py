@@ -40,8 +40,9 @@ def reread(lab: Lab, file: File, changes: Mapping[str, Any]) -> None:
 
 
 def correct(lab: Lab, event: Event) -> None:
-    details = event.details
-    files = filter(None, (lab.state.refused, lab.state.file))
+    details, state = event.details, lab.state
+    in_use = File(state.source, state.preparation) if isinstance(state.source, Upload) else None
+    files = filter(None, (state.refused, in_use, state.file))
     if (
         file := next((each for each in files if details.get("file") == _identity(each.upload)), None)
     ) is None:
