@@ -37,7 +37,7 @@ def state(page: str, name: str, size: int | None = None, data_seed: int = 0, **s
 LESSON = state("kmeans", "rings", k=2, start="random")
 UPLOAD = state("dataset", "blobs", k=2, data_view="upload")
 """From here a table leads to its segments, and from a method's page to that method."""
-KMEANS = state("kmeans", "blobs", k=2)
+KMEANS = state("kmeans", "blobs", start="random")
 
 
 def some(count: int) -> int:
