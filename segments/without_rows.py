@@ -164,8 +164,8 @@ class Segments:
     def assign(self, rows: Rows) -> pd.DataFrame:
         """Give new rows their `cluster` and `name`, with no refit, and flag those `unlike` any segment.
 
-        `why` gives the reason for a flag or for a missing cluster, and a `borderline` row is nearly as close
-        to another segment. Columns are found by name, and cells are read and gaps treated as the first rows'
+        `why` gives the reason for a flag or for a missing cluster, and a `borderline` row lies almost in
+        another segment. Columns are found by name, and cells are read and gaps treated as the first rows'
         were. The result has the rows' index. Each line of a log has the cluster of its ID;
         `assign(rows_of(log))` has a row for each ID.
         """

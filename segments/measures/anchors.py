@@ -4,7 +4,7 @@ A row takes the segment of its nearest anchor. Where the segments' means give ba
 k-means, they are the anchors. Segments of any other shape are each covered by several.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,10 @@ _COVER, _ROWS_AN_ANCHOR = 16, 12
 _COVERED_ROWS = 1000
 _CHECKED_ROWS = 10_000
 """Anchors are added until this many rows get their own labels back."""
-BORDERLINE = 0.7
-"""A row is borderline if its own segment is at least this part as far away as the next."""
+BORDERLINE = 0.18
+"""A row is borderline if its depth in its segment is at most this."""
+_NEARLY_FLAT = 0.9
+"""Borders are nearly flat if this share of the anchors lie nearest to their own segment's middle."""
 _MARGIN, _FEW_ROWS = 1.3, 30
 _BLOCK_CELLS = 2**18
 
@@ -48,15 +50,9 @@ class Anchors:
         return labels, unlike
 
     def borderline(self, X: Floats) -> NDArray[np.bool_]:
-        """Whether each row lies nearly as close to another segment as to its own."""
-        found = np.empty(len(X), dtype=bool)
-        for rows in _blocks(np.arange(len(X)), len(self.points)):
-            distances = cdist(X[rows], self.points)
-            is_other = self.labels != self.labels[distances.argmin(axis=1), None]
-            found[rows] = distances.min(axis=1) >= BORDERLINE * distances.min(
-                axis=1, where=is_other, initial=np.inf
-            )
-        return found
+        """Whether each row lies near the border between its segment and another."""
+        labels = self.labels[nearest_center(X, self.points)]
+        return _placed(X, labels, self.points, self.labels).borderline
 
     def offsets(self, X: Floats) -> Floats:
         """From each row's nearest anchor to the row."""
@@ -71,13 +67,14 @@ class Cover:
     labels: Ints
     own: Floats
     """(n,) the distance to the nearest point of the row's own segment; NaN for noise."""
-    other: Floats
     neighbour: Ints
-    """(n,) the distance to the nearest other segment, and that segment."""
+    """(n,) the nearest other segment."""
+    depth: Floats
+    """(n,) how far inside its segment: 0 on the border with that neighbour, 1 level with its own point."""
 
     @property
     def borderline(self) -> NDArray[np.bool_]:
-        return self.own >= BORDERLINE * self.other
+        return self.depth <= BORDERLINE
 
 
 def centres(X: Floats, labels: Ints) -> Floats:
@@ -110,13 +107,31 @@ def cover(X: Floats, labels: Ints) -> Cover:
         most = max(1, min(_COVER, MOST_ANCHORS // 2 // len(points)))
         parts = [_spread_over(X[labels == cluster], most) for cluster in owners]
         points, owners = np.vstack(parts), np.repeat(owners, [len(part) for part in parts])
-    own, other, neighbour = np.empty(len(X)), np.empty(len(X)), np.empty(len(X), dtype=np.intp)
+    return _placed(X, labels, points, owners)
+
+
+def _placed(X: Floats, labels: Ints, points: Floats, owners: Ints) -> Cover:
+    """The border between many points is jagged, so a row deep on its side of a flat one is deep too."""
+    among, means = _among(X, labels, points, owners), centres(points, owners)
+    segments = np.arange(len(means))
+    if len(points) == len(means) or _agreement(points, owners, means, segments) < _NEARLY_FLAT:
+        return among
+    return replace(among, depth=np.fmax(among.depth, _among(X, labels, means, segments).depth))
+
+
+def _among(X: Floats, labels: Ints, points: Floats, owners: Ints) -> Cover:
+    """Depth counts only the way across the border, since in many columns all distances are alike."""
+    own, depth, neighbour = np.empty(len(X)), np.empty(len(X)), np.empty(len(X), dtype=np.intp)
     for rows in _blocks(np.arange(len(X)), len(points)):
-        distances, is_own = cdist(X[rows], points), labels[rows, None] == owners
-        own[rows] = distances.min(axis=1, where=is_own, initial=np.inf)
-        distances[is_own] = np.inf
-        other[rows], neighbour[rows] = distances.min(axis=1), owners[distances.argmin(axis=1)]
-    return Cover(points, owners, np.where(labels < 0, np.nan, own), other, neighbour)
+        squares, is_own = cdist(X[rows], points, "sqeuclidean"), labels[rows, None] == owners
+        inside, outside = np.where(is_own, squares, np.inf), np.where(is_own, np.inf, squares)
+        near, far = inside.argmin(axis=1), outside.argmin(axis=1)
+        own[rows], neighbour[rows] = np.sqrt(inside.min(axis=1)), owners[far]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            apart = ((points[near] - points[far]) ** 2).sum(axis=1)
+            depth[rows] = (outside.min(axis=1) - inside.min(axis=1)) / apart
+    own[labels < 0] = depth[labels < 0] = np.nan
+    return Cover(points, owners, own, neighbour, depth)
 
 
 def fit_anchors(X: Floats, labels: Ints, covered: Cover) -> Anchors:

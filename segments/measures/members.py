@@ -53,7 +53,7 @@ def least(labels: Ints, scores: Floats, most: int) -> list[Ints]:
 def borderline(labels: Ints, covered: Cover) -> list[Ints]:
     """For each segment, all its borderline rows, the closest call first."""
     rows = np.flatnonzero(covered.borderline)
-    rows = rows[np.argsort(covered.other[rows] / np.maximum(covered.own[rows], 1e-300), kind="stable")]
+    rows = rows[np.argsort(covered.depth[rows], kind="stable")]
     return [rows[labels[rows] == cluster] for cluster in range(int(labels.max()) + 1)]
 
 

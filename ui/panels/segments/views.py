@@ -113,7 +113,7 @@ def members(lab: Lab, found: FoundSegments) -> None:
         f'<h2 class="cl-heading">Rows worth a look</h2><div class="cl-listing" tabindex="0">{table}</div>'
     )
     remark(
-        "Typical rows lie nearest to their segment's mean, borderline ones almost as near to another, "
+        "Typical rows lie nearest to their segment's mean, borderline ones near its border with another, "
         "and outlying ones furthest out."
     )
     chart(found, "silhouette", height=_HEIGHT)
