@@ -8,6 +8,8 @@ from data.recipe import Floats
 from .arrays import Ints
 from .partition import Judgement, Partition
 
+SLICES = "They are not natural groups, but their outcomes differ by more than chance."
+
 
 def guided_partition(X: Floats, y: Floats, labels: Ints) -> Partition:
     """With the labels of `guided_clusters`."""
@@ -16,5 +18,4 @@ def guided_partition(X: Floats, y: Floats, labels: Ints) -> Partition:
 
 def as_slices(judgement: Judgement) -> Judgement:
     """For segments that differ in their outcome, where "no better than on random data" would mislead."""
-    reason = "These are not natural groups but slices, and their outcomes differ by more than chance."
-    return replace(judgement, reason=reason) if judgement.grade == "arbitrary" else judgement
+    return replace(judgement, reason=SLICES) if judgement.grade == "arbitrary" else judgement

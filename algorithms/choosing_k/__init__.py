@@ -1,7 +1,7 @@
 """Choosing k: the paper's `persistence`, our own `suggest_partition`, and both in `recommend_k`."""
 
 from ._evidence import Criterion
-from ._grade import STABLE, Trust, grade_partition
+from ._grade import REPEATABLE, STABLE, Trust, grade_partition
 from ._kernel import default_bandwidth
 from ._persistence import Persistence, persistence
 from ._rule import Suggestion, suggest_partition
@@ -9,6 +9,7 @@ from ._stability import cluster_stability
 from ._verdict import Recommendation, recommend_k
 
 __all__ = [
+    "REPEATABLE",
     "STABLE",
     "Criterion",
     "Persistence",

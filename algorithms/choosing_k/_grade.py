@@ -23,6 +23,11 @@ REAL_GAP = 0.4
 """p is about 1/25, which is enough once the partition as a whole has beaten chance."""
 BEYOND_CHANCE = 4.0
 _GAP_WEIGHT = 0.4
+REPEATABLE = (
+    "The cut is no better than on random data, but it falls in much the same place when the rows are "
+    "drawn again."
+)
+"""The reason for a steady cut of one continuous cloud."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +65,9 @@ class Trust:
     def reason(self) -> str:
         """The grade in a sentence."""
         if not self.beats_chance:
-            usable = (
-                " They do come back when the rows are drawn again, so they can serve as bands of one range."
-            )
-            no_better = "The cut is no better than on random data, so these are not natural groups."
-            return no_better + usable * bool((self.stability >= STABLE).all())
+            if self.shares @ (self.stability >= STABLE) > 0.5:
+                return REPEATABLE
+            return "The cut is no better than on random data, so these are not natural groups."
         if self.grade == "arbitrary":
             return "The rows are not random, but most of these segments change when the rows are drawn again."
         apart, k = int((self.gaps >= REAL_GAP).sum()), len(self.gaps)

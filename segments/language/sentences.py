@@ -10,11 +10,13 @@ from ..measures.analysis import Analysis
 from ..measures.rules import Condition, SegmentRule
 from ..measures.series import series_of
 from ..measures.summary import Summary
+from ..partition import Judgement
 from .headings import in_sentence, row_noun
 from .naming import names_from
 from .series import series_points
 from .text import opening, percent
 from .traits import Trait, is_flag, level_of, traits_of
+from .trust import are_tiers
 
 _WORTH_SAYING = 0.35
 _ORDINARY = "close to the overall mean in every column"
@@ -24,9 +26,11 @@ def headline(summary: Summary) -> str:
     return f"{counted(len(summary.sizes), 'segment')} in {counted(int(summary.sizes.sum()), 'row')}"
 
 
-def finding(summary: Summary, grade: str | None, noun: str) -> str:
+def finding(summary: Summary, judgement: Judgement, noun: str) -> str:
     """The headline with its grade, as the title of a deck."""
-    rows, k = f"{summary.sizes.sum():,} {noun}", len(summary.sizes)
+    rows, k, grade = f"{summary.sizes.sum():,} {noun}", len(summary.sizes), judgement.grade
+    if are_tiers(judgement) and k > 1:
+        return f"{rows}, sorted into {k} tiers"
     if grade == "arbitrary" and k > 1:
         return f"No natural groups, but one way to cut {rows} into {k} segments"
     return f"{rows} fall into {f'{k} {grade}' if grade and k > 1 else counted(k, 'segment')}"
@@ -65,7 +69,8 @@ def _point(trait: Trait, cluster: int, first: bool) -> str:
         )
     against = f"against {measure.shown(measure.overall)}{overall}"
     if within and (trait.after or trait.before == "no"):
-        value = f"{within.usual[cluster]:,.6g} for {percent(within.usual_shares[cluster])}"
+        share = within.usual_shares[cluster]
+        value = f"{within.usual[cluster]:,.6g} for {'all' if share == 1 else percent(share)}"
         return f"{heading} exactly {value} (against a mean of {measure.shown(measure.overall)}{overall})"
     return f"{trait.said(heading)} ({measure.shown(measure.means[cluster])} {against})"
 

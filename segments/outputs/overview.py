@@ -44,7 +44,7 @@ def means_table(summary: Summary, names: Sequence[str], judgement: Judgement) ->
             f'<tr><td style="text-align:left;min-width:18em;border-left:6px solid {colour(cluster)}">'
             f"<b>{cluster} · {inert(name)}</b><br><small>{inert(sentence)}</small></td>"
             f"<td>{summary.sizes[cluster]:,}&nbsp;({escape(percent(summary.shares[cluster]))})</td>"
-            f"<td>{stability_text(judgement.stability[cluster])}</td>{cells}</tr>"
+            f"<td>{stability_text(judgement, cluster)}</td>{cells}</tr>"
         )
     n_rows = summary.sizes.sum() + summary.n_noise
     overall = "".join(f"<td>{inert(measure.cell(None))}</td>" for measure in measures)

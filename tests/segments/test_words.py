@@ -6,12 +6,15 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from pptx import Presentation
 
+import clusterlab
 from data import prepare, table_from_frame
 from data.rating_scales import usual_order
 from segments import FoundSegments, Partition, Segments
 from segments.language.headings import brief, readable, row_noun
 from segments.language.text import cut
+from segments.language.trust import stability_text
 from segments.partition import Judgement, kmeans
 
 OFTEN = ["no", "Sometimes", "Frequently", "Always"]
@@ -116,7 +119,7 @@ def test_low_is_kept_for_the_lowest_and_counts_are_said_as_they_are():
     assert described(pd.DataFrame({"mpg": mpg}), (mpg > 31) * 1).names == ["Lower mpg", "High mpg"]
     found = described(pd.DataFrame({"passengers": np.array([1, 5, 2])[kind]}), kind)
     assert found.names == ["Passengers: 1", "Passengers: 5", "Passengers: 2"]
-    assert found.sentences[2].startswith("Passengers exactly 2 for 100%")
+    assert found.sentences[2].startswith("Passengers exactly 2 for all")
 
 
 def test_a_name_keeps_a_far_stronger_trait_that_another_segment_shares():
@@ -221,3 +224,29 @@ def test_every_borderline_row_is_marked_with_its_runner_up():
         == sheet.runner_up.notna().tolist()
         == members.borderline.tolist()
     )
+
+
+@pytest.mark.parametrize("strays", [0, 5])
+def test_columns_that_run_along_a_border_make_no_row_borderline(strays):
+    random = np.random.default_rng(0)
+    labels = np.arange(600) % 2
+    frame = pd.DataFrame(random.normal(size=(600, 15))).add_prefix("x")
+    frame["x0"] = labels + random.normal(0, 0.03, 600)
+    frame.loc[:strays, "x0"] = 0.5  # With several, the means no longer give back the labels.
+    found = described(frame, labels)
+    assert set(found.members(borderline=True).index) <= set(range(strays + 1))
+    assert found.assign(frame).borderline.sum() <= strays + 1
+
+
+def test_a_steady_cut_of_one_cloud_is_called_tiers_everywhere():
+    random = np.random.default_rng(0)
+    wealth = random.uniform(-2, 2, (300, 1))
+    found = clusterlab.segment(pd.DataFrame(wealth + random.normal(0, 0.2, (300, 3))).add_prefix("x"), k=2)
+    assert found.grade == "arbitrary"
+    assert found.verdict.startswith("Tiers, not natural groups. The cut is no better than on random data")
+    assert stability_text(found.judgement(), 0).startswith("repeatable")
+    slides = Presentation(io.BytesIO(found.slides())).slides
+    said = " ".join(shape.text for slide in slides for shape in slide.shapes if shape.has_text_frame)
+    assert "300 rows, sorted into 2 tiers" in said
+    assert "not natural groups" in said
+    assert "stable" not in said

@@ -37,8 +37,8 @@ def segment_slides(deck: Deck, analysis: Analysis, names: Sequence[str], progres
         size, n_borderline = summary.sizes[cluster], len(analysis.borderline()[cluster])
         facts = [
             f"{size:,} of {len(analysis.clusters):,} {noun} ({percent(summary.shares[cluster])})",
-            stability_text(analysis.judgement().stability[cluster]),
-            f"{n_borderline:,} borderline, almost as near to another segment" * bool(n_borderline),
+            stability_text(analysis.judgement(), cluster),
+            f"{n_borderline:,} borderline, near another segment" * bool(n_borderline),
         ]
         slide = deck.add(caption(names, cluster), "  ·  ".join(filter(None, facts)))
         add_block(slide, Box(0, 0, 0.25, 7.5), cluster)

@@ -13,7 +13,7 @@ from ...language.headings import brief, readable
 from ...language.outcome import measured, outcome_headline
 from ...language.sentences import finding, noun_of
 from ...language.text import cut, opening, percent
-from ...language.trust import verdict
+from ...language.trust import are_tiers, verdict
 from ...measures.analysis import Analysis
 from ...measures.series import series_of
 from ...measures.summary import Measure, Summary
@@ -54,7 +54,9 @@ def _main_columns(summary: Summary) -> str:
 
 def finding_slide(deck: Deck, analysis: Analysis, names: Sequence[str]) -> None:
     summary, judgement, noun = analysis.summary, analysis.judgement(), noun_of(analysis)
-    title, trust = finding(summary, judgement.grade, noun), verdict(judgement, names).partition(". ")[2]
+    title, trust = finding(summary, judgement, noun), verdict(judgement, names)
+    if not are_tiers(judgement):  # Any other grade is said by the title, or again by its reason.
+        trust = trust.partition(". ")[2]
     lines = [Line(f"They differ most in {_main_columns(summary)}. {trust}")]
     if summary.outcomes:
         guided = f"They were chosen to differ in {measured(summary.outcomes)}."

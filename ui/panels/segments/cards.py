@@ -68,7 +68,7 @@ def _cards(found: FoundSegments) -> Iterator[str]:
     for cluster, (sentence, typical) in enumerate(zip(found.sentences, analysis.typical(3), strict=True)):
         noun = found.noun if summary.sizes[cluster] > 1 else "row"
         size = f"{summary.sizes[cluster]:,} {noun} ({percent(summary.shares[cluster])})"
-        stable = stability_text(found.stability[cluster]) if found.is_judged else "measuring stability…"
+        stable = stability_text(found.judgement(), cluster) if found.is_judged else "measuring stability…"
         n_borderline = len(analysis.borderline()[cluster]) if analysis.knows("borderline") else 0
         like = f" Such as {'; '.join(cut(each, 30) for each in found.prepared.names_of(typical))}." * in_words
         yield (
