@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import serve
@@ -141,8 +142,10 @@ def test_the_toolbar_outlives_a_browser_that_limits_its_history(visitor):
     has_k(visitor, 5)
 
 
-def test_the_copy_that_release_0_1_kept_comes_back(visitor):
-    frozen = json.loads((Path(__file__).parent / "frozen" / "release-0.1-tab.json").read_text("utf-8"))
+@pytest.mark.parametrize(("sample", "step"), [("release-0.1", "On my file"), ("format-3", "1. k-means")])
+def test_the_copy_that_a_release_kept_comes_back(visitor, sample, step):
+    """The samples were made by those releases: never regenerate them."""
+    frozen = json.loads((Path(__file__).parent / "frozen" / f"{sample}-tab.json").read_text("utf-8"))
     visitor.forget().page.evaluate("(all) => Object.assign(sessionStorage, all)", frozen["sessionStorage"])
     for file in frozen["files"]:
         content = f"new Blob([{json.dumps(file['content'])}])"
@@ -152,5 +155,5 @@ def test_the_copy_that_release_0_1_kept_comes_back(visitor):
     has_k(visitor.settled(), 3)
     visitor.shows("mine.csv: 5 rows, 2 columns")
     assert visitor.go("Data").view("Draw").drawn == frozen["drawn"]
-    reloaded(visitor).press("Lessons").shows("On my file")
+    reloaded(visitor).press("Lessons").shows(step)
     expect(visitor.page.get_by_text("lacks the rows")).to_have_count(0)
