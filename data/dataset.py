@@ -65,8 +65,12 @@ class Dataset:
     view: View
     key: str
     """Of the prepared numbers alone: whatever is computed from them can be shared under it."""
-    as_read: Table
-    """The source's own table. `table` may have a row for each ID, or leave rows out."""
+    before_shaping: Table | None = None
+
+    @property
+    def as_read(self) -> Table:
+        """The source's own table. `table` may have a row for each ID, or leave rows out."""
+        return self.before_shaping or self.table
 
 
 def shaped(table: Table, preparation: Preparation) -> Table:
