@@ -26,6 +26,10 @@ def name_in(entry: str) -> str:
     return entry.partition(" ")[2]
 
 
+def checksum(rows: Ints) -> str:
+    return f"{zlib.crc32(rows.astype('<i8').tobytes()):08x}"
+
+
 def is_checksum(entry: str) -> bool:
     return not _MARK.match(entry)
 
@@ -40,8 +44,7 @@ def overlaps(entry: str, rows: Ints, labels: Ints) -> NDArray[np.float64]:
     """About how much each cluster overlaps with the segment that was named."""
     mark, k = entry.partition(" ")[0], int(labels.max()) + 1
     if not (parts := _MARK.fullmatch(mark)):
-        checksums = (zlib.crc32(rows[labels == cluster].astype("<i8").tobytes()) for cluster in range(k))
-        return np.array([f"{checksum:08x}" == mark for checksum in checksums], dtype=float)
+        return np.array([checksum(rows[labels == cluster]) == mark for cluster in range(k)], dtype=float)
     share, sample = float(parts[1]), np.array(parts[2].split(","), dtype=np.intp)
     places = np.searchsorted(rows, sample).clip(max=len(rows) - 1)
     met = labels[places[rows[places] == sample]]

@@ -1,5 +1,6 @@
 """Which partition the Segments page shows, and where its names go."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -69,6 +70,20 @@ def test_a_name_follows_its_rows_to_another_k_but_not_to_another_table():
     assert names(app) == [f"Mine {cluster}" for cluster in range(4)]
     app.session_state.lab.use(ExampleSource("six"))
     assert app.run().session_state.lab[SEGMENT_NAMES] == ()
+
+
+@pytest.mark.parametrize("name", ["uniform", "wine", "upload"])
+def test_a_name_typed_in_format_2_is_shown_though_the_rule_has_changed(name):
+    """The samples were made by that release, on the partition that it suggested: never regenerate them."""
+    frozen = ROOT / "tests" / "data" / "frozen"
+    if name == "upload":
+        token = to_token(from_file((frozen / "format-2-named.clusterlab").read_bytes()))
+    else:
+        token = json.loads((frozen / "format-2-named.json").read_text("utf-8"))[name]["token"]
+    app = opened(token, "segments")
+    assert names(app).count("Mine") == 1
+    app.text_input[names(app).index("Mine") - 1].set_value("Yours").run()
+    assert {"Mine", "Yours"} <= set(names(app))
 
 
 def test_a_large_kept_partition_leaves_other_pages_their_links():

@@ -1,8 +1,13 @@
 """Which partition the Segments page shows: the suggested one, k-means, or one taken from another page."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from algorithms import SteppedKMeans, Suggestion, persistence, suggest_partition
+import numpy as np
+
+from algorithms import SteppedGaussianMixture, SteppedKMeans, Suggestion, suggest_partition
+from data.keys import digest
 from data.packing import labels_from_text
 from lab.catalog import (
     CUT_DECIDES,
@@ -16,13 +21,13 @@ from lab.catalog import (
     Entry,
     methods,
 )
+from lab.earlier_names import partition_named
 from lab.names import is_checksum, placed
 from lab.settings import SEED
 from lab.specs import Change
 from segments import Partition
-from segments.arrays import Ints
 from segments.partition import BEST_OF_TEN, kmeans, suggested
-from ui.jobs.work import fit
+from ui.jobs.work import compute, fit, working_bytes
 from ui.scene.fits import Fit, Result, numbered, written_out
 from ui.session.lab import Lab
 
@@ -69,29 +74,44 @@ def present(lab: Lab) -> tuple[Partition, Result]:
     if guides(lab):
         return guided(lab, wanted(lab))
     fitted = suggestion(lab)
-    if named := _as_named(lab, fitted.value.labels):
+    if named := _as_named(lab, fitted.value):
         return named
     return suggested(fitted.value), numbered(
         "The suggested partition.", fitted, fitted.value.labels, "labels"
     )
 
 
-def _as_named(lab: Lab, labels: Ints) -> tuple[Partition, Result] | None:
-    """Links before format 3 hold names but not the suggestion that they were given to, which was often a
-    cut on persistence's path. That cut is shown while it keeps more of the names."""
-    entries = [entry for entry in lab[SEGMENT_NAMES] if is_checksum(entry)]
-
-    def kept(labels: Ints) -> int:
-        return len(placed(entries, lab.dataset.prepared.rows, labels))
-
-    if kept(labels) == len(entries) or lab[SEGMENT_COUNTS] or lab[MIN_PERCENT]:
+def _as_named(lab: Lab, answer: Suggestion) -> tuple[Partition, Result] | None:
+    """For a link from before format 3, a partition that keeps more of its names than the suggestion does."""
+    entries, prepared = [entry for entry in lab[SEGMENT_NAMES] if is_checksum(entry)], lab.dataset.prepared
+    if (
+        len(placed(entries, prepared.rows, answer.labels)) == len(entries)
+        or lab[SEGMENT_COUNTS]
+        or lab[MIN_PERCENT]
+    ):
         return None
-    path = fit(lab.dataset, persistence, k_max=lab[K_MAX], random_state=lab[SEED])
-    k, cut = max(path.value.labels.items(), key=lambda each: kept(each[1]))
-    if kept(cut) <= kept(labels):
+    key = digest("as named", lab.dataset.key, prepared.rows, entries, lab[K_MAX], lab[SEED])
+    search = partial(
+        partition_named, entries, prepared.rows, prepared.X, answer.labels, lab[K_MAX], lab[SEED]
+    )
+    family, labels = compute(
+        key, "Looking for the segments that were named", search, working_bytes(prepared.X)
+    )
+    if np.array_equal(labels, answer.labels):
         return None
-    partition = Partition(cut, "k-means, as when they were named", kmeans(k, lab[SEED]))
-    return partition, numbered(f"k-means with k = {k}.", path, cut, f"labels[{k}]")
+    k, then = int(labels.max()) + 1, "as when they were named"
+    partition = {
+        "suggested": replace(
+            suggested(answer), labels=labels, method=f"{suggested(answer).method}, with borders {then}"
+        ),
+        "kmeans": Partition(labels, f"k-means, {then}", kmeans(k, lab[SEED])),
+        "mixture": Partition(
+            labels, f"a Gaussian mixture, {then}", SteppedGaussianMixture(k, random_state=lab[SEED])
+        ),
+    }[family]
+    return partition, written_out(
+        f"The segments {then}. The script holds these labels, and does not refit.", labels
+    )
 
 
 def _method(lab: Lab) -> Entry | None:
