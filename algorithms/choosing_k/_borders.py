@@ -15,6 +15,7 @@ SURE = 8.0
 """The evidence of a gap beyond doubt. As -log p it is 1/3000: a border is the best of very many."""
 _CHANCE_FALL = 1.7  # Standard errors by which the best crossing of a chance border lies below its sides.
 _SHALLOWEST = 0.85  # A border this crowded, against its sides, is none, however many points confirm the dip.
+_FEW_LINKS = 2
 _NEAREST = 12  # Points a side in the closest view.
 _STRIPS = np.array([0, 0.02, 0.06, 0.15, 0.3])  # Shares of a side that the strip along the border may take.
 
@@ -26,7 +27,7 @@ class Borders:
 
     def __init__(self, linked: LinkedPoints, labels: Ints, strict: bool) -> None:
         """Counts along a line also dip where a shape only narrows or turns. If `strict`, a dip therefore
-        counts only as far as the density itself falls too."""
+        counts only as far as the density itself falls too, or if next to no link crosses."""
         self._linked, self._strict, count = linked, strict, int(labels.max()) + 1
         self._groups = {j: np.flatnonzero(labels == j) for j in range(count)}
         sides = labels[linked.links]
@@ -100,11 +101,14 @@ def _thinning(linked: LinkedPoints, across: Ints, a: Ints, b: Ints, strict: bool
     # A small group has no more neighbours than itself to show its density.
     crowd = min(linked.crowd, len(a) // 2, len(b) // 2)
     radius = linked.distances[:, crowd - 1]
-    core = max(np.partition(radius[side], len(side) // 10)[len(side) // 10] for side in (a, b))
+    cores = [np.partition(radius[side], len(side) // 10)[len(side) // 10] for side in (a, b)]
+    # Where two large groups hardly touch, the sparser is no mere fringe of the denser.
+    is_closed = min(len(a), len(b)) >= 3 * LINKS and linked.weights[across].sum() <= _FEW_LINKS
+    core = min(cores) if is_closed else max(cores)
     passable = np.maximum(linked.lengths[across], radius[linked.links[:, across]].max(axis=0)).min()
     dimension = min(linked.dimension(a), linked.dimension(b))
     fall = np.log(passable / core) * dimension * np.sqrt(crowd) - _CHANCE_FALL
-    credit = np.clip(fall / 2, 0, 1) if strict else 1.0
+    credit = np.clip(fall / 2, 0, 1) if strict and not is_closed else 1.0
     crossing = linked.points[linked.links[:, across.min()]].mean(axis=0)
     a, b = (side[np.argsort(squared_norms(linked.points[side] - crossing))] for side in (a, b))
     # Ever closer views of the crossing, since a curved border is straight from near enough.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 from numpy.random import RandomState
@@ -53,8 +54,10 @@ class Contest:
         weights = self.weights if linked.shows_density else self.weights.for_many_columns(low == high)
         board = Scoreboard(pool, linked, weights, self.pace)
         self.pace.report(0.55, "Looking for gaps")
-        leading_k = next((each.k for _, each in board.best_first(within)), low)
-        return board.best_first([*within, *self.latecomers(linked, leading_k, low)])
+        # Among few columns the cut search often finds what no other family does, so it gets a second k.
+        leading = islice(_distinct_ks(board.best_first(within)), 1 + (linked.shows_density and low < high))
+        late = [each for k in list(leading) or [low] for each in self.latecomers(linked, k, low)]
+        return board.best_first([*within, *late])
 
     def latecomers(self, linked: LinkedPoints, k: int, low: int) -> list[Candidate]:
         """The cut search is too slow to run at every k."""
@@ -67,3 +70,11 @@ class Contest:
         size = len(self.sample.rows)
         fewest = max(self.min_share * size, np.clip(size // (4 * low), 2, FEWEST))
         return candidate.without_groups_under(fewest, self.sample.points)
+
+
+def _distinct_ks(ranked: Iterator[tuple[float, Candidate]]) -> Iterator[int]:
+    seen: set[int] = set()
+    for _, each in ranked:
+        if each.k not in seen:
+            seen.add(each.k)
+            yield each.k

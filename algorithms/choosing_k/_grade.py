@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._common import Floats, Progress, Seed, UserError, frozen, no_progress, own_random
 from .._pace import Pace
 from .._tables import check_points
-from ._borders import Borders
+from ._borders import SURE, Borders
 from ._candidates import Candidate
 from ._chance import excess
 from ._sample import Sample, draw
@@ -22,7 +22,6 @@ STABLE = 0.75
 REAL_GAP = 0.4
 """p is about 1/25, which is enough once the partition as a whole has beaten chance."""
 BEYOND_CHANCE = 4.0
-_GAP_WEIGHT = 0.4
 REPEATABLE = (
     "The cut is no better than on random data, but it falls in much the same place when the rows are "
     "drawn again."
@@ -120,4 +119,4 @@ def against_chance(sample: Sample, cut: Candidate, random: RandomState, pace: Pa
         for group in range(cut.k):
             pace.tick()
             gaps[group], surest = borders.gap_around(group), max(surest, strict.evidence_around(group))
-    return max(excess(sample.unrounded, cut.labels, random, pace), 0) + _GAP_WEIGHT * surest, gaps
+    return max(excess(sample.unrounded, cut.labels, random, pace), 0) + BEYOND_CHANCE * surest / SURE, gaps

@@ -27,7 +27,7 @@ class Weights:
     agreement: float = 1.1
     tightness: float = 0.6
     mixture: float = 0.25
-    no_gap: float = 0.6
+    no_gap: float = 0.7
     elbow: float = 1.0
     missed_gap: float = 2.0
 
@@ -35,7 +35,7 @@ class Weights:
         """Gaps are then hard to see: enough to choose k, but not to choose between cuts into one k."""
         if is_k_given:
             return replace(self, no_gap=0)
-        return replace(self, no_gap=0.75 * self.no_gap, mixture=1.6 * self.mixture)
+        return replace(self, no_gap=0.65 * self.no_gap, mixture=1.6 * self.mixture)
 
 
 class _Measured(NamedTuple):
