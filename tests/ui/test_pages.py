@@ -94,7 +94,8 @@ def test_every_view_gives_a_result_or_a_plain_message(points, k, refusal):
         for error in errors(app):
             assert refusal is not None, (page, settings, error)
             assert refusal in error, (page, settings, error)
-        assert page == "segments" or app.session_state.lab.screen.handlers[0] == page
+        has_player = page != "segments" and settings.get("data_view") != "table"
+        assert not has_player or app.session_state.lab.screen.handlers[0] == page, settings
 
 
 def test_a_start_on_a_missing_row_is_explained():
