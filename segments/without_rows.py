@@ -223,7 +223,7 @@ class Segments:
             return outcome_figure(self.summary, self.names)
         if kind != "profiles":
             raise UserError(
-                f"Saved segments hold no rows, so their one figure is 'profiles', not {quoted(kind)}."
+                f"Saved segments hold no rows, so they draw 'profiles' and 'outcome', not {quoted(kind)}."
             )
         return profile_figure(self.summary, self.names, columns)
 
