@@ -58,6 +58,8 @@ def to_utf8(content: bytes, reading: Reading) -> bytes:
 def _guess(content: bytes) -> str | None:
     # chardet's models are of prose, and a table's numbers mislead them. UTF-16 shows in its NULs instead.
     is_wide = b"\0" in content[:64].rstrip(b"\0")
+    if content.isascii() and not is_wide:
+        return "utf-8"
     shown = content[:4096] if is_wide else b", ".join(_foreign_words(content)) + b"\r\n"
     return _GUESSED.get(
         chardet.detect(shown, include_encodings=_GUESSED, compat_names=False)["encoding"] or ""

@@ -166,6 +166,12 @@ def test_a_table_of_words_gives_its_encoding_away(encoding, words):
     assert (list(frame), frame[name][:4].tolist()) == ([name, size], towns)
 
 
+def test_plain_ascii_is_called_utf_8():
+    table = read(CLEAN.encode("ascii"))
+    assert table.options.encoding == "utf-8"
+    assert "Read as UTF-8 text." in table.notes
+
+
 @pytest.mark.parametrize("word", ["tamaño", "crème", "ação", "età", "størrelse", "Größe", "£"])
 def test_one_western_word_is_read_as_windows_1252(word):
     table = read(CLEAN.replace("name", word).encode("cp1252"))
