@@ -49,15 +49,20 @@ def outcome_lines(summary: Summary, noun: str = "rows") -> list[str]:
     ]
 
 
-def outcome_headline(summary: Summary, names: Sequence[str], noun: str = "rows") -> str:
+def standing_out(outcomes: Outcomes) -> int | None:
     """The highest segment that is surely high, or else the lowest that is surely low."""
-    outcomes = _of(summary)
-    overall = f"{shown(outcomes, outcomes.overall)} overall"
     sure = [int(cluster) for cluster in outcomes.ranking if outcomes.differs[cluster]]
     if not sure:
+        return None
+    return sure[0] if outcomes.means[sure[0]] > outcomes.overall else sure[-1]
+
+
+def outcome_headline(summary: Summary, names: Sequence[str], noun: str = "rows") -> str:
+    outcomes = _of(summary)
+    overall = f"{shown(outcomes, outcomes.overall)} overall"
+    if (cluster := standing_out(outcomes)) is None:
         return f"No segment differs in {measured(outcomes)} by more than chance ({overall})."
-    is_high = outcomes.means[sure[0]] > outcomes.overall
-    cluster = sure[0] if is_high else sure[-1]
+    is_high = outcomes.means[cluster] > outcomes.overall
     is_end = outcomes.means[cluster] == (np.nanmax if is_high else np.nanmin)(outcomes.means)
     return (
         f"{opening(measured(outcomes))} is {'high' if is_high else 'low'}{'est' * bool(is_end)} in "

@@ -61,6 +61,8 @@ def test_the_outcome_leads_and_the_changes_follow(shoppers):
     )
     slides = list(opened(found, changes=(changes := found.compare(rows[:200].assign(spending=20)))).slides)
     assert slides[0].shapes.title.text == "Card is highest in “Rich: yes”, at 100% against 25% overall"
+    assert f"rule of thumb: {found.rules.rule[3]}." in text_of(slides[0]).lower()
+    assert next(slide for slide in slides if "PROFILE" in text_of(slide)).shapes.title.text == "3 · Rich: yes"
     assert charts(slides[1])[0].plots[0].series[0].values == (1, 0, 0, 0)
     then, now = charts(*slides)[-1].plots[0].series
     np.testing.assert_allclose([then.values, now.values], changes.shares[["then", "now"]].T)

@@ -32,8 +32,11 @@ _PROFILE_TITLE, _PROFILE = Box(5.9, 1.75, 6.83, 0.55), Box(5.8, 2.3, 6.93, 3.0)
 
 def segment_slides(deck: Deck, analysis: Analysis, names: Sequence[str], progress: Progress) -> None:
     summary, noun, typical = analysis.summary, noun_of(analysis), analysis.typical(_TYPICAL)
-    for cluster, (traits, rule) in enumerate(zip(points(summary), analysis.rules(), strict=True)):
-        progress(cluster / analysis.k, "Making the slides")
+    traits, rules = points(summary), analysis.rules()
+    order = summary.outcomes.ranking.tolist() if summary.outcomes else range(analysis.k)
+    for done, cluster in enumerate(order):
+        progress(done / analysis.k, "Making the slides")
+        rule = rules[cluster]
         size, n_borderline = summary.sizes[cluster], len(analysis.borderline()[cluster])
         facts = [
             f"{size:,} of {len(analysis.clusters):,} {noun} ({percent(summary.shares[cluster])})",
@@ -45,7 +48,7 @@ def segment_slides(deck: Deck, analysis: Analysis, names: Sequence[str], progres
         lines = [
             *_outcome(summary, cluster, noun),
             heading("What sets it apart"),
-            *(Line(opening(trait), bullet="•") for trait in traits),
+            *(Line(opening(trait), bullet="•") for trait in traits[cluster]),
             heading("Rule of thumb"),
             Line(opening(rule_text(rule.conditions)), bold=True),
             Line(f"This {rule_record(rule, size)}.", muted=True, scale=0.88),

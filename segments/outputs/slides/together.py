@@ -10,8 +10,8 @@ from data.wording import counted, listed
 
 from ...arrays import Ints
 from ...language.headings import brief, readable
-from ...language.outcome import measured, outcome_headline
-from ...language.sentences import finding, noun_of
+from ...language.outcome import measured, outcome_headline, standing_out
+from ...language.sentences import finding, noun_of, rule_text
 from ...language.text import cut, opening, percent
 from ...language.trust import are_tiers, verdict
 from ...measures.analysis import Analysis
@@ -57,15 +57,16 @@ def finding_slide(deck: Deck, analysis: Analysis, names: Sequence[str]) -> None:
     title, trust = finding(summary, judgement, noun), verdict(judgement, names)
     if not are_tiers(judgement):  # Any other grade is said by the title, or again by its reason.
         trust = trust.partition(". ")[2]
-    lines = [Line(f"They differ most in {_main_columns(summary)}. {trust}")]
+    lines = [Line(f"They differ most in {_main_columns(summary)}."), Line(trust)]
     if summary.outcomes:
         guided = f"They were chosen to differ in {measured(summary.outcomes)}."
         about = f"{summary.sizes.sum():,} {noun} in {counted(analysis.k, 'segment')}. "
         about += f"{guided} {trust}" if summary.outcomes.guided else trust
         title, lines = outcome_headline(summary, names, noun).removesuffix("."), [Line(about)]
-        if summary.outcomes.differs.any():
+        if (cluster := standing_out(summary.outcomes)) is not None:
             title, _, stake = title.rpartition(": ")
-            lines.insert(0, Line(f"That segment holds {stake}.", bold=True))
+            rule = rule_text(analysis.rules()[cluster].conditions)
+            lines[:0] = [Line(f"That segment holds {stake}.", bold=True), Line(f"Rule of thumb: {rule}.")]
     slide = deck.open_with(title, [*lines, Line(f"Source: {analysis.table.name}", scale=0.75, gap=0.8)])
     left = 0.9
     for cluster, share in enumerate(summary.shares):
