@@ -8,6 +8,7 @@ from lab.catalog import DATA_VIEW
 from ui.panels import controls, player
 from ui.panels.data import correcting, editing, preparing, source_menu, uploading
 from ui.panels.data.doors import doors
+from ui.panels.data.what_was_done import codes_taken
 from ui.panels.shell import frame
 from ui.panels.teaching.starts import kmeans_run
 from ui.scene.dataset import preview, teaser
@@ -42,6 +43,7 @@ with side:
         editing.pad_controls(lab)
     if view == "table" or (view == "upload" and isinstance(source, Upload) and not lab.state.refused):
         with st.container(gap="xsmall"):
+            codes_taken(lab)
             preparing.advice(lab, besides=correcting.settled_here(lab) if isinstance(source, Upload) else ())
         preparing.preparation(lab, with_advice=False)
     elif view == "examples" and len(lab.dataset.table.frame.columns) > 3:

@@ -37,9 +37,12 @@ def has_kinds(visitor, *counts):
 def test_clicks_correct_a_reading_and_the_corrections_undo_and_travel(visitor):
     has_kinds(visitor.open().upload("farms.csv", FARMS), 1, 2, 6, 1, 1)
     visitor.shows("farms.csv: 6 rows, 2 columns")
-    visitor.press("Treat it as missing").shows("farms.csv: 5 rows")
-    has_kinds(click_row(visitor, 5, "Leave it out"), 1, 2, 5, 2, 1).shows("farms.csv: 4 rows")
-    has_kinds(click_row(visitor, 9, "End the data here"), 1, 2, 4, 1, 3).shows("farms.csv: 3 rows")
+    visitor.shows("Taken as a code for “missing”: -999 in “area (ha)”.")
+    visitor.press("Use it as a number").shows("-999 in “area (ha)” lies far from the other values")
+    visitor.press("Treat it as missing").shows("“-999” in “area (ha)” is read as missing.")
+    visitor.shows("farms.csv: 6 rows")  # The gap is filled.
+    has_kinds(click_row(visitor, 5, "Leave it out"), 1, 2, 5, 2, 1).shows("farms.csv: 5 rows")
+    has_kinds(click_row(visitor, 9, "End the data here"), 1, 2, 4, 1, 3).shows("farms.csv: 4 rows")
     has_kinds(visitor.press("Undo"), 1, 2, 5, 2, 1)
     visitor.page.get_by_label("Role of Region").select_option("Known groups")
     visitor.page.get_by_label("Role of output (t)").select_option("Left out")

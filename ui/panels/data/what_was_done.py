@@ -44,6 +44,15 @@ def doubts(lab: Lab) -> None:
         preparing.advice(lab)
 
 
+def codes_taken(lab: Lab) -> None:
+    """For a page that shows the cells, where a -999 would seem to count as it stands."""
+    dataset = lab.dataset
+    for decision in dataset.prepared.decisions:
+        if decision.kind == "codes":
+            undo = partial(lab.use, dataset.source, dataset.preparation.changed(decision.change))
+            doubt("codes", decision.sentence, {decision.undo: undo})
+
+
 def _could_change_answer(lab: Lab, warning: str) -> bool:
     table = lab.dataset.as_read
     changes = list(table.remedies.get(warning, {}).values())
