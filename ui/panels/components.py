@@ -54,3 +54,12 @@ def has_news(lab: Lab) -> bool:
     events = now["events"] if now else []
     # "typed" only asks whether a widget's own value has arrived.
     return now != lab.connection.outbox and not (events and events[-1]["type"] == "typed")
+
+
+def is_rejoining(lab: Lab) -> bool:
+    """Whether the tab is handing its work over, so its widgets may hold an ended session's values."""
+    now = outbox()
+    return bool(now) and (
+        now["session"] != lab.connection.session
+        or any(event["type"] == "recover" and event.get("goesOn") for event in now["events"])
+    )

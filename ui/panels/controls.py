@@ -13,7 +13,7 @@ from lab.settings import ROW, SEED, K, parse_numbers
 from lab.specs import Setting
 from ui.session.events import Event
 
-from .components import has_news
+from .components import has_news, is_rejoining
 from .text import notice
 from .visit import current, explained, unattended
 
@@ -47,7 +47,8 @@ def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]
         shown[:] = *shown[-30:], value
 
     def on_change() -> None:
-        if state[key] in shown and has_news(lab):
+        if has_news(lab) and (state[key] in shown or is_rejoining(lab)):
+            state[key] = value  # What the browser is about to show, and so what the next value must replace.
             return
         shown.clear()
         with explained():
