@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._common import Floats, Progress, Seed, UserError, frozen, no_progress, own_random
 from .._pace import Pace
 from .._tables import check_points
-from ._borders import SURE, Borders
+from ._borders import Borders
 from ._candidates import Candidate
 from ._chance import excess
 from ._sample import Sample, draw
@@ -21,7 +21,7 @@ STABLE = 0.75
 """The overlap from which Hennig calls a cluster stable."""
 REAL_GAP = 0.4
 """p is about 1/25, which is enough once the partition as a whole has beaten chance."""
-BEYOND_CHANCE = 4.0
+BEYOND_CHANCE = 3.5
 REPEATABLE = (
     "The cut is no better than on random data, but it falls in much the same place when the rows are "
     "drawn again."
@@ -34,7 +34,7 @@ class Trust:
     """The grade of a partition, and what it rests on."""
 
     evidence: float
-    """That the cut is better than on tables without groups. From 4 it beats chance."""
+    """That the cut is better than on tables without groups. From 3.5 it beats chance."""
     gaps: Floats
     """(k,) from 0 to 1: how sure it is that the rows thin out between a cluster and its closest neighbour."""
     stability: Floats
@@ -119,4 +119,4 @@ def against_chance(sample: Sample, cut: Candidate, random: RandomState, pace: Pa
         for group in range(cut.k):
             pace.tick()
             gaps[group], surest = borders.gap_around(group), max(surest, strict.evidence_around(group))
-    return max(excess(sample.unrounded, cut.labels, random, pace), 0) + BEYOND_CHANCE * surest / SURE, gaps
+    return max(excess(sample.unrounded, cut.labels, random, pace), 0) + surest / 2, gaps

@@ -71,12 +71,13 @@ class Scoreboard:
         for group in range(candidate.k if cost else 0):
             yield cost * (1 - borders.gap_around(group))
         finer = (rival for rival in rivals if rival.k > candidate.k and _lies_within(rival, candidate))
-        yield self._weights.missed_gap * any(map(self._has_clear_gaps, finer))
+        yield self._weights.missed_gap * any(self._divides_clearly(each, candidate) for each in finer)
 
-    def _has_clear_gaps(self, candidate: Candidate) -> bool:
-        """Among many columns, where they are hard to see, the sharpest elbow stands for them."""
+    def _divides_clearly(self, candidate: Candidate, coarser: Candidate) -> bool:
+        """By gaps. Among many columns, where they are hard to see, the sharpest elbow stands for one."""
         self._pace.tick()
-        if not self._linked.shows_density and candidate.elbow == self._sharpest:
+        is_next = candidate.k == coarser.k + 1
+        if is_next and not self._linked.shows_density and candidate.elbow == self._sharpest:
             return True
         borders = self._measured(candidate).borders
         leakiest_first = np.argsort(-borders.leaks, kind="stable")
