@@ -187,6 +187,14 @@ class Visitor:
         self.page.wait_for_timeout(200)
         return self.idle()
 
+    def give(self, label, name, content):
+        """A second file, such as new rows."""
+        box = self.app.get_by_test_id("stFileUploader").filter(has_text=label).locator("input")
+        box.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+        # Once a view has its file, it may fold the box away.
+        expect(self.app.get_by_text(f"In use: {name}")).to_be_attached()
+        return self.idle()
+
     def edit_first_cell(self, text):
         self.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
         self.page.get_by_test_id("stDataFrame").click(position={"x": 120, "y": 50})

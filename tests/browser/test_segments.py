@@ -25,13 +25,6 @@ def buyers(count, seed):
     )
 
 
-def give(visitor, label, name, content):
-    box = visitor.app.get_by_test_id("stFileUploader").filter(has_text=label).locator("input")
-    box.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
-    visitor.shows(f"In use: {name}")
-    visitor.idle()
-
-
 def test_an_analysts_journey(visitor, tmp_path):
     rows = buyers(90, 0)
     rows.loc[[2, 5], "soap"] *= 8
@@ -59,10 +52,10 @@ def test_an_analysts_journey(visitor, tmp_path):
     visitor.forget().open_state("segments", size=50, segments_view="new")
     later = buyers(9, 1).iloc[2:][["soap", "buyer", "food"]]
     later.loc[8, "food"] = 1e9
-    give(visitor, "Saved segments", "buyers.segments.json", saved)
-    give(visitor, "New rows", "short.csv", later.drop(columns="soap").to_csv(index=False).encode())
+    visitor.give("Saved segments", "buyers.segments.json", saved)
+    visitor.give("New rows", "short.csv", later.drop(columns="soap").to_csv(index=False).encode())
     visitor.shows("lack the column “soap”")
-    give(visitor, "New rows", "later.csv", later.to_csv(index=False).encode())
+    visitor.give("New rows", "later.csv", later.to_csv(index=False).encode())
     assigned = pd.read_csv(io.BytesIO(visitor.download("Assigned rows")))
     assert assigned.cluster[:6].tolist() == [2, 0, 1] * 2
     assert (assigned.cluster_name[0], assigned.unlike.tolist()) == (f"'{NAME}", [False] * 6 + [True])

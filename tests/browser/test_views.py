@@ -36,6 +36,7 @@ def assert_drawn(visitor, name, view):
 
 
 FROZEN_VIEWS = {key: view_of(key.split("-")[0], frozen["settings"]) for key, frozen in FROZEN.items()}
+NEED_ROWS = {("segments", "new"), ("segments", "changes")}
 OTHER_VIEWS = [
     (name, view)
     for name, (_, page) in PAGED.items()
@@ -48,6 +49,9 @@ OTHER_VIEWS = [
 @pytest.mark.parametrize(("name", "view"), [*OTHER_VIEWS, ("kmeans", "one")])
 def test_a_view_of_the_catalog_draws(visitor, name, view):
     visitor.open_state(name, size=120, **({PAGED[name][1].view.name: view} if view else {}))
+    if (name, view) in NEED_ROWS:
+        rows = "".join(f"{n % 7}.5,{n % 5}.25\n" for n in range(40))
+        visitor.give("with the same columns", "later.csv", f"x,y\n{rows}".encode())
     assert_drawn(visitor, name, view)
 
 
