@@ -31,7 +31,7 @@ def assert_drawn(visitor, name, view):
         expect(still.filter(visible=True).first).to_be_visible()
         return
     selector = ".cl-pad" if view == "draw" else ".cl-player"
-    visitor.app.wait_for_selector(f"{selector} canvas")
+    visitor.app.wait_for_selector(f"{selector} canvas:visible")
     assert visitor.app.evaluate(INSPECT, selector) == []
 
 
