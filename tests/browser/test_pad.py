@@ -24,8 +24,10 @@ def test_touch_and_pen_draw_without_scrolling(arrive):
     visitor = (
         arrive(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True).open().view("Draw")
     )
+    # The pad reaches below the first screen, so a downward stroke has room to scroll the page back.
+    visitor.page.locator(".cl-pad").scroll_into_view_if_needed()
     top = visitor.pixel(8, 9, "pad")
-    visitor.touch([visitor.pixel(8, y, "pad") for y in range(1, 10)])
+    visitor.touch([visitor.pixel(8, y, "pad") for y in range(9, 0, -1)])
     by_touch = visitor.idle().drawn
     assert by_touch > 10
     assert visitor.pixel(8, 9, "pad") == top
