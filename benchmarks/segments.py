@@ -45,9 +45,6 @@ def _first_screen(what: str, spread: float) -> Iterator[Row]:
 
     yield _row(f"First screen of a chosen partition, {what}", lambda: draw(False), baseline)
     yield _row(f"First screen with its own k-means fit, {what}", lambda: draw(True), baseline)
-    yield _row(
-        f"`segment(frame, k=8)`, preparation included, {what}", lambda: segment(table.frame, k=K), baseline
-    )
 
 
 def _assigning(what: str, rows: pd.DataFrame, k: int) -> Row:
