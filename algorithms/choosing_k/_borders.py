@@ -112,13 +112,16 @@ def _thinning(linked: LinkedPoints, across: Ints, a: Ints, b: Ints, strict: bool
     crossing = linked.points[linked.links[:, across.min()]].mean(axis=0)
     a, b = (side[np.argsort(squared_norms(linked.points[side] - crossing))] for side in (a, b))
     # Ever closer views of the crossing, since a curved border is straight from near enough.
-    size, deepest = max(len(a), len(b)), 0.0
-    while credit and fall + deepest < 2 * SURE:
-        deepest = max(deepest, credit * _dip_between(linked, a[:size], b[:size], len(a) + len(b)))
+    size, evidence = max(len(a), len(b)), fall
+    while credit and evidence < 2 * SURE:
+        depth = max(credit * _dip_between(linked, a[:size], b[:size], len(a) + len(b)), 0)
+        # One thin place shows in both parts, so half of the lesser would be counted twice.
+        twice = 0 if is_closed else np.clip(fall, 0, depth) / 2
+        evidence = max(evidence, fall + depth - twice)
         if size <= 2 * _NEAREST:
             break
         size = int(size / 2.5)
-    return float(min(fall + deepest, 2 * SURE))
+    return float(min(evidence, 2 * SURE))
 
 
 def _dip_between(linked: LinkedPoints, a: Ints, b: Ints, total: int) -> float:

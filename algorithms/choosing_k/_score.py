@@ -81,7 +81,9 @@ class Scoreboard:
             return True
         borders = self._measured(candidate).borders
         leakiest_first = np.argsort(-borders.leaks, kind="stable")
-        return all(borders.gap_around(group) >= _CLEAR_GAP for group in leakiest_first)
+        # A free-form border finds the thinnest place that chance left in a long group.
+        least = _CLEAR_GAP if candidate.is_smooth else 1
+        return all(borders.gap_around(group) >= least for group in leakiest_first)
 
     def _measured(self, candidate: Candidate) -> _Measured:
         if candidate not in self._known:

@@ -4,7 +4,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, silhouette_score
 
-from algorithms import Recommendation, persistence, recommend_k
+from algorithms import Recommendation, persistence, recommend_k, suggest_partition
 from algorithms.choosing_k._borders import dip
 from algorithms.choosing_k._criteria import valley
 from benchmarks.generated import Shapes
@@ -25,6 +25,12 @@ def test_examples(name):
     assert (result.grade, result.suggested_k) == ("distinct groups", result.k)
     assert np.array_equal(result.suggested_labels, result.labels)
     assert result.stability.shape == (result.k,)
+
+
+@pytest.mark.parametrize("seed", [7, 15, 19, 32])
+def test_a_thin_place_in_an_even_strip_is_no_missed_gap(seed):
+    X = EXAMPLES["stretched"].rows(seed=seed)[["x", "y"]].to_numpy()
+    assert suggest_partition(X, random_state=0).k == 3
 
 
 @pytest.mark.parametrize(
