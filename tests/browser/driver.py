@@ -201,6 +201,10 @@ class Visitor:
         self.key("Enter").page.locator("#portal textarea").fill(text)
         return self
 
+    def set_first_cell(self, text):
+        sent = len(self.edit_first_cell(text).sent)
+        return self.key("Enter").answered(sent)
+
     def key(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

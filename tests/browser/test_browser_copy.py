@@ -56,14 +56,14 @@ def test_two_tabs_keep_and_forget_each_its_own(arrive):
     one = arrive().open().upload("mine.csv", ROWS).press("Remove c")
     other = Visitor(one.page.context, one.url).open().upload("yours.csv", ROWS + b"5,5,0.2\n").view("Table")
     for value in ("2.5", "3.5", "4.5", "5.5"):
-        other.edit_first_cell(value).key("Enter").settled()
+        other.set_first_cell(value).settled()
     reloaded(one).shows("mine.csv: 5 rows, 2 columns")
 
     one.press("Forget it").shows("This tab keeps no copy of your file, so a reload would lose it.")
     reloaded(other).shows("yours.csv (edited): 6 rows")
     expect(other.page.get_by_test_id("glide-cell-2-0")).to_have_text("5.5")
 
-    one.view("Table").edit_first_cell("9.5").key("Enter").settled().shows("mine.csv (edited)")
+    one.view("Table").set_first_cell("9.5").settled().shows("mine.csv (edited)")
     assert in_storage(one, "count()") == 5
     expect_banner = "This tab has no copy of mine.csv (edited), which a reload"
     one.page.context.set_offline(True)

@@ -139,7 +139,7 @@ def test_pasted_rows_can_be_edited_and_survive_a_reload_until_they_are_forgotten
     visitor.page.get_by_role("textbox", name="Rows").fill("0,2\t0,3\n0,1\t0,4\n0,5\t0,6")
     visitor.press("Use these rows").go("Data").shows("Pasted text: 3 rows")
     visitor.shows("This browser keeps a copy")
-    visitor.view("Table").edit_first_cell("9,5").key("Enter").shows("Pasted text (edited): 3 rows")
+    visitor.view("Table").set_first_cell("9,5").shows("Pasted text (edited): 3 rows")
     shown = visitor.view("Examples").layer("points", "xy").reshape(-1, 2)
     assert np.allclose(zscore(shown), zscore([[9.5, 0.3], [0.1, 0.4], [0.5, 0.6]]))
 

@@ -52,7 +52,7 @@ def test_data_is_taken_into_the_pad_exactly_and_takes_both_edits_and_strokes(vis
     visitor.open_state("dataset", "twenty", data_view="draw").press("Take the current data into the pad")
     assert visitor.drawn == 20
     assert np.array_equal(visitor.go("k-means").layer("points", "xy").reshape(-1, 2), TWENTY_POINTS)
-    visitor.go("Data").view("Table").edit_first_cell("0.25").key("Enter").idle().view("Draw").press("Point")
+    visitor.go("Data").view("Table").set_first_cell("0.25").view("Draw").press("Point")
     visitor.click_at(2, 1, "pad").shows("Your drawing: 21 rows")
     assert visitor.view("Examples").layer("points", "xy")[0] == 0.25
 

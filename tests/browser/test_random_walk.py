@@ -81,7 +81,7 @@ class Tab:
     def edit(self):
         self.look_at("Table")
         data, first = self.step.work.data, f"{self.chance.randrange(1, 9)}.{self.chance.randrange(11, 99, 2)}"
-        self.visitor.edit_first_cell(first).key("Enter").idle()
+        self.visitor.set_first_cell(first)
         name = data.name if data.name == "Your drawing" else data.name.removesuffix(" (edited)") + " (edited)"
         self.change(self.step.work.using(Data(name, data.rows, first)))
 
