@@ -54,8 +54,10 @@ class Contest:
         weights = self.weights if linked.shows_density else self.weights.for_many_columns(low == high)
         board = Scoreboard(pool, linked, weights, self.pace)
         self.pace.report(0.55, "Looking for gaps")
-        # Among few columns the cut search often finds what no other family does, so it gets a second k.
-        leading = islice(_distinct_ks(board.best_first(within)), 1 + (linked.shows_density and low < high))
+        # Among many columns the cut search adds nothing to the choice of k.
+        if within and low < high and not linked.shows_density:
+            return board.best_first(within)
+        leading = islice(_distinct_ks(board.best_first(within)), 1 + (low < high))
         late = [each for k in list(leading) or [low] for each in self.latecomers(linked, k, low)]
         return board.best_first([*within, *late])
 

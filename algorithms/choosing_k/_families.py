@@ -20,25 +20,27 @@ def mixture(points: Floats, labels: Ints, steps: int = 15) -> Callable[[Floats],
     scikit-learn's loop over them would cost more than the rest of the search.
     """
     m, unit, stride = points.shape[1], points.std() or 1.0, 1 + len(points) // _MIXTURE_ROWS
+    left, right = np.triu_indices(m)  # xxᵀ is symmetric.
 
     def terms(rows: Floats) -> Floats:
-        X = np.column_stack([np.ones(len(rows)), rows / unit])
-        return np.hstack([X, (X[:, 1:, None] * X[:, None, 1:]).reshape(len(X), -1)])
+        X = rows / unit
+        return np.column_stack([np.ones(len(X)), X, X[:, left] * X[:, right]])
 
     labels, every = np.unique(labels, return_inverse=True)[1], terms(points)
     fitted, sums = np.ascontiguousarray(every[::stride]), group_sums(every, labels, labels.max() + 1) / stride
     for _ in range(steps):
         sizes = sums[:, 0, None, None] + 1e-9
         means = sums[:, 1 : m + 1, None] / sizes
-        scatters = sums[:, m + 1 :].reshape(-1, m, m) - sizes * means * means.transpose(0, 2, 1)
+        scatters = np.empty((len(sums), m, m))
+        scatters[:, left, right] = scatters[:, right, left] = sums[:, m + 1 :]
+        scatters -= sizes * means * means.transpose(0, 2, 1)
         pooled = scatters.sum(axis=0) / sizes.sum()
         pooled += (1e-3 * np.trace(pooled) / m + 1e-10) * np.eye(m)
         precisions = np.linalg.inv((scatters + m * pooled) / (sizes + m))
         linear = (precisions @ means)[:, :, 0]
         offsets = np.linalg.slogdet(precisions)[1] - (linear * means[:, :, 0]).sum(axis=1)
-        layer = np.column_stack(
-            [np.log(sizes.ravel()) + offsets / 2, linear, -precisions.reshape(len(sizes), -1) / 2]
-        )
+        quadratic = -precisions[:, left, right] / (1 + (left == right))
+        layer = np.column_stack([np.log(sizes.ravel()) + offsets / 2, linear, quadratic])
         scores = layer @ fitted.T
         shares = np.exp((scores - scores.max(axis=0)).clip(-50))
         sums = shares / shares.sum(axis=0) @ fitted
