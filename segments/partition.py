@@ -50,7 +50,7 @@ class Partition:
 
 def suggested(answer: Suggestion) -> Partition:
     trust, method = answer.trust, f"{_FAMILIES[answer.method]}, the best of the methods tried"
-    finer = f" At least {answer.finer_k} smaller groups lie within them." * bool(answer.finer_k)
+    finer = f" About {answer.finer_k} smaller groups lie within them." * bool(answer.finer_k)
     judgement = Judgement(trust.grade, trust.stability.astype(float), trust.reason + finer, answer.runner_up)
     return Partition(answer.labels, method, judgement=judgement, family=answer.method)
 

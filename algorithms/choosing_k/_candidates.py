@@ -26,6 +26,7 @@ from ._spectrum import grain_spectrum, graph_size, plain_spectrum
 Family = Literal["kmeans", "mixture", "graph", "density", "cut search", "slices"]
 
 _KMEANS_CELLS = 1000
+_HALF_SURE = 0.5
 _PIECES = 17  # Of a graph that is cut into far too many, so that none straddles a gap.
 
 
@@ -34,8 +35,8 @@ class Candidate:
     family: Family
     labels: Ints
     """Of the sample's points, from 0 without gaps."""
-    is_joined: bool = False
-    """Whether it is what was left of a finer partition, once its doubtful borders were gone."""
+    has_own_k: bool = False
+    """Whether its gaps set its k, whatever range was asked for."""
     elbow: float = 0.0
     """Of k-means: the log of what this k gains in SSE over what the next gains, beyond the usual fall."""
 
@@ -59,7 +60,7 @@ class Candidate:
             gone = labels == sizes.argmin()
             labels[gone] = labels[~gone][nearest_row(points[gone], points[~gone])]
             labels -= labels > sizes.argmin()
-        return Candidate(self.family, labels, self.is_joined, self.elbow * (len(sizes) == self.k))
+        return Candidate(self.family, labels, self.has_own_k, self.elbow * (len(sizes) == self.k))
 
     def on_every_row(self, sample: Sample, pace: Pace) -> Ints:
         """A row outside the sample goes by the family's own model, or else follows its nearest in it."""
@@ -96,7 +97,7 @@ def by_neighbours(linked: LinkedPoints, ks: range, pace: Pace) -> Iterator[Candi
 
     def joined(family: Family, labels: Ints) -> Candidate:
         borders = Borders(linked, np.unique(labels, return_inverse=True)[1], strict=True)
-        return Candidate(family, borders.join_until_sure(pace.tick), is_joined=True)
+        return Candidate(family, borders.join_until_sure(pace.tick), has_own_k=True)
 
     nodes = linked.points[: graph_size(linked.points, 10 * ks[-1])]
     node = stand_ins(linked.points, np.arange(len(nodes)))
@@ -107,7 +108,13 @@ def by_neighbours(linked: LinkedPoints, ks: range, pace: Pace) -> Iterator[Candi
     if has_grain(nodes):
         pieces = min(max(_PIECES, ks[-1] + 5), len(nodes) // 3)
         yield joined("graph", grain_spectrum(nodes, pieces).partition(pieces)[node])
-    yield joined("density", peaks(linked))
+    hills = Candidate("density", np.unique(peaks(linked), return_inverse=True)[1], has_own_k=True)
+    yield joined("density", hills.labels)
+    # Among many groups that touch, some borders are always doubtful, and joining runs on through them.
+    if hills.k > ks[-1]:
+        borders = Borders(linked, hills.labels, strict=True)
+        if np.median([borders.gap_around(hill) for hill in range(hills.k)]) >= _HALF_SURE:
+            yield hills
 
 
 def by_cut_search(points: Floats, k: int, pace: Pace) -> Candidate:

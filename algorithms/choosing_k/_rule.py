@@ -47,7 +47,7 @@ class Suggestion:
     runner_up: int | None
     """Another k, if its best partition scores nearly as well."""
     finer_k: int | None
-    """How many groups have sure gaps between them, if that is more than were chosen and than k allowed."""
+    """About how many groups have gaps between them, if that is more than were chosen and than k allowed."""
     notes: tuple[str, ...]
     """What was sampled or reduced."""
 
@@ -87,11 +87,12 @@ def suggest_partition(
     sample = draw(X, high, random)
     contest = Contest(sample, min_share, random, pace)
     pool = contest.pool(low, high)
-    beyond = (each.k for each in pool if each.is_joined and low < high < each.k <= _MOST_GROUPS)
+    beyond = (each.k for each in pool if each.has_own_k and low < high < each.k <= _MOST_GROUPS)
     finer_k = max(beyond, default=None)
     if k is None and finer_k:
         # Very many groups are costly to try, and then no coarser cut would be of more use.
-        least, most = low if finer_k <= _MANY_GROUPS else finer_k - SPARE_KS, finer_k + SPARE_KS
+        miscount = max(SPARE_KS, finer_k // 20)
+        least, most = low if finer_k <= _MANY_GROUPS else finer_k - miscount, finer_k + miscount
         wider = contest.pool(least, most)
         # So many segments are offered only if they are the table's natural level, as its sharpest elbow is.
         if high < max(wider + pool, key=lambda each: each.elbow).k <= min(most, _MOST_GROUPS):

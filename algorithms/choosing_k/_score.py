@@ -107,7 +107,7 @@ class Scoreboard:
         """The voting families' mean agreement at the same k; and k-means's own, times its elbow there."""
         closest, elbow = dict.fromkeys(_VOTERS, 0.0), 0.0
         for other in self._pool:
-            if other.k == candidate.k and not other.is_joined:
+            if other.k == candidate.k and not other.has_own_k:
                 agreement = adjusted_rand(candidate.labels, other.labels)
                 closest[other.family] = max(closest[other.family], agreement)
                 elbow = max(elbow, agreement * min(other.elbow, 1))

@@ -33,6 +33,14 @@ def test_a_thin_place_in_an_even_strip_is_no_missed_gap(seed):
     assert suggest_partition(X, random_state=0).k == 3
 
 
+def test_many_groups_that_touch_are_not_joined_into_quarters():
+    random = np.random.RandomState(2)
+    centres = 4.5 * np.array([(i, j) for i in range(5) for j in range(5)])
+    X = centres[random.randint(25, size=1500)] + random.normal(size=(1500, 2))
+    assert suggest_partition(X, random_state=0).k == 25
+    assert suggest_partition(X, (2, 6), random_state=0).finer_k == pytest.approx(25, abs=2)
+
+
 @pytest.mark.parametrize(
     "groups",
     [
