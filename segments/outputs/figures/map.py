@@ -15,6 +15,7 @@ from ..plane import Arrow, Axis, Plane, plane_of
 from .style import Spec, captions, legend, plain, slide
 
 _WHERE = "<br>%{x:,.4~r}, %{y:,.4~r}"
+_MOST_LARGE_BADGES = 30  # More would hide the rows.
 _SYMBOLS = "circle square triangle-up diamond triangle-down cross x triangle-right triangle-left"
 """Those of the player (ui/web/player/raster.js)."""
 
@@ -47,7 +48,7 @@ def map_figure(
                 "hovertemplate": f"<b>%{{text}}</b><br>{titles[cluster]}{where}<extra></extra>",
             }
         )
-    badges = [_badge(plane, cluster, clusters == cluster) for cluster in range(analysis.k)]
+    badges = [_badge(plane, cluster, analysis.k, clusters == cluster) for cluster in range(analysis.k)]
     return slide(
         traces,
         f"{spoken(PurePath(analysis.table.name).stem, 50)}: {headline(analysis.summary)}",
@@ -84,17 +85,18 @@ def _arrow(arrow: Arrow) -> list[Spec]:
     return [line | {"arrowhead": 2, "arrowwidth": 1.3, "arrowcolor": colour(-1)}, label]
 
 
-def _badge(plane: Plane, cluster: int, own: NDArray[np.bool_]) -> Spec:
+def _badge(plane: Plane, cluster: int, k: int, own: NDArray[np.bool_]) -> Spec:
     """The segment's number. On a log axis, Plotly places annotations by the logarithm."""
     x, y = plane.as_drawn[plane.middle(own)]
+    is_crowded = k > _MOST_LARGE_BADGES
     return {
         "x": x,
         "y": y,
-        "text": f"<b> {cluster} </b>",
+        "text": str(cluster) if is_crowded else f"<b> {cluster} </b>",
         "showarrow": False,
-        "font": {"color": "#1f2633", "size": 14},
+        "font": {"color": "#1f2633", "size": 10 if is_crowded else 14},
         "bgcolor": "rgba(255,255,255,0.8)",
         "yshift": 20 * int(own.sum() < 10),  # It would hide a tiny segment.
         "bordercolor": colour(cluster),
-        "borderwidth": 2,
+        "borderwidth": 0 if is_crowded else 2,
     }
