@@ -38,6 +38,8 @@ class Anchors:
     """(k,) how far from its anchors a row can lie and still be like the segment."""
     agreement: float
     """The share of the clustered rows that get their own label back."""
+    added: int = 0
+    """How many of the last points are single rows, which the others labelled wrongly."""
 
     def assign(self, X: Floats) -> tuple[Ints, NDArray[np.bool_]]:
         """Each row's segment, and whether it is beyond the reach of all of them."""
@@ -52,7 +54,9 @@ class Anchors:
     def borderline(self, X: Floats) -> NDArray[np.bool_]:
         """Whether each row lies near the border between its segment and another."""
         labels = self.labels[nearest_center(X, self.points)]
-        return _placed(X, labels, self.points, self.labels).borderline
+        # The added rows lie on the borders, where they would pass for a segment's inside.
+        covering = slice(len(self.points) - self.added)
+        return _placed(X, labels, self.points[covering], self.labels[covering]).borderline
 
     def offsets(self, X: Floats) -> Floats:
         """From each row's nearest anchor to the row."""
@@ -147,9 +151,8 @@ def fit_anchors(X: Floats, labels: Ints, covered: Cover) -> Anchors:
         points, owners = _corrected(points, owners, X[rows], labels[rows])
     # The mean of identical rows can be a rounding error away from them.
     rounding = 1e-12 * np.abs(points).max()
-    return Anchors(
-        points, owners, _MARGIN * np.array(reach) + rounding, _agreement(X, labels, points, owners)
-    )
+    agreement, added = _agreement(X, labels, points, owners), len(points) - len(covered.points)
+    return Anchors(points, owners, _MARGIN * np.array(reach) + rounding, agreement, added)
 
 
 def _spread_over(members: Floats, most: int) -> Floats:

@@ -65,6 +65,7 @@ def to_bytes(saved: Contents) -> bytes:
         "outcomes": summary.outcomes and _outcomes_record(summary.outcomes),
         "anchors": anchors.points,
         "anchor_labels": anchors.labels,
+        "added_anchors": anchors.added,
         "reach": anchors.reach,
         "agreement": anchors.agreement,
         "plan": saved.plan and asdict(saved.plan),
@@ -189,11 +190,25 @@ def _outcomes(record: dict[str, Any], k: int) -> Outcomes:
     )
 
 
+def _anchors(record: dict[str, Any], k: int, m: int) -> Anchors:
+    _require(k <= (count := len(record["anchors"])) <= 2 * MOST_ANCHORS)
+    labels = _whole(record["anchor_labels"], count, 0, k - 1)
+    added = Number(0, 0, count).check("added anchors", record.get("added_anchors", 0))
+    _require(len(set(labels[: count - added])) == k)
+    return Anchors(
+        _numbers(record["anchors"], count, m),
+        labels,
+        _numbers(record["reach"], k, least=0),
+        Number(1.0, 0, 1).check("agreement", record["agreement"]),
+        added,
+    )
+
+
 def _contents(record: dict[str, Any]) -> Contents:
     names = distinct(Many(_TEXT, MOST_ANCHORS).check("names", record["names"]))
     recipe = _recipe(record)
-    k, m, count = len(names), len(recipe.coordinates), len(record["anchors"])
-    _require(k <= count <= 2 * MOST_ANCHORS and m <= MAX_COLUMNS and record["grade"] in (None, *GRADES))
+    k, m = len(names), len(recipe.coordinates)
+    _require(m <= MAX_COLUMNS and record["grade"] in (None, *GRADES))
     places = [(rule, position) for rule in recipe.rules for position in range(len(rule.offsets))]
     measured = [
         _numbers(record[key], *shape, nulls=key == "means")
@@ -221,12 +236,7 @@ def _contents(record: dict[str, Any]) -> Contents:
             _numbers(record["stability"], k, least=0, most=1, nulls=True),
             " ".join(Many(_TEXT, 5).check("reasons", record.get("reasons", []))),
         ),
-        Anchors(
-            _numbers(record["anchors"], count, m),
-            _whole(record["anchor_labels"], count, 0, k - 1),
-            _numbers(record["reach"], k, least=0),
-            Number(1.0, 0, 1).check("agreement", record["agreement"]),
-        ),
+        _anchors(record, k, m),
         plan=plan_from(record["plan"]) if record.get("plan") else None,
         warnings=Many(_TEXT, MAX_COLUMNS).check("warnings", record.get("warnings", ())),
     )

@@ -16,7 +16,7 @@ def saved(name):
     return FROZEN / f"format-2-{name}.segments.json"
 
 
-@pytest.mark.parametrize("name", ["messy", "log", "outcome"])
+@pytest.mark.parametrize("name", ["messy", "log", "outcome", "curved"])
 def test_new_rows_get_the_same_segments(name, tmp_path):
     loaded, wanted = clusterlab.load(saved(name)), pd.read_csv(FROZEN / f"format-2-{name}.csv")
     rows = wanted.drop(columns=ANSWERS)
@@ -37,3 +37,9 @@ def test_the_outcomes_are_kept():
     outcomes = clusterlab.load(saved("outcome")).outcomes
     assert outcomes["mean"].tolist() == pytest.approx([10 / 144, 43 / 56])
     assert (outcomes["measured_on"].tolist(), outcomes["differs"].tolist()) == ([144, 56], [True, True])
+
+
+def test_anchors_that_are_single_rows_are_known_as_such():
+    rows = pd.read_csv(FROZEN / "format-2-curved.csv").drop(columns=ANSWERS)
+    assigned = clusterlab.load(saved("curved")).assign(rows)
+    assert assigned.index[assigned.borderline].tolist() == [4, 21, 22]

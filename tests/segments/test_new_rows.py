@@ -7,8 +7,8 @@ from sklearn.cluster import KMeans
 
 import clusterlab
 from algorithms import UserError
-from data import labelled_csv, read_table
-from segments import Segments
+from data import labelled_csv, prepare, read_table, table_from_frame
+from segments import FoundSegments, Partition, Segments
 
 
 def accounts(count, seed):
@@ -69,6 +69,15 @@ def test_a_strange_mix_of_ordinary_values_names_a_column_and_rows_between_segmen
     assert assigned.why[1].startswith("“y” is 8 (the range seen, -")
     line = clusterlab.segment(pd.DataFrame({"x": np.linspace(0, 10, 100)}), k=2)
     assert line.assign(pd.DataFrame({"x": [2.5, 4.9, 7]})).borderline.tolist() == [False, True, False]
+
+
+def test_the_first_rows_are_borderline_when_assigned_as_they_are_among_the_members():
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(-1, 1, (600, 2)), columns=["x", "y"])
+    table, curved = table_from_frame(frame, "t"), (frame.y > frame.x**2).to_numpy(int)
+    found = FoundSegments(table, prepare(table), Partition(curved, "a parabola"))
+    marked = found.members().sort_index().borderline
+    assert marked.sum() > 10
+    assert Segments.from_bytes(found.to_bytes()).assign(frame).borderline.tolist() == marked.tolist()
 
 
 def test_a_gap_is_filled_as_at_first_or_else_named(segments):
