@@ -38,7 +38,9 @@ def _first_screen(what: str, spread: float) -> Iterator[Row]:
 
     def draw(fit: bool) -> object:
         found = FoundSegments(table, prepared, by_kmeans(prepared.X, K) if fit else partition)
-        return found.sentences, found.analysis.typical(3), found.figure().to_json()
+        # As on the page, where a neighbour map fills in afterwards.
+        kind = "pca" if found.analysis.pca_hides() else "map"
+        return found.sentences, found.analysis.typical(3), found.figure(kind).to_json()
 
     def baseline() -> object:
         return KMeans(K, n_init=10, random_state=0).fit(prepared.X)
