@@ -29,11 +29,9 @@ def worked_out(found: FoundSegments, doing: str, work: Callable[[Progress], obje
 
 @contextmanager
 def awaiting_answer(lab: Lab, place: DeltaGenerator) -> Iterator[None]:
-    """On arrival, an unseen chart has the browser fetch Plotly while the server searches."""
     if lab.screen.offered is None or lab.screen.offered.page != lab.state.page:
-        with place.container():
+        with place:
             remark("Looking for segments…")
-            st.container(key="unseen").plotly_chart({"data": [{}], "layout": {"template": {}}})
     try:
         yield
     except Exception:

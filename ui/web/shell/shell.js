@@ -2,10 +2,10 @@
 import { Clicks } from "./clicks.js";
 import { Connection } from "./connection.js";
 import { button, make } from "../dom.js";
-import { takeStrayDrops } from "./dropping.js";
+import { expectAnswer, takeStrayDrops } from "./dropping.js";
 import { outbox } from "./outbox.js";
 import { Recovery } from "./recovery.js";
-import { closeDrawer, lightenRuns } from "./streamlit.js";
+import { closeDrawer, lightenRuns, loadPlotlyEarly } from "./streamlit.js";
 
 /** Where Ctrl+Z belongs to the text that is being typed. */
 const TYPING = "textarea, input[type=text]:not([role=combobox], .cl-player *)";
@@ -17,6 +17,7 @@ let page;
 function begin(emit) {
   new Clicks();
   takeStrayDrops();
+  expectAnswer();
   lightenRuns();
   // In a frame that is the whole page, as on Community Cloud, the keys should work without a click.
   if (parent !== window && !new URLSearchParams(location.search).has("embed")) window.focus();
@@ -75,6 +76,7 @@ export class Shell {
     this.undo.hidden = this.redo.hidden = this.lessons.hidden = presenting;
     document.body.classList.toggle("cl-presenting", presenting);
     outbox.page = page;
+    if (page === "segments") loadPlotlyEarly();
     this.page.recovery.load(news);
   }
 

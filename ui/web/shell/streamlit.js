@@ -80,6 +80,19 @@ export function lightenRuns() {
   window.postMessage = (message, ...rest) => message?.stCommVersion || Reflect.apply(post, window, [message, ...rest]);
 }
 
+/** @type {Promise<unknown> | undefined} */
+let plotly;
+
+/** Streamlit fetches and starts Plotly only for the first chart, which then waits about a second. */
+export function loadPlotlyEarly() {
+  const load = async () => {
+    const { src } = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module][src]"));
+    const [file] = (await (await fetch(src)).text()).match(/PlotlyChart\.[\w-]+\.js/) ?? [];
+    return file && import(new URL(file, src).href);
+  };
+  return (plotly ??= load().catch(() => null));
+}
+
 /** Streamlit's dialog about an outage would block the pad and the player, which need no server. */
 export function dismissOutageDialog() {
   for (const dialog of document.querySelectorAll(PARTS.dialog)) {
