@@ -96,5 +96,8 @@ def on_page(figure: Figure, dark: bool, legend: bool) -> Spec:
     for name in [name for name in layout if name.startswith(("xaxis", "yaxis"))]:
         layout[name]["zeroline"] = False
     layout["margin"] = {"l": 10, "r": 10, "t": 10, "b": 10}
+    if layout.get("yaxis", {}).get("title", {}).get("text"):
+        # Left to widen the margins itself, Plotly draws every point a second time.
+        layout["margin"] |= {"l": 76, "b": 64}
     layout["showlegend"] = legend and layout.get("showlegend", True)
     return shown
