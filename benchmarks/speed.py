@@ -134,11 +134,10 @@ def million_rows(page: Page) -> float:
     np.savetxt(content, X, "%.6f", ",", header="x,y", comments="")
     with serve() as server:
         page.goto(server.url)
-        page.get_by_role("radio", name="Upload").click()
         page.locator("input[type=file]").set_input_files(
             {"name": "a.csv", "mimeType": "", "buffer": content.getvalue()}
         )
-        page.get_by_text("a.csv: 1,000,000 rows").wait_for()
+        page.wait_for_selector("[data-test-script-state=notRunning] .cl-card")
         for name in (*(name for name in PAGES[2:] if name != "segments"), "kmeans"):
             scene = page.evaluate(SCENE_STATE)
             if group := PAGED[name][1].group:
