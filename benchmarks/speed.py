@@ -138,7 +138,7 @@ def million_rows(page: Page) -> float:
             {"name": "a.csv", "mimeType": "", "buffer": content.getvalue()}
         )
         page.wait_for_selector("[data-test-script-state=notRunning] .cl-card")
-        for name in (*(name for name in PAGES[2:] if name != "segments"), "kmeans"):
+        for name in (*(name for name in PAGES[1:] if name not in ("segments", "kmeans")), "kmeans"):
             scene = page.evaluate(SCENE_STATE)
             if group := PAGED[name][1].group:
                 page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
