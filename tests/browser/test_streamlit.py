@@ -26,7 +26,10 @@ def test_every_part_is_found(arrive):
     page.get_by_role("link", name="Segments").click()
     expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     visitor.idle().page.get_by_role("textbox").first.press_sequentially("Mine")
-    assert visitor.idle().page.evaluate("[...unseen]") == []
+    assert visitor.idle().page.evaluate("[...unseen]") in ([], ["status"])
+    # A run shows the status only if it is slow, but a lost connection always does.
+    page.evaluate("() => { WebSocket.prototype.send = function () { this.close(); }; }")
+    visitor.key("Enter").page.wait_for_function("unseen.size === 0")
 
 
 def test_plotly_loads_while_a_file_is_chosen(arrive):
