@@ -21,7 +21,7 @@ from ui.scene.fits import Standing, Standings, compared_rows
 
 from .job import Task
 from .scheduler import log
-from .work import gather, run
+from .work import compute, gather, run
 
 MOST_SECONDS = 30
 _WHOLE = "labels = algorithms.renumber({model}.fit_predict(X))"
@@ -33,7 +33,10 @@ labels = algorithms.renumber(labels[sklearn.metrics.pairwise_distances_argmin(X 
 warnings.filterwarnings("ignore", "Graph is not fully connected")
 
 
-def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progress: Progress) -> Standing:
+def run_method(
+    method: catalog.Entry, X: NDArray[Any], nearest: NDArray[Any], k: int, seed: int, progress: Progress
+) -> Standing:
+    """`nearest` is the result of `nearest_compared`, which all the methods share."""
     assert method.estimator
     name = method.usual_name
     rows, began = sample_rows(len(X), compared_rows(X)), time.thread_time()
@@ -55,9 +58,7 @@ def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progre
     seconds, kept = time.thread_time() - began, labels >= 0
     scorable = 1 < len(np.unique(labels[kept])) < kept.sum()
     silhouette = float(silhouette_score(X[rows[kept]] - X[0], labels[kept])) if scorable else None
-    script = _WHOLE
-    if len(rows) < len(X):
-        labels, script = labels[_nearest(X, X[rows], progress)], _SAMPLED
+    script, labels = _WHOLE if len(rows) == len(X) else _SAMPLED, labels[nearest]
     code = script.format(rows=rows.tolist(), model=call_code(method.estimator, arguments))
     converged = bool(getattr(model, "converged_", True))
     return Standing(
@@ -65,12 +66,16 @@ def run_method(method: catalog.Entry, X: NDArray[Any], k: int, seed: int, progre
     )
 
 
-def _nearest(X: NDArray[Any], fitted: NDArray[Any], progress: Progress) -> NDArray[Any]:
+def nearest_compared(X: NDArray[Any], progress: Progress) -> NDArray[Any]:
+    """For each row, the place among the compared rows of the one whose label it takes."""
+    fitted = X[sample_rows(len(X), compared_rows(X))]
+    if len(fitted) == len(X):
+        return np.arange(len(X))
     step, found = max(1, 40_000 // X.shape[1]), []
     for first in range(0, len(X), step):
-        progress(first / len(X), "Labelling the other rows")
+        progress(first / len(X), "Matching the rows to a sample")
         found.append(pairwise_distances_argmin(X[first : first + step] - X[0], fitted - X[0]))
-    return np.concatenate(found)
+    return np.concatenate(found).astype(np.min_scalar_type(len(fitted)))
 
 
 def _entry(name: str, future: Future[Standing]) -> Standing:
@@ -84,12 +89,15 @@ def standings(
     dataset: Dataset, methods: Mapping[str, catalog.Entry], k: int, seed: int, after: Standings | None = None
 ) -> Standings:
     """How far the methods are in a moment or, `after` earlier standings, once another has ended."""
-    key = digest("compare", dataset.key, k, seed)
+    X, key = dataset.prepared.X, digest("compare", dataset.key, k, seed)
+    nearest = compute(
+        digest("nearest", dataset.key), "Matching the rows to a sample", partial(nearest_compared, X)
+    )
     tasks = [
         Task(
             digest(key, method.usual_name),
             f"Running {method.name}",
-            partial(run_method, method, dataset.prepared.X, k, seed),
+            partial(run_method, method, X, nearest, k, seed),
         )
         for method in methods.values()
     ]
