@@ -51,9 +51,8 @@ class Anchors:
             unlike[rows] = (cdist(X[rows], self.points) > reach).all(axis=1)
         return labels, unlike
 
-    def borderline(self, X: Floats) -> NDArray[np.bool_]:
-        """Whether each row lies near the border between its segment and another."""
-        labels = self.labels[nearest_center(X, self.points)]
+    def borderline(self, X: Floats, labels: Ints) -> NDArray[np.bool_]:
+        """Whether each row lies near the border between its assigned segment and another."""
         # The added rows lie on the borders, where they would pass for a segment's inside.
         covering = slice(len(self.points) - self.added)
         return _placed(X, labels, self.points[covering], self.labels[covering]).borderline

@@ -28,7 +28,7 @@ def assigned_rows(
     used, X = np.flatnonzero(~gaps), recipe.encode(values[~gaps])
     clusters, borderline = np.zeros(len(values), dtype=np.int64), np.zeros(len(values), dtype=bool)
     clusters[used], far = anchors.assign(X)
-    borderline[used] = anchors.borderline(X)
+    borderline[used] = anchors.borderline(X, clusters[used])
     far &= ~unlike[used]
     why[used[far]] = _unusual_mixes(recipe, values[used[far]], anchors.offsets(X[far]))
     unlike[used[far]] = True
