@@ -171,11 +171,20 @@ def _continuous(n: int, random: RandomState) -> Points:
     return random.uniform(0, 50, n) if random.rand() < 0.5 else random.normal(100, 15, n)
 
 
+def _heaped(n: int, random: RandomState) -> Points:
+    """As people state an age or a price: each rounds to a step of their own."""
+    steps = random.choice([0.1, 1, 5, 10], n, p=random.dirichlet([0.5, 2, 1, 1]))
+    bell, spread = random.randn(n), random.choice([5, 10, 15, 30])
+    exact = spread * (5 + bell if random.rand() < 0.5 else 3 * np.exp(bell / 2))
+    return (np.rint(exact / steps) * steps).round(1)
+
+
 COLUMN_KINDS = {
     "continuous": (_continuous,),
     "skewed": (_skewed,),
     "whole numbers": (_whole_numbers,),
     "mixed": (_continuous, _skewed, _whole_numbers),
+    "heaped": (_heaped,),
 }
 
 

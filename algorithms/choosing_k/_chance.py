@@ -12,7 +12,7 @@ from .._pace import Pace
 from .._points import group_sums
 from .._starts import plus_plus
 from ._batch_lloyd import lloyd
-from ._sample import one_peaked
+from ._steps import one_peaked
 
 _REFERENCES = 12
 _ROWS = 800  # With more, any slight departure from the reference would count.

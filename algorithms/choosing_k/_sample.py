@@ -5,17 +5,16 @@ from functools import cached_property
 
 import numpy as np
 from numpy.random import RandomState
-from scipy.optimize import isotonic_regression
 
 from .._common import Floats, Ints
 from .._nearest import squared_norms
 from .._points import leading_axes
 from .._sampling import sample_rows, verdict_rows
 from ._links import LINKS, LinkedPoints, link
+from ._steps import spread_over_steps
 
 FEWEST = 6
 """Rows in a group whose border can be tested."""
-_FEW_VALUES = 7
 _MOST_COLUMNS = 30
 _MIXTURE_COLUMNS = 10
 
@@ -54,7 +53,7 @@ def draw(X: Floats, k_max: int, random: RandomState) -> Sample:
     rows = random.permutation(order[drawn])
     notes = [f"The answer was found on a sample of {len(rows):,} rows."] * (len(rows) < len(X))
     rows = rows[_without_idle_copies(table[rows])]
-    unrounded = np.column_stack([_unrounded(column, random) for column in table[rows].T])
+    unrounded = np.column_stack([spread_over_steps(column, random) for column in table[rows].T])
     if X.shape[1] > _MOST_COLUMNS:
         axes = leading_axes(table[rows], _MOST_COLUMNS)
         table, unrounded = table @ axes, unrounded @ axes
@@ -86,32 +85,3 @@ def _without_idle_copies(points: Floats) -> Ints:
     earlier[by_kind] = np.arange(len(points)) - np.repeat(copies.cumsum() - copies, copies)
     fold = np.gcd.reduce(copies)  # The whole table may have been pasted several times.
     return np.flatnonzero(earlier * fold < np.minimum(copies[kind], np.rint(3 * expected).clip(1)))
-
-
-def _unrounded(column: Floats, random: RandomState) -> Floats:
-    """Neighbouring values share the step between them. The rarer takes more, so that few rows move far.
-
-    No value spreads further than its shorter step, so a gap among many whole numbers stays a gap. A flag or a
-    rating has no gaps at all, even if its codes are uneven or a middle value is rare.
-    """
-    values, value, counts = np.unique(column, return_inverse=True, return_counts=True)
-    if len(values) in (1, len(column)):
-        return column
-    steps = np.diff(values)
-    down = steps * counts[:-1] / (counts[:-1] + counts[1:])
-    up = steps - down
-    shorter = np.minimum(np.r_[np.inf, steps], np.r_[steps, np.inf]) * (counts > 1)
-    below, above = (np.minimum(side, shorter)[value] for side in (np.r_[up[0], down], np.r_[up, down[-1]]))
-    spread = column + random.uniform(-below, above)
-    if len(values) <= _FEW_VALUES and len(values) < len(column) / 2:
-        order = np.argsort(spread, kind="stable")
-        spread[order] = one_peaked(spread[order])
-    return spread
-
-
-def one_peaked(ordered: Floats) -> Floats:
-    """The sorted values, moved to thin out steadily from where they crowd most (Grenander's estimate)."""
-    reach, steps = max(len(ordered) // 10, 1), np.diff(ordered)
-    peak = int(np.argmin((ordered[reach:] - ordered[:-reach]).round(9))) + reach // 2
-    before, after = isotonic_regression(steps[:peak], increasing=False), isotonic_regression(steps[peak:])
-    return ordered[0] + np.concatenate([[0], before.x, after.x]).cumsum()

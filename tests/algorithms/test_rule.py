@@ -3,8 +3,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import Trust, UserError, grade_partition, suggest_partition
-from algorithms.choosing_k._sample import draw, one_peaked
+from algorithms.choosing_k._sample import draw
 from algorithms.choosing_k._score import adjusted_rand
+from algorithms.choosing_k._steps import one_peaked
 from benchmarks.generated import COLUMN_KINDS, Shapes, table_without_groups
 
 
@@ -77,6 +78,19 @@ def test_a_table_without_groups_is_arbitrary(kind, rows):
     trust = suggest_partition(X / X.std(axis=0), (2, 6), random_state=0).trust
     assert trust.grade == "arbitrary"
     assert "no better than on random data" in trust.reason
+
+
+@pytest.mark.parametrize("steps", [[1] * 15 + [0.5], [1, 5, 10], [0.01, 5]])
+def test_heaps_at_round_numbers_are_no_groups_and_hide_none(steps):
+    random = np.random.RandomState(0)
+    truth, step = random.randint(2, size=600), random.choice(steps, 600)
+
+    def suggested(exact):
+        return suggest_partition((np.rint(exact / step) * step).round(2)[:, None], (2, 8), random_state=0)
+
+    assert suggested(random.normal(40, 12, 600)).trust.grade == "arbitrary"
+    found = suggested(random.normal(40 + 60 * truth, 7))
+    assert (found.trust.grade, adjusted_rand_score(truth, found.labels)) == ("distinct groups", 1)
 
 
 def test_copies_are_no_evidence_but_equal_ratings_all_count():
