@@ -49,6 +49,10 @@ _HOLDERS |= {
     "acct",
     "ref",
 }
+_RUN_IN_ID = re.compile(r"\w+code|(?!(b|k|m|gr|lip|cov|hum|sol|rap|val)id$)\w*(?<![aou])(?<!ac)id")
+"""As "userid" and "storecode", but not "paid" or "lipid"."""
+_RANKS = re.compile(r"age|rank|\w+(cile|tile)")
+"""Measurements that can be shared out evenly."""
 _PLACE_CODES = {"postal", "plz", "fips", "prefix", "areacode"}
 
 
@@ -99,7 +103,7 @@ def _reason(name: str, values: Floats) -> str | None:
         return WEIGHT
     if values.min() < 0 or (values != np.rint(values)).any():
         return None
-    distinct = np.unique(values)
+    distinct, copies = np.unique(values, return_counts=True)
     low, high, count = distinct[0], distinct[-1], len(distinct)
     is_named = high <= _PERIOD_WORDS.get(words[-1], -1) and "per" not in words and len(words) <= 2
     repeats = count <= len(values) / 3
@@ -107,7 +111,14 @@ def _reason(name: str, values: Floats) -> str | None:
         repeats and count <= 500 and all(_PERIOD_CODE.fullmatch(f"{value:.0f}") for value in distinct)
     ):
         return PERIOD
-    if words[-1] in _HOLDERS and "per" not in words and len(words) == 1 and count > 12:
+    is_holder = len(words) == 1 and words[0] in _HOLDERS
+    # Chance would leave the counts of a measurement's values further apart.
+    is_dealt_out = copies.min() >= 2 and copies.var() < 0.1 * copies.mean() and high - low < 1.3 * count
+    if count > 12 and (
+        is_holder
+        or _RUN_IN_ID.fullmatch(words[-1])
+        or (is_dealt_out and not any(map(_RANKS.fullmatch, words)))
+    ):
         return ID
     if words[-1] in _PLACE_CODES:
         return CODED
