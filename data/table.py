@@ -156,7 +156,10 @@ class Table:
 
     def places(self, rows: Any) -> str:
         """Some rows in words: by name, numbered from 0 as on every page, and by their lines in the file."""
-        names = next((values for _, values in self.frame.items() if not is_number_column(values)), None)
+        texts = (values for _, values in self.frame.items() if not is_number_column(values))
+        # A word that many rows share, such as a species, names none of them.
+        stride, few = 1 + len(self.frame) // 1000, min(12, len(self.frame) / 2)
+        names = next((values for values in texts if values.iloc[::stride].astype(str).nunique() > few), None)
         shown = [
             f"row {row:,}"
             + (f" (line {self.lines[row]:,})" if self.has_lines else "")

@@ -73,7 +73,6 @@ class FoundSegments(Segments):
 
     @property
     def is_judged(self) -> bool:
-        """Whether `grade` and `stability` are at hand."""
         return self.analysis.is_judged
 
     @property

@@ -94,6 +94,11 @@ class Segments:
         return list(self._known["warnings"])
 
     @property
+    def is_judged(self) -> bool:
+        """Whether `grade` and `stability` are at hand."""
+        return True
+
+    @property
     def k(self) -> int:
         return len(self.summary.sizes)
 
@@ -235,6 +240,7 @@ class Segments:
         return "\n".join(
             [
                 self.headline,
+                *([self.verdict] if self.is_judged and self.grade else []),
                 *lines,
                 *outcome_ranking(self.summary, self.names),
                 *(f"Note: {each}" for each in self.warnings),

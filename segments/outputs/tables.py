@@ -37,14 +37,15 @@ def listing(analysis: Analysis, names: Sequence[str], rows: Ints) -> pd.DataFram
     )
     columns = list(dict.fromkeys([*naming, *prepared.chosen, *frame.columns]))
     shown = frame.iloc[prepared.rows[rows]][columns].set_axis(analysis.index[prepared.rows[rows]])
-    shown.insert(len(naming), free_name("cluster", columns), analysis.clusters[rows])
-    called = np.array([*names, "Noise"], dtype=object)
-    shown.insert(len(naming) + 1, free_name("segment", columns), called[analysis.clusters[rows]])
-    covered = analysis.cover()
-    shown.insert(len(naming) + 2, free_name("borderline", columns), close := covered.borderline[rows])
-    runners_up = pd.Series(called[covered.neighbour[rows]], dtype="string").where(close)
-    shown.insert(len(naming) + 3, free_name("runner_up", columns), runners_up.array)
-    return shown
+    called, covered = np.array([*names, "Noise"], dtype=object), analysis.cover()
+    added = {
+        "cluster": analysis.clusters[rows],
+        "segment": called[analysis.clusters[rows]],
+        "borderline": (close := covered.borderline[rows]),
+        "runner_up": pd.Series(called[covered.neighbour[rows]], dtype="string").where(close).array,
+    }
+    ours = pd.DataFrame({free_name(name, columns): values for name, values in added.items()}, shown.index)
+    return pd.concat([shown.iloc[:, : len(naming)], ours, shown.iloc[:, len(naming) :]], axis=1)
 
 
 def rules(analysis: Analysis) -> pd.DataFrame:

@@ -137,6 +137,11 @@ def test_gaps_are_filled_from_similar_rows_and_the_recipe_repeats_it():
         ("area", [408, 415, 510], "coded category"),
         ("Customer", range(10_000, 10_060), "looks like an ID"),
         ("thing", np.random.default_rng(0).permutation(900)[:COUNT], "looks like an ID"),
+        ("firm", range(1, 21), "looks like an ID"),
+        ("income percentile", range(1, 21), None),
+        ("visits", np.random.default_rng(0).integers(1, 21, COUNT), None),
+        *((name, range(7, 700, 7), "looks like an ID") for name in ("userid", "jobid", "storecode")),
+        *((name, range(7, 700, 7), None) for name in ("paid", "lipid", "uric acid", "bid")),
         ("survey_weight", [0.5, 1.25, 30], "sampling weight"),
         ("weight", [0.5, 1.25, 1.3], "sampling weight"),
         ("weight", [60.5, 71.25, 83], None),
@@ -242,3 +247,9 @@ def test_awkward_tables_give_finite_numbers_or_a_message():
             continue
         assert np.isfinite(prepared.X).all()
         assert np.isfinite(prepared.original(prepared.X)).all()
+
+
+def test_a_row_is_called_by_a_column_that_tells_rows_apart():
+    rows = pd.DataFrame({"species": ["a", "b"] * 20, "tag": [f"T{row}" for row in range(40)], "mass": 1.0})
+    assert table_from_frame(rows, "").places([3]) == "row 3 “T3”"
+    assert table_from_frame(rows.drop(columns="tag"), "").places([3]) == "row 3"

@@ -195,4 +195,5 @@ def test_a_frame_and_its_file_give_the_same_segments_and_say_what_was_decided(sh
     assert found.labels.tolist() == clusterlab.segment(tmp_path / "rows.csv", k=4).labels.tolist()
     for words in ("“customer” repeats", "-999 in “spending”", "Filled in 4 gaps"):
         assert all(words in said for said in (" ".join(found.warnings), repr(found), found._repr_html_()))
+    assert found.verdict in repr(found)
     assert "-999" in " ".join(clusterlab.segment(rows, k=4, missing="skip").warnings)
