@@ -1,7 +1,8 @@
 """Runs python-calamine in a process of its own: a workbook on standard input, lines of JSON out.
 
 Calamine fills the whole rectangle around a sheet's values, and aborts its process if it cannot. One far-off
-cell would otherwise take the server down. Arguments: the memory cap, the most rows to give, and the sheets.
+cell would otherwise take the server down. Arguments: the memory cap, the most rows to give, the sheets, and
+the workbook's kind.
 """
 
 import io
@@ -30,7 +31,7 @@ def number(cell: float) -> str:
     return written.removesuffix(".0")
 
 
-def main(cap: int, most: int, names: list[str]) -> None:
+def main(cap: int, most: int, names: list[str], kind: str) -> None:
     with suppress(ImportError, ValueError):  # Windows has no caps, and a lower one may already hold.
         import resource
 
@@ -39,10 +40,12 @@ def main(cap: int, most: int, names: list[str]) -> None:
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     send({sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets})
+    # Calamine has no merged cells for ods, and those of xlsb would change tables that users have saved.
+    merges = kind in ("xlsx", "xls")
     for name in names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         margin, fractions = (sheet.start or (0, 0))[1], set[int]()
-        send({"height": sheet.height, "merged": sheet.merged_cell_ranges or []})
+        send({"height": sheet.height, "merged": sheet.merged_cell_ranges if merges else []})
         every = enumerate(sheet.iter_rows() if sheet.start else (), 1)
         rows = islice(((line, row) for line, row in every if row.count("") < len(row)), most)
         while batch := list(islice(rows, 1 + 20_000 // (sheet.width + 1))):
@@ -58,6 +61,6 @@ def main(cap: int, most: int, names: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        main(int(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3]))
+        main(int(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3]), sys.argv[4])
     except PasswordError:
         sys.exit("password")

@@ -59,7 +59,8 @@ class Workbook:
     def _ask(self, sheets: list[str], most: int = 2 * MAX_ROWS) -> Generator[Any, None, None]:
         """The names of all sheets, then for each of these: its outline, batches of rows, and fractions."""
         script = Path(__file__).with_name("_calamine.py")
-        command = [sys.executable, "-P", str(script), str(self._memory), str(most), json.dumps(sheets)]
+        arguments = [str(self._memory), str(most), json.dumps(sheets), self.kind]
+        command = [sys.executable, "-P", str(script), *arguments]
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child:
             assert child.stdin and child.stdout and child.stderr  # noqa: PT018

@@ -70,7 +70,7 @@ def test_exports_offer_customers_and_lines(found):
     arguments = found.table, found.prepared, found.clusters
     assert len(pd.read_csv(io.BytesIO(labelled_csv(*arguments)))) == 60
     assert list(pd.read_csv(io.BytesIO(labelled_csv(*arguments, lines=True))).cluster) == list(found.labels)
-    sheets = pd.read_excel(io.BytesIO(found.workbook()), None, engine="calamine")
+    sheets = pd.read_excel(io.BytesIO(found.workbook()), None, engine="openpyxl")
     assert len(sheets["Rows"]) == 60
     assert list(sheets["Lines"].cluster_name) == [found.names[each] for each in found.labels]
 
