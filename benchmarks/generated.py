@@ -179,12 +179,21 @@ def _heaped(n: int, random: RandomState) -> Points:
     return (np.rint(exact / steps) * steps).round(1)
 
 
+def _bounded(n: int, random: RandomState) -> Points:
+    """Marks that pile up at a ceiling, or shares of a few cases."""
+    if random.rand() < 0.5:
+        return random.normal(random.uniform(70, 95), 15, n).clip(0, 100).round(random.randint(2))
+    cases = 1 + random.poisson(random.uniform(2, 8), n)
+    return random.binomial(cases, random.uniform(0.2, 0.8)) / cases
+
+
 COLUMN_KINDS = {
     "continuous": (_continuous,),
     "skewed": (_skewed,),
     "whole numbers": (_whole_numbers,),
     "mixed": (_continuous, _skewed, _whole_numbers),
     "heaped": (_heaped,),
+    "bounded": (_bounded,),
 }
 
 

@@ -53,8 +53,10 @@ def draw(X: Floats, k_max: int, random: RandomState) -> Sample:
     rows = random.permutation(order[drawn])
     notes = [f"The answer was found on a sample of {len(rows):,} rows."] * (len(rows) < len(X))
     rows = rows[_without_idle_copies(table[rows])]
-    unrounded = np.column_stack([spread_over_steps(column, random) for column in table[rows].T])
-    if X.shape[1] > _MOST_COLUMNS:
+    # On the leading axes the heaps of one column do not show, and spreading them would only add noise.
+    is_wide = X.shape[1] > _MOST_COLUMNS
+    unrounded = np.column_stack([spread_over_steps(each, random, not is_wide) for each in table[rows].T])
+    if is_wide:
         axes = leading_axes(table[rows], _MOST_COLUMNS)
         table, unrounded = table @ axes, unrounded @ axes
         notes.append(f"The answer was found in the {_MOST_COLUMNS} main directions.")

@@ -93,6 +93,26 @@ def test_heaps_at_round_numbers_are_no_groups_and_hide_none(steps):
     assert (found.trust.grade, adjusted_rand_score(truth, found.labels)) == ("distinct groups", 1)
 
 
+PILES = {
+    "ceiling": lambda random: random.normal(90, 12, (900, 1)).clip(max=100).round(1),
+    "floor": lambda random: random.normal(10, 30, (900, 1)).clip(0),
+    "shares": lambda random: random.binomial(cases := 1 + random.poisson(4, (900, 2)), 0.4) / cases,
+}
+
+
+@pytest.mark.parametrize("kind", PILES)
+def test_a_pile_at_a_limit_is_no_group(kind):
+    X = PILES[kind](np.random.RandomState(0))
+    assert suggest_partition(X, (2, 6), random_state=0).trust.grade == "arbitrary"
+
+
+def test_a_pile_beyond_a_gap_is_a_group():
+    random = np.random.RandomState(0)
+    truth = random.randint(2, size=400)
+    found = suggest_partition((truth * random.normal(60, 8, 400).round(1))[:, None], (2, 6), random_state=0)
+    assert (found.trust.grade, adjusted_rand_score(truth, found.labels)) == ("distinct groups", 1)
+
+
 def test_copies_are_no_evidence_but_equal_ratings_all_count():
     random = np.random.RandomState(0)
     noise, ratings = random.normal(size=(40, 2)), random.randint(1, 6, (500, 2)).astype(float)
