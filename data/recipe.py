@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms import UserError
 
 from .durations import SECONDS, in_seconds
+from .likeness import near_rows
 from .table import is_number_column
 from .wording import named, quoted
 
@@ -23,7 +24,7 @@ FENCE = 3.0
 """Robust scaling is linear up to this many interquartile ranges from the median, and logarithmic beyond."""
 UNKNOWN = -1.0
 """What a word reads as when it is none of a rule's levels."""
-_BLOCK = 4096
+_BLOCK = 16_384
 
 
 def word_key(text: str) -> str:
@@ -155,17 +156,6 @@ def has_enough(gaps: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return np.count_nonzero(~gaps, axis=1) >= min(width / 3, np.sqrt(width))
 
 
-def nearest_rows(X: Floats, points: Floats) -> NDArray[np.intp]:
-    """For each row, the nearest point by the coordinates that the row has."""
-    origin = points.mean(axis=0)
-    points, nearest = points - origin, np.empty(len(X), dtype=np.intp)
-    for start in range(0, len(X), _BLOCK):
-        rows = X[start : start + _BLOCK] - origin
-        distances = ~np.isnan(rows) @ (points**2).T - 2 * np.nan_to_num(rows) @ points.T
-        nearest[start : start + _BLOCK] = distances.argmin(axis=1)
-    return nearest
-
-
 @dataclass(frozen=True)
 class Applied:
     X: Floats
@@ -180,7 +170,7 @@ class Applied:
 class Recipe:
     rules: tuple[Rule, ...]
     stand_ins: tuple[tuple[float, ...], ...] = ()
-    """Made-up rows with a value for each rule. A row takes what it lacks from the nearest."""
+    """Made-up rows with a value for each rule. A row takes what it lacks from one that is near."""
     decimal: str = "."
     """The first rows' decimal mark, for later cells that could be read either way."""
 
@@ -203,8 +193,8 @@ class Recipe:
         """From a column for each rule to a column for each coordinate."""
         X = np.empty((len(values), len(self.coordinates)))
         # In blocks, as writing a whole column of a long array in C order is slow.
-        for start in range(0, len(X), 4 * _BLOCK):
-            rows = slice(start, start + 4 * _BLOCK)
+        for start in range(0, len(X), _BLOCK):
+            rows = slice(start, start + _BLOCK)
             with np.errstate(over="ignore"):
                 columns = zip(self.rules, values[rows].T, strict=True)
                 X[rows] = np.array([each for rule, column in columns for each in rule.encode(column)]).T
@@ -219,8 +209,8 @@ class Recipe:
         values = np.where(gaps, fills, values)
         if self.stand_ins:
             rows, stand_ins = np.flatnonzero(gaps.any(axis=1) & has_enough(gaps)), np.array(self.stand_ins)
-            nearest = nearest_rows(self.encode(values[rows]), self.encode(stand_ins))
-            values[rows] = np.where(gaps[rows], stand_ins[nearest], values[rows])
+            near = near_rows(self.encode(values[rows]), self.encode(stand_ins))
+            values[rows] = np.where(gaps[rows], stand_ins[near], values[rows])
         return values
 
     def read(self, frame: pd.DataFrame) -> Floats:

@@ -1,4 +1,4 @@
-"""missing="auto": a gap takes its value from the stand-in row that is most like the rest of its own."""
+"""missing="auto": a gap takes its value from a stand-in row that is like the rest of its own."""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..decisions import MOST_NAMED, Decision
-from ..recipe import Floats, Recipe, Rule, nearest_rows
+from ..likeness import nearest_rows
+from ..recipe import Floats, Recipe, Rule
 from ..table import Table
 from ..totals_and_codes import missing_codes
 from ..wording import counted, listed, named, quoted
@@ -74,7 +75,10 @@ def with_stand_ins(recipe: Recipe, sample: Floats) -> Recipe:
     present, filled = ~np.isnan(X), np.nan_to_num(X)
     means = filled.sum(axis=0) / np.maximum(present.sum(axis=0), 1)
     count = max(1, min(_MOST, len(X) // _ROWS_EACH, _MOST_CELLS // X.shape[1]))
-    centres = np.where(present, X, means)[np.arange(count) * len(X) // count]
+    # A start with a gap would gather rows of several groups that share the gap, and settle between them.
+    fullness = present.sum(axis=1)
+    fullest = np.flatnonzero(fullness >= np.sort(fullness)[-count])
+    centres = np.where(present, X, means)[fullest[np.arange(count) * len(fullest) // count]]
     for _ in range(_PASSES):
         members = nearest_rows(X, centres) == np.arange(count)[:, None]
         sizes = members @ present.astype(np.float64)
@@ -83,9 +87,13 @@ def with_stand_ins(recipe: Recipe, sample: Floats) -> Recipe:
     clusters = [sample[rows] for rows in members if rows.sum() >= _FEWEST_ROWS] or [sample]
     medians = np.array([_medians(rows) for rows in clusters])
     overall = np.nan_to_num(_medians(sample), nan=1.0)
-    return replace(
-        recipe, stand_ins=tuple(map(tuple, np.where(np.isnan(medians), overall, medians).tolist()))
-    )
+    stand_ins = np.where(np.isnan(medians), overall, medians)
+    # One that lacks a value borrows it, as the overall median would set it down between the groups.
+    known, whole = recipe.encode(medians), recipe.encode(stand_ins)
+    for column, lacks in zip(stand_ins.T, np.isnan(medians).T, strict=True):
+        if lacks.any() and not lacks.all():
+            column[lacks] = column[~lacks][nearest_rows(known[lacks], whole[~lacks])]
+    return replace(recipe, stand_ins=tuple(map(tuple, stand_ins.tolist())))
 
 
 def _medians(rows: Floats) -> Floats:
