@@ -11,6 +11,7 @@ from ..recipe import LARGEST, Floats, Rule
 from ..scaling import fit_words
 from ..wording import listed, named, quoted, shown
 from .columns import hardly_varies
+from .products import products
 from .shapes import deviation, log_knee, peakedness, separation, usual_ends, usual_step
 from .units import is_plane, on_one_scale
 from .weights import Weights, weigh
@@ -23,6 +24,8 @@ _SPARSE = 0.8
 """The share of zeros."""
 _NOTICED = 0.8
 """A weight is told of below this."""
+_PRODUCT_WEIGHT = 0.01
+"""Too little to count. At 0 a centre would have no value for the column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,20 +80,31 @@ def fit_automatically(
         decisions.append(Decision("one unit", shared, sentence, "Scale each alone", {"scaling": "z-score"}))
         fitted |= {rule.column: rule for rule in _scaled_together(in_one_unit)}
     elif columns:
-        weights = weigh(
-            np.column_stack(
-                [next(each.rule.encode(sample[:, places[each.rule.column]])) for each in columns]
-            ),
-            np.array([each.peaks() for each in columns]),
-            np.array([each.hint() for each in columns]),
-            np.array([usual_step(each.scaled()) for each in columns]),
-        )
+        weights, told = _weighed(columns, sample[:, [places[each.rule.column] for each in columns]], given)
+        decisions += told
         # Rounded, so that a script can spell them out, and not even their last digits depend on the order.
-        for each, weight in zip(columns, weights.total, strict=True):
+        for each, weight in zip(columns, weights, strict=True):
             fitted[each.rule.column] = replace(each.rule, weight=round(float(weight), 2))
-        decisions += _weight_decisions([each.rule.column for each in columns], weights, given)
     fitted = {each.rule.column: each.rule for each in columns} | fitted
     return [fitted[rule.column] for rule in rules], decisions
+
+
+def _weighed(
+    columns: Sequence[_Column], sample: Floats, given: Container[str]
+) -> tuple[Floats, list[Decision]]:
+    names, total = [each.rule.column for each in columns], np.full(len(columns), _PRODUCT_WEIGHT)
+    factors = {names[product]: (names[count], names[other]) for product, count, other in products(sample)}
+    places = [at for at, name in enumerate(names) if name not in factors]
+    own = [columns[at] for at in places]
+    weights = weigh(
+        np.column_stack([next(columns[at].rule.encode(sample[:, at])) for at in places]),
+        np.array([each.peaks() for each in own]),
+        np.array([each.hint() for each in own]),
+        np.array([usual_step(each.scaled()) for each in own]),
+    )
+    total[places] = weights.total
+    decisions = [_product_decision(name, *of) for name, of in factors.items() if name not in given]
+    return total, [*decisions, *_weight_decisions([names[at] for at in places], weights, given)]
 
 
 def _shaped(
@@ -156,6 +170,11 @@ def _strays(column: _Column) -> str:
     return f"{count:,} in {quoted(column.rule.column)} ({'as far as ' * (count > 1)}{shown(furthest)})"
 
 
+def _product_decision(name: str, count: str, other: str) -> Decision:
+    sentence = f"{quoted(name)} is {quoted(count)} times {quoted(other)}, so it is not counted again."
+    return Decision("repeats", (name,), sentence, "Count it too", {"weights": {name: 1.0}})
+
+
 def _weight_decisions(names: Sequence[str], weights: Weights, given: Container[str]) -> Iterator[Decision]:
     def in_full(columns: Sequence[str]) -> dict[str, dict[str, float]]:
         return {"weights": dict.fromkeys(columns, 1.0)}
@@ -170,7 +189,7 @@ def _weight_decisions(names: Sequence[str], weights: Weights, given: Container[s
     is_plain = weights.evidence < _NOTICED
     for damped, reason in (
         (is_plain, "Showing little sign of groups"),
-        (~is_plain & (weights.steps < _NOTICED), "Flags or counts, whose steps are no gaps"),
+        (~is_plain & (weights.steps < _NOTICED), "Flags, counts or mostly one value, where a step is no gap"),
     ):
         if columns := tuple(names[at] for at in np.flatnonzero(damped).tolist() if names[at] not in given):
             sentence = f"{reason}, so given less weight: {named(columns, MOST_NAMED)}."

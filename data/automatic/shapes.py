@@ -18,8 +18,10 @@ _CHANCE, _CHANCE_IF_APART = 0.001, 0.05
 
 
 def usual_step(ordered: Floats) -> float:
-    """The usual distance from one value to the next different one."""
-    steps = np.diff(ordered)
+    """The usual distance from one value to the next different one, or from a value that most rows have."""
+    steps, away = np.diff(ordered), np.abs(ordered - ordered[len(ordered) // 2])
+    if 2 * np.count_nonzero(away) < len(ordered):
+        steps = away
     return float(np.median(steps[steps > 0])) if steps.any() else 0.0
 
 

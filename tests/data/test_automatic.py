@@ -128,6 +128,44 @@ def test_gaps_are_filled_from_similar_rows_and_the_recipe_repeats_it():
     assert b"m0 = " in labelled_csv(table, prepared, KINDS[:-1])
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_no_filled_row_lands_between_the_groups(seed):
+    random = np.random.default_rng(seed)
+    whole = pd.concat([groups(random) for _ in range(4)], ignore_index=True)
+    prepared = auto(whole.mask(random.random(whole.shape) < 0.2))
+    filled = prepared.original(prepared.X)
+    # Each group is high in one column: 74 against 50.
+    assert np.mean((filled > 62).sum(axis=1) != 1) < 0.015
+
+
+def test_filled_rows_do_not_heap_up_around_the_stand_ins():
+    random = np.random.default_rng(0)
+    whole = pd.DataFrame({"a": random.random(2000), "b": 1000 * random.random(2000)})
+    prepared = auto(whole.assign(b=whole.b.mask(whole.index % 2 == 0)))
+    filled = pd.DataFrame(prepared.X[::2], columns=["a", "b"])
+    # The stand-ins lie about 0.4 deviations apart. By the nearest alone, each one's rows span 0.05.
+    assert filled.groupby("b").a.agg(np.ptp).median() > 0.4
+
+
+def test_a_rare_amount_counts_less_than_a_common_one():
+    random = np.random.default_rng(0)
+    amounts = random.lognormal(5, 0.7, (2, COUNT))
+    weight = weights(
+        auto(groups(random).assign(common=amounts[0], rare=amounts[1] * (np.arange(COUNT) < 15)))
+    )
+    assert weight["rare"] < 0.6 * weight["common"]
+
+
+def test_a_count_times_a_price_is_not_counted_again():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"items": random.poisson(2, COUNT), "price": random.lognormal(3, 0.5, COUNT)})
+    frame["amount"] = (frame["items"] * frame["price"]).round(1).mask(frame.index < 5)
+    prepared = auto(frame.assign(also=frame["items"] + KINDS % 2, member=1.0 * (frame.index > 9)))
+    (product,) = (each for each in prepared.decisions if each.kind == "repeats")
+    assert product.sentence == "“amount” is “items” times “price”, so it is not counted again."
+    assert (weights(prepared)["amount"], weights(auto(frame, **product.change))["amount"]) == (0.01, 1)
+
+
 @pytest.mark.parametrize(
     ("name", "values", "reason"),
     [

@@ -42,6 +42,16 @@ def test_each_line_has_its_customers_segment_and_members_are_customers(found):
     assert adjusted_rand_score(log.Customer.str[1:].astype(int) % 2, found.labels) == 1
 
 
+def test_kinds_of_customer_are_not_cut_up_by_their_number_of_orders():
+    random = np.random.default_rng(0)
+    customers = np.repeat(np.arange(600), 1 + random.poisson(1.5, 600))
+    kinds = customers % 2
+    days = pd.to_timedelta(random.integers(200, size=len(kinds)) + 500 * kinds, "D")
+    amounts = ((20 + 130 * kinds) * random.lognormal(0, 0.25, len(kinds))).round(2)
+    log = pd.DataFrame({"Customer": customers, "Date": pd.Timestamp("2023-01-01") + days, "Amount": amounts})
+    assert adjusted_rand_score(kinds, segment(log, by="Customer").labels) == 1
+
+
 def test_saved_segments_take_a_new_log_and_hold_no_ids(found):
     content = found.to_bytes()
     assert b"C01" not in content
