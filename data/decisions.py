@@ -8,7 +8,18 @@ AUTO = "auto"
 MOST_NAMED = 12
 """Columns that one sentence names."""
 Kind = Literal[
-    "left out", "words", "codes", "gaps", "rows", "one unit", "log", "bounded", "repeats", "damped", "outcome"
+    "left out",
+    "words",
+    "codes",
+    "gaps",
+    "rows",
+    "one unit",
+    "log",
+    "bounded",
+    "repeats",
+    "product",
+    "damped",
+    "outcome",
 ]
 
 

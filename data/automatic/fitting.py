@@ -172,7 +172,7 @@ def _strays(column: _Column) -> str:
 
 def _product_decision(name: str, count: str, other: str) -> Decision:
     sentence = f"{quoted(name)} is {quoted(count)} times {quoted(other)}, so it is not counted again."
-    return Decision("repeats", (name,), sentence, "Count it too", {"weights": {name: 1.0}})
+    return Decision("product", (name,), sentence, "Count it too", {"weights": {name: 1.0}})
 
 
 def _weight_decisions(names: Sequence[str], weights: Weights, given: Container[str]) -> Iterator[Decision]:

@@ -161,7 +161,7 @@ def test_a_count_times_a_price_is_not_counted_again():
     frame = pd.DataFrame({"items": random.poisson(2, COUNT), "price": random.lognormal(3, 0.5, COUNT)})
     frame["amount"] = (frame["items"] * frame["price"]).round(1).mask(frame.index < 5)
     prepared = auto(frame.assign(also=frame["items"] + KINDS % 2, member=1.0 * (frame.index > 9)))
-    (product,) = (each for each in prepared.decisions if each.kind == "repeats")
+    (product,) = (each for each in prepared.decisions if each.kind == "product")
     assert product.sentence == "“amount” is “items” times “price”, so it is not counted again."
     assert (weights(prepared)["amount"], weights(auto(frame, **product.change))["amount"]) == (0.01, 1)
 

@@ -27,6 +27,7 @@ _LINES: dict[Kind, str] = {
     "log": "Put {} on a log scale",
     "bounded": "Drew in far values of {}",
     "repeats": "Counted repeated columns once",
+    "product": "Did not count {} again",
     "outcome": "Let the outcome weigh {}",
     "damped": "Gave less weight to {}",
 }
