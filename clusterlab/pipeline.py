@@ -179,7 +179,7 @@ def _segment(given: dict[str, Any]) -> None:
     given["out"].mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (given["out"] / name).write_bytes(content)
-    said = "\n".join([repr(found), found.verdict, *(f"Wrote {given['out'] / name}" for name in files)])
+    said = "\n".join([repr(found), *(f"Wrote {given['out'] / name}" for name in files)])
     # A console may lack the letters of a name.
     print(said.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
 

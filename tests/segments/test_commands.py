@@ -26,8 +26,10 @@ def folder(shoppers, found, tmp_path, monkeypatch):
 
 def test_segment_writes_four_files_and_assign_labels_new_rows(folder, capsysbinary):
     main(["segment", "shop.csv", "--out", "a/b", "--k", "4", "--later", "june.csv"])
-    assert b"4 segments in 120 rows" in capsysbinary.readouterr().out
+    said = capsysbinary.readouterr().out.decode()
     wanted, out = clusterlab.segment("shop.csv", k=4), folder / "a/b"
+    assert "4 segments in 120 rows" in said
+    assert said.count(wanted.verdict) == 1
     assert pd.read_csv(out / "shop-segments.csv").cluster_name.tolist() == [
         wanted.names[each] for each in wanted.labels
     ]
