@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: [".venv/", "ui/web/bundle.js"] },
+  { ignores: [".venv*/", "**/bundle.js"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
 ];

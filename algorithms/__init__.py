@@ -4,22 +4,10 @@ Each method has a subpackage or one module, named after it. The private modules 
 several methods share.
 """
 
-from ._common import Progress, UserError, count_distinct
 from ._nearest import nearest as nearest_center
 from .annealing import AnnealingStep, DeterministicAnnealing, Split
-from .choosing_k import (
-    Criterion,
-    Persistence,
-    Recommendation,
-    Suggestion,
-    Trust,
-    cluster_stability,
-    default_bandwidth,
-    grade_partition,
-    persistence,
-    recommend_k,
-    suggest_partition,
-)
+from .common import UserError, count_distinct
+from .criteria import Criterion, Recommendation, recommend_k
 from .cut_search import CutSearch, CutStep
 from .dbscan import DBSCANStep, SteppedDBSCAN
 from .ercan import ERCAN, ERCANStep, Sensitivity, ercan_sensitivity
@@ -27,9 +15,14 @@ from .guiding import guided_clusters
 from .hierarchy import MergeStep, SteppedAgglomerative
 from .kmeans import KMeansStep, LocalOptimum, SteppedKMeans, local_optima
 from .labels import first_row_order, matching_order, renumber
+from .latent_classes import LatentClasses, LatentClassStep
 from .mixture import MixtureStep, SteppedGaussianMixture
+from .persistence import Persistence, default_bandwidth, persistence
+from .progress import Progress
+from .selection import Suggestion, Trust, cluster_stability, grade_partition, suggest_partition
 from .softmax import soft_membership, squared_distances, tau_range
 from .tell import TELL, AutoencoderStep, LayerStep, kmeans_layer, layer_scores, train_layer
+from .variables import Variable
 
 __all__ = [
     "ERCAN",
@@ -43,6 +36,8 @@ __all__ = [
     "DeterministicAnnealing",
     "ERCANStep",
     "KMeansStep",
+    "LatentClassStep",
+    "LatentClasses",
     "LayerStep",
     "LocalOptimum",
     "MergeStep",
@@ -59,6 +54,7 @@ __all__ = [
     "Suggestion",
     "Trust",
     "UserError",
+    "Variable",
     "cluster_stability",
     "count_distinct",
     "default_bandwidth",

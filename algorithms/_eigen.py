@@ -14,8 +14,8 @@ from scipy.linalg.blas import dsymv
 from scipy.sparse import linalg as sparse_linalg
 from scipy.sparse.linalg import ArpackError, ArpackNoConvergence, LinearOperator, splu
 
-from ._common import Floats, Ints
 from ._pace import Pace
+from .common import Floats, Ints
 
 SOLVER_ERRORS = (RuntimeError, linalg.LinAlgError)
 """ARPACK and SuperLU raise the first, LAPACK the second."""

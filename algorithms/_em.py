@@ -6,7 +6,7 @@ Its only public way to show each iteration, `warm_start`, does every E step twic
 import numpy as np
 from sklearn.mixture import GaussianMixture
 
-from ._common import Floats
+from .common import Floats
 
 
 def expect(model: GaussianMixture, Z: Floats) -> tuple[float, Floats]:

@@ -6,9 +6,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from ._common import Floats, Ints
 from ._pace import UNWATCHED, Pace
 from ._points import TREE_COLUMNS, nearest_rows
+from .common import Floats, Ints
 
 # Costs, in the multiplications of a matrix product: of finding a neighbour in a tree, and of one in a loop.
 _TREE_WORK = 20_000

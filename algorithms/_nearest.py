@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ._common import Floats, Ints
+from .common import Floats, Ints
 
 EPSILON = float(np.finfo(np.float64).eps)
 WIDEST_TIE = 1e-5

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._common import Floats, Ints, Seed, check_count, count_distinct, own_random
 from ._graph import nearest_in_blocks
 from ._pace import UNWATCHED, Pace
 from ._points import group_sums
 from ._sampling import ROWS_PER_LANDMARK, distinct_rows
 from ._units import working_points
+from .common import Floats, Ints, Seed, check_count, count_distinct, own_random
 from .labels import first_row_order
 
 MAX_COPIES = 5

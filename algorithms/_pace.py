@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ._common import Progress, no_progress
+from .progress import Progress, no_progress
 
 _BLOCK_WORK = 2**30  # Multiplications in a matrix product: about a twentieth of a second.
 _LEAST_ROWS = 64

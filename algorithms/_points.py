@@ -8,14 +8,15 @@ from scipy.spatial import KDTree
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.extmath import randomized_svd
 
-from ._common import Floats, Ints, frozen
 from ._nearest import label_dtype
 from ._tables import check_magnitude
+from .common import Floats, Ints, frozen
 from .labels import renumber
 
 TREE_COLUMNS = 8  # With more, a k-d tree is slower than comparing every pair.
 _BLOCK_PRODUCTS = 400_000_000  # About a tenth of a second.
 _FEW_CELLS = 2**16  # Up to here, setting up a sparse product costs more than a pass over each column.
+_FEW_PRODUCTS = 2**19  # And up to here, more than a dense product.
 
 
 def normalised(X: Floats) -> tuple[Floats, Floats, float]:
@@ -73,6 +74,11 @@ def group_sums(Z: Floats, labels: Ints, count: int, weights: Floats | None = Non
         columns = Z.T if weights is None else Z.T * weights
         return np.column_stack([np.bincount(labels, column, count) for column in columns])
     each = labels.size // len(Z)
+    if count * Z.size <= _FEW_PRODUCTS:
+        members = np.zeros((len(Z), count))
+        places = labels.reshape(len(Z), each) + np.arange(0, members.size, count)[:, None]
+        members.ravel()[places] = 1 if weights is None else weights[:, None]
+        return members.T @ Z
     entries = np.ones(labels.size) if weights is None else np.repeat(weights, each)
     starts = np.arange(0, labels.size + 1, each, dtype=np.int32)
     return csc_array((entries, labels.ravel().astype(np.int32), starts), shape=(count, len(Z))) @ Z

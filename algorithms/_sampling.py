@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import RandomState
 
-from ._common import Floats, Ints, count_distinct
+from .common import Floats, Ints, count_distinct
 
 # Softmax and TELL
 

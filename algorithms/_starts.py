@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import RandomState
 from scipy.spatial.distance import cdist
 
-from ._common import Floats, Ints, Progress, check_choice, no_progress
 from ._nearest import WIDEST_TIE, squared_norms
 from ._sampling import distinct_rows
+from .common import Floats, Ints, check_choice
+from .progress import Progress, no_progress
 
 
 def draw_starts(

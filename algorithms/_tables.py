@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
-from ._common import Floats, UserError
+from .common import Floats, UserError
 
 MAGNITUDE_LIMIT = 1e140
 """Sums of squared distances stay finite below this, and above zero beyond its inverse."""

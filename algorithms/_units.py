@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ._common import Floats, UserError, check_enough_points, count_distinct
 from ._pace import UNWATCHED, Pace
 from ._tables import MAGNITUDE_LIMIT, check_finite
+from .common import Floats, UserError, check_enough_points, count_distinct
 
 _CELL_WORK = 2000  # What rounding one value costs, in the multiplications of a matrix product.
 _QUANTUM = 2.0**-32

@@ -10,22 +10,13 @@ from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._common import (
-    Floats,
-    Ints,
-    Progress,
-    UserError,
-    check_choice,
-    check_count,
-    check_enough_points,
-    frozen,
-    no_progress,
-)
 from ._nearest import blocks
 from ._points import nearest_row
 from ._sampling import TREE_ROWS, sample_rows
 from ._tables import check_magnitude
+from .common import Floats, Ints, UserError, check_choice, check_count, check_enough_points, frozen
 from .labels import renumber
+from .progress import Progress, no_progress
 
 LINKAGES = ("single", "complete", "average", "ward")
 

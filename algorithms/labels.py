@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from ._common import Ints
+from .common import Ints
 
 
 def first_row_order(labels: ArrayLike, n_clusters: int | None = None) -> Ints:

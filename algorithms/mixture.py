@@ -14,10 +14,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._common import (
+from ._em import expect, maximise
+from ._nearest import label_dtype
+from ._starts import draw_starts
+from ._tables import check_centers, check_magnitude, check_points
+from .common import (
     Floats,
     Ints,
-    Progress,
     Seed,
     UserError,
     check_choice,
@@ -25,13 +28,9 @@ from ._common import (
     check_enough_points,
     check_positive,
     frozen,
-    no_progress,
     own_random,
 )
-from ._em import expect, maximise
-from ._nearest import label_dtype
-from ._starts import draw_starts
-from ._tables import check_centers, check_magnitude, check_points
+from .progress import Progress, no_progress
 
 COVARIANCE_TYPES = ("spherical", "diag", "tied", "full")
 _MOST_COVARIANCES = 500_000  # Numbers that each iteration adds to the history, twice.
@@ -135,7 +134,7 @@ class SteppedGaussianMixture(DensityMixin, BaseEstimator):
         for number in range(n_init):
 
             def report(done: int, number: int = number) -> None:
-                start = f", start {number + 1} of {n_init}" * (n_init > 1)
+                start = f", start {number + 1} of {n_init}" if n_init > 1 else ""
                 progress((number + done / max_iter) / n_init, f"Iteration {done + 1}{start}")
 
             report(0)

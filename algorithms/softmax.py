@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from ._common import Floats, check_positive
 from ._sampling import TAU_RANGE_ROWS
 from ._tables import check_centers, check_points
+from .common import Floats, check_positive
 
 
 def squared_distances(X: ArrayLike, centers: ArrayLike) -> Floats:

@@ -18,7 +18,7 @@ from .generated import Points, clustered
 
 Errors = Mapping[int, float]
 
-UNSEEN_SEED = 2024  # The rule was developed on other seeds.
+UNSEEN_SEED = 2024  # The search was developed on other seeds.
 LARGE_K_MAX = 20
 
 

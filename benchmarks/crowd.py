@@ -43,8 +43,8 @@ class Visitor:
         """When each report of progress came."""
         self.places: list[int] = []
         """Each place in the queue that was shown."""
-        self.answered = asyncio.Event()
-        """Set once Segments has shown its answer with the grade."""
+        self.answered, self.graded = asyncio.Event(), asyncio.Event()
+        """Set once Segments has shown its answer, and then its grade."""
 
     async def _next(self) -> ForwardMsg:
         message = ForwardMsg.FromString(await self.socket.recv(decode=False))
@@ -66,8 +66,10 @@ class Visitor:
         elif kind == "progress":
             self.progress.append(time.perf_counter())
             self.places += map(int, re.findall(r"number (\d+) in the queue", element.progress.text))
-        elif "cl-answer" in element.html.body and "Checking" not in element.html.body:
+        elif "cl-answer" in element.html.body:
             self.answered.set()
+            if "Checking" not in element.html.body:
+                self.graded.set()
         elif kind == "exception" or "cl-error" in element.html.body:
             self.errors.append(element.html.body or "exception")
         return message

@@ -1,8 +1,9 @@
 """Generated data, with and without clusters, in the styles of the public clustering benchmarks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
+import pandas as pd
 from numpy.random import RandomState
 from numpy.typing import ArrayLike, NDArray
 from sklearn.datasets import make_moons
@@ -10,6 +11,7 @@ from sklearn.datasets import make_moons
 from .common import BatterySet
 
 Points = NDArray[np.float64]
+Maker = Callable[[int, RandomState], Points]
 
 
 def spaced_centres(k: int, m: int, gap: float, random: RandomState) -> Points:
@@ -187,7 +189,7 @@ def _bounded(n: int, random: RandomState) -> Points:
     return random.binomial(cases, random.uniform(0.2, 0.8)) / cases
 
 
-COLUMN_KINDS = {
+COLUMN_KINDS: dict[str, tuple[Maker, ...]] = {
     "continuous": (_continuous,),
     "skewed": (_skewed,),
     "whole numbers": (_whole_numbers,),
@@ -198,10 +200,46 @@ COLUMN_KINDS = {
 
 
 def table_without_groups(kind: str, n: int, random: RandomState) -> Points:
-    """1 to 12 columns of one of `COLUMN_KINDS`. In a third of the tables they rise and fall together."""
-    makers, m = COLUMN_KINDS[kind], int(random.choice([1, 2, 2, 3, 3, 5, 8, 12]))
+    """1 to 12 columns of one kind. In a third of the tables they rise and fall together."""
+    makers, m = (COLUMN_KINDS | WORD_KINDS)[kind], int(random.choice([1, 2, 2, 3, 3, 5, 8, 12]))
     table = np.column_stack([makers[place % len(makers)](n, random) for place in range(max(m, len(makers)))])
     if random.rand() < 1 / 3:
         shared = random.uniform(0.5, 1.5) * random.randn(n, 1) + random.randn(*table.shape)
         table = np.take_along_axis(np.sort(table, axis=0), shared.argsort(axis=0).argsort(axis=0), axis=0)
     return table
+
+
+def _levels(n: int, random: RandomState) -> Points:
+    count = random.choice([2, 3, 4, 6, 12])
+    return random.choice(count, n, p=random.dirichlet([4] * count)).astype(float)
+
+
+def _ticks(n: int, random: RandomState) -> Points:
+    return (random.rand(n) < random.uniform(0.1, 0.6)).astype(float)
+
+
+def _days(n: int, random: RandomState) -> Points:
+    span = random.choice([90, 365, 1500])
+    return (random.uniform(0, span, n) if random.rand() < 0.5 else random.exponential(span / 3, n)).round()
+
+
+_SPELLINGS: dict[Maker, tuple[str, Callable[[Points], ArrayLike]]] = {
+    _levels: ("Choice", lambda values: np.array([f"Kind {c}" for c in "ABCDEFGHIJKL"])[values.astype(int)]),
+    _ticks: ("Likes", lambda values: np.where(values > 0, "x", None)),  # type: ignore[call-overload]
+    _days: ("Date", lambda values: pd.Timestamp("2020-01-01") + pd.to_timedelta(values, unit="D")),
+}
+WORD_KINDS: dict[str, tuple[Maker, ...]] = {
+    "categories": (_levels,),
+    "ticks": (_ticks,),
+    "dates": (_days, _continuous),
+    "all kinds": (_levels, _skewed, _ticks, _days, _whole_numbers),
+}
+
+
+def frame_without_groups(kind: str, n: int, random: RandomState) -> pd.DataFrame:
+    """As `table_without_groups`, for any of `COLUMN_KINDS` and `WORD_KINDS`."""
+    makers, columns = (COLUMN_KINDS | WORD_KINDS)[kind], {}
+    for place, values in enumerate(table_without_groups(kind, n, random).T):
+        heading, spelt = _SPELLINGS.get(makers[place % len(makers)], ("Measure", np.asarray))
+        columns[f"{heading} {chr(ord('A') + place)}"] = spelt(values)
+    return pd.DataFrame(columns)

@@ -46,7 +46,7 @@ def some(count: int) -> int:
 
 def cpu_seconds(server: Server) -> float:
     process = psutil.Process(server.pid)
-    return float(sum(sum(each.cpu_times()[:4]) for each in (process, *process.children())))
+    return float(sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True))))
 
 
 def megabytes(server: Server) -> float:
@@ -149,9 +149,13 @@ async def classroom(server: Server) -> Rows:
             changes.append(await new_seed(visitor))
             await asyncio.sleep(0.5)
 
-    async def answered(visitor: Visitor) -> float:
-        await visitor.answered.wait()
+    async def wait_for(event: asyncio.Event) -> float:
+        await event.wait()
         return time.perf_counter() - began
+
+    async def all_of(events: list[asyncio.Event]) -> str:
+        waits = await asyncio.gather(*map(wait_for, events))
+        return f"first {min(waits):.1f} s, last {max(waits):.1f} s; {cpu_seconds(server) - before:.0f} CPU-s"
 
     async with AsyncExitStack() as stack:
         links = [LESSON] + [UPLOAD] * (1 + some(30))
@@ -163,14 +167,13 @@ async def classroom(server: Server) -> Rows:
         began, before = time.perf_counter(), cpu_seconds(server)
         work = (each.upload("own.csv", file) for each, file in zip(students, files, strict=True))
         async with sampling_memory(server) as held, meanwhile(light(other), *work):
-            waits = await asyncio.gather(*map(answered, students))
-        spent, told = cpu_seconds(server) - before, sum(bool(each.places) for each in students)
+            answers, grades = await asyncio.gather(
+                all_of([each.answered for each in students]), all_of([each.graded for each in students])
+            )
+        told = sum(bool(each.places) for each in students)
     return [
-        (
-            f"{len(students)} upload 5,000 × 13 at once",
-            f"first {min(waits):.1f} s, last {max(waits):.1f} s; {spent:.0f} CPU-s; {told} saw their place",
-            "5 s and 30 s",
-        ),
+        (f"{len(students)} upload 5,000 × 13 at once", f"{answers}; {told} saw their place", "5 s and 30 s"),
+        ("Their grades", grades, ""),
         ("A change meanwhile", f"p95 {np.percentile(changes, 95):.2f} s, of {len(changes)}", "0.5 s"),
         ("Memory meanwhile", f"peak {max(held):.0f} MB", "690 MB"),
     ]

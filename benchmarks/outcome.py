@@ -17,7 +17,8 @@ from scipy.stats import rankdata
 from sklearn import datasets
 from sklearn.tree import DecisionTreeRegressor
 
-from data.outcome import read_outcome
+from data.preparing.guiding import GIVES_AWAY
+from data.preparing.outcome import read_outcome
 from segments import FoundSegments, segment
 
 from .common import print_table, timed
@@ -63,19 +64,32 @@ def ranked_by(found: FoundSegments, rows: pd.DataFrame) -> np.ndarray:
     return rates[found.assign(rows)["cluster"].to_numpy(int, na_value=-1)]
 
 
+def trees_auc(frame: pd.DataFrame, y: np.ndarray, taught: np.ndarray, held: np.ndarray) -> float:
+    usable = [name for name, cells in frame.items() if cells.dtype.kind in "ifb" or cells.nunique() <= 60]
+    X = pd.get_dummies(frame[usable]).to_numpy(float)
+    tree = DecisionTreeRegressor(max_leaf_nodes=6, random_state=0).fit(X[taught], y[taught])
+    return auc(y[held], tree.predict(X[held]))
+
+
 def ranking() -> Iterator[list[object]]:
+    """No tree gets a column that gives the outcome away. The second gets no ID or sensitive one either."""
+    means = []
     for name, frame in tables():
-        outcome, scores = frame.columns[-1], []
-        y = read_outcome(frame[outcome]).values
-        X = pd.get_dummies(frame.drop(columns=outcome)).to_numpy(float)
+        y, columns, scores = read_outcome(frame.iloc[:, -1]).values, frame.iloc[:, :-1], []
         for seed in range(SPLITS):
             taught, held = np.split(np.random.default_rng(seed).permutation(len(y)), [int(0.7 * len(y))])
-            tree = DecisionTreeRegressor(max_leaf_nodes=6, random_state=0).fit(X[taught], y[taught])
-            found = segment(frame.iloc[taught], outcome=outcome)
-            ours = ranked_by(found, frame.iloc[held].drop(columns=outcome))
-            scores.append([auc(y[held], tree.predict(X[held])), auc(y[held], ours), found.k])
-        theirs, mine, k = np.mean(scores, axis=0)
-        yield [name, f"{len(y):,}", f"{theirs:.3f}", f"{mine:.3f}", f"{mine - theirs:+.3f}", f"{k:.1f}"]
+            found = segment(columns.assign(**{frame.columns[-1]: y}).iloc[taught], outcome=frame.columns[-1])
+            profiles = [found.prepared.profiles[column] for column in columns]
+            fair = [each.name for each in profiles if each.reason != GIVES_AWAY]
+            same = [
+                each.name for each in profiles if each.name in fair and each.role not in ("ID", "sensitive")
+            ]
+            trees = [trees_auc(columns[chosen], y, taught, held) for chosen in (fair, same)]
+            scores.append([*trees, auc(y[held], ranked_by(found, columns.iloc[held]))])
+        means.append(np.mean(scores, axis=0))
+        yield [name, f"{len(y):,}", *(f"{score:.3f}" for score in means[-1])]
+    if given := means[len(means) - len(sys.argv[1:]) :]:
+        yield ["Mean of the files given", "", *(f"{score:.3f}" for score in np.mean(given, axis=0))]
 
 
 def false_alarms() -> Iterator[list[object]]:
@@ -112,7 +126,7 @@ def cost() -> Iterator[list[object]]:
 
 
 if __name__ == "__main__":
-    print_table(["Table", "Rows", "Tree's AUC", "Segments' AUC", "Difference", "Segments"], ranking())
+    print_table(["Table", "Rows", "Tree", "Tree on the same columns", "Segments"], ranking())
     print_table(
         ["Random outcome", "Tables where one differs", "Intervals that hold the truth"], false_alarms()
     )

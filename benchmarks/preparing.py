@@ -1,4 +1,4 @@
-"""The automatic preparation against z-scores: what it gives simple methods, and what it costs.
+"""The automatic preparation against z-scores: what it gives simple methods, and how its cost grows.
 
 Run `python -m benchmarks.preparing FOLDER`, where the folder holds CSV files with a `label` column.
 """
@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from data import prepare, table_from_frame
-from data.recipe import Floats
+from data.preparing.recipe import Floats
 
 from .common import print_table, timed
 
@@ -48,20 +49,41 @@ def answers(folder: Path) -> Iterator[list[str]]:
     return ([name, *(f"{score:.3f}" for score in row)] for name, row in scores.items())
 
 
+def _mixed(n_rows: int, n_sets: int, n_levels: int) -> pd.DataFrame:
+    """Each set of columns has two numbers, a count, a category, a yes or no, a date and a list of tags."""
+    random, columns = np.random.default_rng(0), dict[str, Any]()
+    groups = random.integers(3, size=n_rows)
+    levels = np.array([f"Level {at}" for at in range(n_levels)])
+    lists = np.array([";".join(random.permutation(list("abcd"))[: 1 + at % 3]) for at in range(30)])
+    dates = pd.date_range("2021-01-01", periods=1000).strftime("%Y-%m-%d").to_numpy()
+    for at in range(n_sets):
+        columns |= {
+            f"size {at}": random.normal(3 * groups),
+            f"spend {at}": np.where(random.random(n_rows) < 0.05, np.nan, random.lognormal(groups)),
+            f"visits {at}": random.poisson(2 + groups),
+            f"brand {at}": random.choice(levels, n_rows),
+            f"member {at}": random.choice(["yes", "no"], n_rows),
+            f"joined {at}": random.choice(dates, n_rows),
+            f"uses {at}": random.choice(lists, n_rows),
+        }
+    return pd.DataFrame(columns)
+
+
+def _seconds(frame: pd.DataFrame) -> float:
+    # A new table each time, since a table's profiles are kept.
+    runs = (partial(prepare, table_from_frame(frame, "Made up"), **WAYS["automatic"]) for _ in range(3))
+    return min(timed(run, time.process_time)[1] for run in runs)
+
+
 def costs() -> Iterator[list[str]]:
-    random = np.random.default_rng(0)
-    for count, n_categories in ((5_000, 0), (50_000, 0), (500_000, 0), (500_000, 3)):
-        frame = pd.DataFrame(random.normal(3 * random.integers(0, 2, (count, 1)), 1, (count, 13)))
-        words = {f"region {at}": random.choice(list("NESW"), count) for at in range(n_categories)}
-        table = table_from_frame(frame.assign(**words), "Made up")
-        seconds = (
-            min(
-                timed(partial(prepare, table, list(table.frame), **way), time.process_time)[1]
-                for _ in range(3)
-            )
-            for way in WAYS.values()
-        )
-        yield [f"{count:,}", str(n_categories), *(f"{each:.2f} s" for each in seconds)]
+    for what, sizes in (
+        ("Rows: 2,000, 20,000, 200,000", [(2_000, 2, 5), (20_000, 2, 5), (200_000, 2, 5)]),
+        ("Columns: 28, 280", [(5_000, 4, 5), (5_000, 40, 5)]),
+        ("Levels: 5, 50, 500", [(20_000, 2, 5), (20_000, 2, 50), (20_000, 2, 500)]),
+    ):
+        seconds = [_seconds(_mixed(*size)) for size in sizes]
+        ratios = (f"{later / earlier:.1f}" for earlier, later in pairwise(seconds))
+        yield [what, ", ".join(f"{each:.2f}" for each in seconds), ", ".join(ratios)]
 
 
 if __name__ == "__main__":
@@ -69,4 +91,4 @@ if __name__ == "__main__":
         for given in sys.argv[1:]:
             headers = [f"{method}, {way}" for method in ("k-means", "Mixture") for way in WAYS]
             print_table(["Table", *headers], answers(Path(given)))
-        print_table(["Rows of 13 numbers", "Category columns", *WAYS], costs())
+        print_table(["Ten times the", "CPU seconds", "Ratios"], costs())

@@ -57,9 +57,7 @@ def _assigning(what: str, rows: pd.DataFrame, k: int) -> Row:
         return read_table(content, "new.csv")
 
     table = read()
-    return _row(
-        f"Assigning {what} ({len(saved.anchors().points)} anchors)", lambda: saved.assign(table), read
-    )
+    return _row(f"Assigning {what}", lambda: saved.assign(table), read)
 
 
 def measure() -> Iterator[Row]:

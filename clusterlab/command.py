@@ -10,6 +10,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from .arguments import pipeline_parser
+
 _PIPELINE = ("segment", "assign")
 
 
@@ -47,16 +49,27 @@ def main(arguments: Sequence[str] | None = None) -> None:
     first, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
     # A file of that name, with nothing but flags after it, is still opened.
     if first in _PIPELINE and not (Path(first).is_file() and all(each.startswith("-") for each in rest)):
-        from .pipeline import run
-
-        run([first, *rest])
+        _run_pipeline([first, *rest])
     else:
         _serve(arguments)
 
 
-def _serve(arguments: Sequence[str] | None) -> None:
-    from streamlit.web import cli
+def _run_pipeline(arguments: Sequence[str]) -> None:
+    given = vars(pipeline_parser().parse_args(arguments))
+    parser = given["parser"]
+    try:
+        from .pipeline import run  # It takes seconds, which Ctrl-C may interrupt too.
 
+        run(given)
+    except ValueError as error:
+        parser.error(str(error))
+    except OSError as error:
+        parser.error(f"{error.filename or 'The output'}: {error.strerror}.")
+    except KeyboardInterrupt:
+        parser.exit(128 + signal.SIGINT, f"{parser.prog}: stopped.\n")
+
+
+def _serve(arguments: Sequence[str] | None) -> None:
     parser = argparse.ArgumentParser(
         prog="clusterlab",
         description="Start Cluster Lab in your browser. Without a browser, `clusterlab segment` finds "
@@ -71,11 +84,18 @@ def _serve(arguments: Sequence[str] | None) -> None:
         metavar="N",
         help="start N servers under /lab, for deploy/nginx.conf to share out",
     )
+    parser.add_argument(
+        "--tables", type=Path, metavar="DIR", help="a folder of tables to offer every visitor"
+    )
     known, flags = parser.parse_known_args(arguments)
     if known.file:
         if not known.file.is_file():
             parser.error(f"there is no file {known.file}. (Write Streamlit's flags as --name=value.)")
         os.environ["CLUSTERLAB_FILE"] = str(known.file.resolve())
+    if known.tables:
+        if not known.tables.is_dir():
+            parser.error(f"there is no folder {known.tables}.")
+        os.environ["CLUSTERLAB_TABLES"] = str(known.tables.resolve())
     # Every visitor is shown FILE, so other machines are let in only when asked for.
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
     package = Path(__file__).parent
@@ -84,4 +104,6 @@ def _serve(arguments: Sequence[str] | None) -> None:
         if not 1 <= known.replicas <= 64:
             parser.error("--replicas takes a number from 1 to 64.")
         sys.exit(_run_replicas(app, known.replicas, flags))
+    from streamlit.web import cli
+
     cli.main(["run", str(app), *flags], prog_name="clusterlab")

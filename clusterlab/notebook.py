@@ -95,9 +95,8 @@ def _as_it_is(X: Any, index: pd.Index | None) -> Prepared:
 
 def _plain(view: View, labels: np.ndarray, name: str) -> Scene:
     count, n_noise = len(np.unique(labels[labels >= 0])), int((labels < 0).sum())
-    caption = (
-        f"{name} found {counted(count, 'cluster')}"
-        + f" and {counted(n_noise, 'point')} of noise" * bool(n_noise)
+    caption = f"{name} found {counted(count, 'cluster')}" + (
+        f" and {counted(n_noise, 'point')} of noise" if n_noise else ""
     )
     dots = parts.points(view, labels[view.drawn].clip(-1))
     panel = parts.plane(view, name, dots, legend=parts.legend(int(labels.max()) + 1))

@@ -1,20 +1,19 @@
 """Tables in and out: read a file, prepare it for clustering, and hand its rows back with their clusters."""
 
-import clusterlab  # noqa: F401  # Its aliases keep released paths such as `data.links`.
-
-from .columns import ColumnInfo, describe_columns
-from .decisions import Decision
-from .export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
-from .gaps import MISSING_RULES
-from .guiding import prepare_for_outcome
-from .leaving_out import without_names
+from .columns.describing import ColumnInfo, describe_columns
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from .packing import labels_from_text
-from .preparing import Prepared, prepare
+from .preparing.decisions import Decision
+from .preparing.guiding import prepare_for_outcome
+from .preparing.leaving_out import without_names
+from .preparing.missing import MISSING_RULES
+from .preparing.prepared import Prepared, prepare
+from .preparing.scaling import SCALINGS
 from .reading import read_table
-from .scaling import SCALINGS
+from .reading.frames import table_from_frame
 from .summarising import By, one_row_each
-from .table import DECIMALS, DELIMITERS, ENCODINGS, ReadOptions, Table, table_from_frame
+from .table import DECIMALS, DELIMITERS, ENCODINGS, ReadOptions, Table
+from .writing.export import cluster_profiles, frame_csv, frame_latex, labelled_csv, labelled_xlsx
+from .writing.packing import labels_from_text
 
 __all__ = [
     "DECIMALS",

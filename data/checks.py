@@ -1,58 +1,77 @@
-"""The kinds of value that a link or a saved file may hold. Each checks a value that comes from outside."""
+"""What a setting may hold: its default, its widget's range, and the type that msgspec checks."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import GenericAlias
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta
 
 from algorithms import UserError
 
 Value = TypeVar("Value")
-Checked = TypeVar("Checked", covariant=True)
 Amount = TypeVar("Amount", int, float)
 
 
-class Spec(Protocol[Checked]):
+class Spec(ABC, Generic[Value]):
+    default: Value
+
     @property
-    def default(self) -> Checked: ...
+    @abstractmethod
+    def annotation(self) -> Any: ...
 
-    def check(self, name: str, value: Any) -> Checked:
+    @property
+    @abstractmethod
+    def wanted(self) -> str:
+        """What is allowed, in words."""
+
+    def check(self, name: str, value: Any) -> Value:
         """The value in its stored form, or a `UserError` that calls it `name`."""
-
-
-def _refuse(name: str, wanted: str) -> UserError:
-    return UserError(f"{name} must be {wanted}.")
+        try:
+            checked: Value = msgspec.convert(value, self.annotation)
+        except (msgspec.ValidationError, UnicodeError):
+            raise UserError(f"{name} must be {self.wanted}.") from None
+        return checked
 
 
 @dataclass(frozen=True)
-class Number(Generic[Amount]):
+class Number(Spec[Amount]):
     """A whole number if the default is one."""
 
     default: Amount
     low: Amount
     high: Amount
 
-    def check(self, name: str, value: Any) -> Amount:
-        whole = isinstance(self.default, int)
-        if type(value) not in ((int,) if whole else (int, float)) or not self.low <= value <= self.high:
-            raise _refuse(name, f"a {'whole ' * whole}number from {self.low:,} to {self.high:,}")
-        return type(self.default)(value)
+    @cached_property
+    def annotation(self) -> Any:
+        return Annotated[type(self.default), Meta(ge=self.low, le=self.high)]
+
+    @property
+    def wanted(self) -> str:
+        noun = "whole number" if isinstance(self.default, int) else "number"
+        return f"a {noun} from {self.low:,} to {self.high:,}"
 
 
 @dataclass(frozen=True)
-class Choice:
-    """Each option with its label. The first is the default."""
-
+class Choice(Spec[str]):
     options: Mapping[str, str]
+    """Each with its label. The first is the default."""
+    default: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["default"] = next(iter(self.options))
+
+    @cached_property
+    def annotation(self) -> Any:
+        return Literal[tuple(self.options)]
 
     @property
-    def default(self) -> str:
-        return next(iter(self.options))
-
-    def check(self, name: str, value: Any) -> str:
-        if not isinstance(value, str) or value not in self.options:
-            raise _refuse(name, f"one of {', '.join(self.options)}")
-        return value
+    def wanted(self) -> str:
+        return f"one of {', '.join(self.options)}"
 
     def starting_at(self, default: str) -> "Choice":
         return Choice({default: self.options[default], **self.options})
@@ -63,49 +82,39 @@ def one_of(**options: str) -> Choice:
 
 
 @dataclass(frozen=True)
-class Switch:
+class Switch(Spec[bool]):
     default: bool
-
-    def check(self, name: str, value: Any) -> bool:
-        if not isinstance(value, bool):
-            raise _refuse(name, "true or false")
-        return value
+    annotation = bool
+    wanted = "true or false"
 
 
 @dataclass(frozen=True)
-class Text:
+class Text(Spec[str]):
     longest: int
     letters: str | None = None
     default: str = ""
 
-    def check(self, name: str, value: Any) -> str:
-        fits = isinstance(value, str) and len(value) <= self.longest
-        if not fits or set(value) - set(self.letters or value):
-            raise _refuse(name, f"text of at most {self.longest} allowed characters")
-        if re.search("[\ud800-\udfff]", value):  # JSON can hold a lone surrogate; a page cannot.
-            raise _refuse(name, "whole characters")
-        return str(value)
+    @cached_property
+    def annotation(self) -> Any:
+        # A browser's event can hold a lone surrogate; a page cannot.
+        letters = re.escape(self.letters) if self.letters else r"^\ud800-\udfff"
+        return Annotated[str, Meta(max_length=self.longest, pattern=rf"\A[{letters}]*\Z")]
+
+    @property
+    def wanted(self) -> str:
+        return f"text of at most {self.longest:,} allowed characters"
 
 
 @dataclass(frozen=True)
-class Many(Generic[Value]):
+class Many(Spec[tuple[Value, ...]]):
     item: Spec[Value]
     most: int
     default: tuple[Value, ...] = ()
 
-    def check(self, name: str, value: Any) -> tuple[Value, ...]:
-        if not isinstance(value, list | tuple) or len(value) > self.most:
-            raise _refuse(name, f"a list of at most {self.most} items")
-        return tuple(self.item.check(f"Each of {name}", item) for item in value)
+    @cached_property
+    def annotation(self) -> Any:
+        return Annotated[GenericAlias(tuple, (self.item.annotation, ...)), Meta(max_length=self.most)]
 
-
-@dataclass(frozen=True)
-class Pair:
-    first: Spec[Any]
-    second: Spec[Any]
-    default: tuple[Any, ...] = ()
-
-    def check(self, name: str, value: Any) -> tuple[Any, ...]:
-        if not isinstance(value, list | tuple) or len(value) != 2:
-            raise _refuse(name, "a pair")
-        return self.first.check(name, value[0]), self.second.check(name, value[1])
+    @property
+    def wanted(self) -> str:
+        return f"a list of at most {self.most} items, each {self.item.wanted}"

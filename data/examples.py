@@ -100,6 +100,36 @@ def _uniform(size: int, noise: float, random: RandomState) -> pd.DataFrame:
     return _plane(random.uniform((0, 0), (10, 6), (size, 2)))
 
 
+def _homes(size: int, noise: float, random: RandomState) -> pd.DataFrame:
+    """Which town a home is in says nothing of what kind it is."""
+    towns, kinds = _groups(size, 3), np.arange(size) % 2
+    places = np.array([(-5.0, -2.0), (0.0, 4.0), (5.0, -1.5)])[towns] + 0.9 * noise * random.standard_normal(
+        (size, 2)
+    )
+    sizes = np.array([(55, 180), (150, 420)])[kinds] + noise * random.standard_normal((size, 2)) * (12, 35)
+    columns = ["km east", "km north", "floor area", "price"]
+    return pd.DataFrame(np.hstack([places, sizes]).round(2), columns=columns).assign(**{TRUTH: towns})
+
+
+_ANSWERS = {
+    "Travels by": ("bicycle", "car", "train"),
+    "Home": ("room", "house", "flat"),
+    "Shops": ("online", "weekly", "daily"),
+    "Evenings": ("out", "at home", "at work"),
+    "Holiday": ("camping", "beach", "city"),
+}
+"""The usual answer of a student, a parent and a commuter."""
+
+
+def _survey(size: int, noise: float, random: RandomState) -> pd.DataFrame:
+    kinds, frame = _groups(size, 3), pd.DataFrame()
+    for question, answers in _ANSWERS.items():
+        is_usual = random.uniform(size=size) >= 0.25 * noise
+        frame[question] = np.array(answers)[np.where(is_usual, kinds, random.randint(3, size=size))]
+    frame["Likes"] = random.choice(["blue", "green", "red"], size)
+    return frame.assign(**{TRUTH: np.array(["student", "parent", "commuter"])[kinds]})
+
+
 def _typed(points: ArrayLike) -> Recipe:
     return lambda size, noise, random: _plane(points)
 
@@ -136,6 +166,8 @@ EXAMPLES = {
     "spirals": Example("Spirals", "Three arms wound together.", _spirals, 3, 600),
     "scattered": Example("Scattered", "Two dense patches amid scattered points.", _scattered, 3, 450),
     "uniform": Example("Uniform", "No clusters at all. What do the methods say?", _uniform, 3, 500),
+    "homes": Example("Homes", "Three towns, and two kinds of home in each.", _homes, 3, 360, "z-score"),
+    "survey": Example("Survey", "Six questions answered in words, and no number.", _survey, 3, 300),
     "six": Example("Six points", "A worked example to follow by hand.", _typed(SIX_POINTS), 3),
     "twenty": Example("Twenty points", "The homework example.", _typed(TWENTY_POINTS), 3),
     "iris": Example("Iris", "150 flowers, 4 measurements (Fisher).", _bundled(datasets.load_iris), 3),

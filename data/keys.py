@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+import msgspec
 import numpy as np
 
 _PLAIN = {type(None), bool, int, float, str}
@@ -40,6 +41,8 @@ def _chunks(part: Any) -> Iterator[Any]:
         yield f"{part.__module__}.{part.__qualname__}"
     elif is_dataclass(part):
         yield from _chunks((type(part), *(getattr(part, each.name) for each in fields(part))))
+    elif isinstance(part, msgspec.Struct):
+        yield from _chunks((type(part), *msgspec.structs.astuple(part)))
     elif hasattr(part, "get_params"):
         yield from _chunks((type(part), part.get_params(deep=False)))
     else:

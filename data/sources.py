@@ -104,14 +104,16 @@ class Upload:
     private: bool = True
     typed: bool = False
     """Pasted or edited in the app, so that the user has no file of it."""
+    hosted: str = ""
+    """Its `content_id`, if it is one of the host's own tables. Links then leave its content out."""
 
     @cached_property
     def key(self) -> str:
-        return digest(self)
+        return digest(self.content_id, self.name, self.options, self.private, self.typed, self.hosted)
 
     @cached_property
     def content_id(self) -> str:
-        return digest(self.content)
+        return self.hosted if self.hosted and self.content else digest(self.content)
 
     def table(self) -> Table:
         return read_table(self.content, self.name, self.options)

@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from algorithms import UserError
 
-from . import format_1
-from .doubts import columns_of_currencies, one_answer_throughout
-from .limits import MAX_COLUMNS, MAX_ROWS, check_shape
-from .wording import Remedies, listed, quoted
+from .conditions import Narrowing
+from .limits import MAX_COLUMNS, MAX_ROWS
+from .migrations.reading_rules import READING_RULES
+from .notices import Notice
+from .wording import listed, quoted
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -37,13 +38,12 @@ ENCODINGS = {
 }
 DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
 DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
-RULES = 3
+RULES = max(READING_RULES)
 Margin = tuple[int, str, list[str]]
 """A row outside the data: its line, whether it is "above", "header" or "below", and its cells."""
 _LAST_LINE = 100 * MAX_ROWS
 
 
-@format_1.serving_scripts
 @dataclass(frozen=True)
 class ReadOptions:
     """Overrides for `read_table`. None means "detect"; an option that a format lacks is ignored."""
@@ -70,28 +70,35 @@ class ReadOptions:
     bounds: bool = False
     """Read <0.1 as 0.1, not as missing."""
     rules: int = RULES
-    """1 and 2 read as the links, saved files and scripts of those formats expect."""
+    """1 to 3 read as the links and saved files of those formats expect."""
+    footer: bool | None = None
+    """False says that no remarks follow the table, where `last_row` is not given."""
+    total_rows: tuple[int, ...] | None = None
+    """The lines that hold totals of others."""
+    aligned: bool | None = None
+    """Whether several tabs in a row are one separator."""
 
     def __post_init__(self) -> None:
         for name, choices in (("encoding", ENCODINGS), ("delimiter", DELIMITERS), ("decimal", DECIMALS)):
             value = getattr(self, name)
             known = isinstance(value, str) and value in choices
             self._require(name, known, f"one of {', '.join(map(repr, choices))}")
-        self._require("header", isinstance(self.header, bool), "true or false")
+        for name in ("header", "bounds", "footer", "aligned"):
+            self._require(name, isinstance(getattr(self, name), bool), "true or false")
         in_range = type(self.skip_rows) is int and 0 <= self.skip_rows <= MAX_ROWS
         self._require("skip_rows", in_range, f"a whole number from 0 to {MAX_ROWS:,}")
         self._require("sheet", isinstance(self.sheet, str) and len(self.sheet) <= 255, "the name of a sheet")
         for name, most in (("header_rows", 10), ("last_row", _LAST_LINE)):
             self._require(name, _is_count(getattr(self, name), most), f"a whole number from 1 to {most:,}")
-        for name in ("drop_rows", "keep_rows"):
+        for name in ("drop_rows", "keep_rows", "total_rows"):
             lines = getattr(self, name) or ()
             valid = isinstance(lines, list | tuple) and all(_is_count(line, _LAST_LINE) for line in lines)
             self._require(name, valid, "a list of line numbers")
-            vars(self)[name] = tuple(sorted(set(lines)))
+            if name != "total_rows" or self.total_rows is not None:
+                vars(self)[name] = tuple(sorted(set(lines)))
         codes = self.missing_codes or ()
         valid = isinstance(codes, list | tuple) and len(codes) <= MAX_COLUMNS and all(map(_is_pair, codes))
         self._require("missing_codes", valid, "pairs of a column's name and a value, both as text")
-        self._require("bounds", isinstance(self.bounds, bool), "true or false")
         self._require("rules", _is_count(self.rules, RULES), f"a whole number from 1 to {RULES}")
         rules = self.rules or RULES
         vars(self).update(missing_codes=tuple(map(tuple, codes)), bounds=bool(self.bounds), rules=rules)
@@ -118,18 +125,15 @@ class Table:
     name: str
     kind: str = "text"
     """The format: text, xlsx, xlsb, xls, ods, parquet, json, arff or npy."""
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
-    """The notes that need the user's attention."""
+    notices: tuple[Notice, ...] = ()
+    """What was decided in reading it, and what is in doubt."""
     options: ReadOptions = ReadOptions()
-    """The options as used; passing them back reproduces the table."""
+    """The options as used; passing them back reproduces the table, with no encoding or layout guessed."""
     sheets: tuple[str, ...] = ()
     strays: Mapping[str, int] = field(default_factory=dict)
     """For each number column that has any, how many cells hold something else."""
     source: pa.Table | None = field(default=None, repr=False)
     """The original headers and cells, where `frame` does not say it all."""
-    remedies: Mapping[str, Remedies] = field(default_factory=dict, repr=False)
-    """The ways to settle each warning that has any."""
     left_out_rows: Mapping[int, str] = field(default_factory=dict, repr=False)
     """The reason for each position in `frame` that is not data, such as a row of totals."""
     lines: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32), repr=False)
@@ -139,6 +143,37 @@ class Table:
     """How many empty columns stood to the left."""
     known_columns: Mapping[str, str | None] = field(default_factory=dict, repr=False)
     """For columns that we made, why each is not clustered by default, or None if it is."""
+    narrowing: Narrowing | None = field(default=None, repr=False)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(notice.text for notice in self.notices)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The notes that need the user's attention."""
+        return tuple(notice.text for notice in self.notices if notice.severity != "note")
+
+    @property
+    def remedies(self) -> dict[str, dict[str, Mapping[str, Any]]]:
+        """For each warning that can be settled, the label of each way and the options that it changes."""
+        return {
+            notice.text: {remedy.label: remedy.reading or remedy.preparing for remedy in notice.remedies}
+            for notice in self.notices
+            if notice.remedies
+        }
+
+    def leaving_out(self, rows: Iterable[int], reason: str) -> Self:
+        """With these positions in `frame` left out too, and without the notices that this settles."""
+        left_out = dict.fromkeys(map(int, rows), reason) | dict(self.left_out_rows)
+        gone = {*self.options.drop_rows, *(self.lines[list(left_out)].tolist() if len(self.lines) else ())}
+
+        def is_settled(notice: Notice) -> bool:
+            asked = [remedy.reading.get("drop_rows") for remedy in notice.remedies]
+            return any(lines and gone.issuperset(lines) for lines in asked)
+
+        notices = tuple(notice for notice in self.notices if not is_settled(notice))
+        return replace(self, left_out_rows=left_out, notices=notices)
 
     @cached_property
     def is_data(self) -> NDArray[np.bool_]:
@@ -166,7 +201,7 @@ class Table:
             + ("" if names is None or pd.isna(names.iloc[row]) else f" {quoted(names.iloc[row])}")
             for row in rows[:3]
         ]
-        return listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
+        return listed([*shown, f"{len(rows) - 3:,} more"] if len(rows) > 3 else shown)
 
     @cached_property
     def text(self) -> pa.Table:
@@ -174,16 +209,6 @@ class Table:
         if self.source is None:
             return pa.table({name: as_text(_to_arrow(values)) for name, values in self.frame.items()})
         return pa.table([as_text(column) for column in self.source.columns], names=self.source.column_names)
-
-
-def table_from_frame(frame: pd.DataFrame, name: str) -> Table:
-    """Wrap rows that are already typed, such as an example or a drawing. It may have no rows."""
-    check_shape(*frame.shape)
-    names = unique_names("" if column is None else str(column) for column in frame.columns)
-    frame = frame.set_axis(names, axis=1).reset_index(drop=True).infer_objects()
-    inattentive = one_answer_throughout(frame)
-    warnings = (*columns_of_currencies(frame), *(inattentive[:1] if inattentive else ()))
-    return Table(frame, name, notes=warnings, warnings=warnings)
 
 
 def unique_names(headers: Iterable[str]) -> list[str]:

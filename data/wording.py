@@ -1,10 +1,6 @@
 """Pieces of the sentences that notes and errors are made of."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-Remedies = Mapping[str, Mapping[str, Any]]
-"""For the label of each way to settle a doubt, the reading options that it changes."""
+from collections.abc import Sequence
 
 
 def counted(count: int, noun: str) -> str:
@@ -27,21 +23,3 @@ def listed(items: Sequence[str], most: int = 4, joint: str = "and") -> str:
 
 def named(names: Sequence[str], most: int = 4) -> str:
     return listed([quoted(name) for name in names], most)
-
-
-class Notes:
-    """Sentences for the user, in order. Every warning is also a note."""
-
-    def __init__(self) -> None:
-        self.all: list[str] = []
-        self.warnings: list[str] = []
-        self.remedies: dict[str, Remedies] = {}
-
-    def add(self, sentence: str) -> None:
-        self.all.append(sentence)
-
-    def warn(self, sentence: str, remedies: Remedies | None = None) -> None:
-        if remedies:
-            self.remedies[sentence] = remedies
-        self.all.append(sentence)
-        self.warnings.append(sentence)

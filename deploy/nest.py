@@ -32,7 +32,7 @@ class Nest(BuildHookInterface[Any]):
             return
         folders = ("clusterlab", ".streamlit", *PACKAGES)
         for path in (root / "app.py", *(path for name in folders for path in (root / name).rglob("*"))):
-            if not path.is_file() or "__pycache__" in path.parts:
+            if not path.is_file() or "__pycache__" in path.parts or path.name == "_checkout.py":
                 continue
             name = f"clusterlab/{path.relative_to(root).as_posix().removeprefix('clusterlab/')}"
             if path.suffix == ".py":

@@ -6,7 +6,6 @@ and not in `ui` because a link must be checked without the app.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from string import ascii_letters, digits
 from typing import Any
 
 from sklearn.cluster import HDBSCAN, SpectralClustering
@@ -16,14 +15,15 @@ from algorithms import (
     TELL,
     CutSearch,
     DeterministicAnnealing,
+    LatentClasses,
     SteppedAgglomerative,
     SteppedDBSCAN,
     SteppedGaussianMixture,
     SteppedKMeans,
 )
-from data.checks import Many, Number, Switch, Text, one_of
 
-from .specs import COORDINATE, MAX_K, MAX_SEED, ROW_NUMBER, Setting
+from .segment_settings import SEGMENT_SETTINGS, SEGMENTS_VIEW
+from .specs import COORDINATE, MAX_K, MAX_SEED, ROW_NUMBER, Many, Number, Setting, Switch, Text, one_of
 
 
 @dataclass(frozen=True)
@@ -153,11 +153,14 @@ _ERCAN = Entry(
     page=Page("ercan", "ERCAN: a graph falls apart", view=ERCAN_VIEW),
     settings=(NEIGHBOURS, CUT_DECIDES, ETA, MANUAL, MOVES),
     estimator=ERCAN,
-    arguments=lambda k, seed, rows: {**_k_and_seed(k, seed, rows), "n_neighbors": "best"},
     clusterer="ercan",
     tuning={"n_neighbors": NEIGHBOURS, "eta": ETA},
 )
-_ERCAN_AUTO = replace(_ERCAN, name="ERCAN (auto)", arguments=_k_and_seed)
+_ERCAN_AUTO = replace(
+    _ERCAN,
+    name="ERCAN (auto)",
+    arguments=lambda k, seed, rows: {**_k_and_seed(k, seed, rows), "n_neighbors": "auto"},
+)
 
 _CUT_SEARCH = Entry(
     "cut",
@@ -236,6 +239,22 @@ _MIXTURE = Entry(
     tuning={"covariance_type": COVARIANCE},
 )
 
+CLASSES_START = Setting("classes_start", one_of(kmeans="k-means clusters", random="Groups drawn by lot"))
+SELECT_COLUMNS = Setting("select_columns", Switch(True))
+_LATENT_CLASSES = Entry(
+    "latent",
+    "Latent classes",
+    "Fits k classes to words and numbers together, and finds out which columns tell them apart.",
+    fails="It takes the columns to be unrelated within a class, so it cuts a long, tilted group in pieces.",
+    paper="Goodman, Exploratory latent structure analysis using both identifiable and unidentifiable "
+    "models (1974)",
+    page=Page("latent_classes", "Latent classes: a mixture for words", "Classic methods"),
+    settings=(CLASSES_START, SELECT_COLUMNS),
+    estimator=LatentClasses,
+    arguments=lambda k, seed, rows: {"n_components": k, "random_state": seed},
+    tuning={"select_variables": SELECT_COLUMNS},
+)
+
 _ANNEALING = Entry(
     "annealing",
     "Annealing",
@@ -292,29 +311,6 @@ _COMPARE = Entry(
     page=Page("compare", "Methods side by side", "Going deeper"),
 )
 
-SEGMENTS_VIEW = Setting(
-    "segments_view",
-    one_of(
-        overview="Who they are",
-        differences="How they differ",
-        members="Who is in them",
-        k="Another k",
-        new="New rows",
-        changes="What changed",
-    ),
-)
-SEGMENTS_BY = Setting("segments_by", Text(40))
-"""The key of the method that made them. With no labels kept, any but k-means stands for the suggestion."""
-SEGMENT_LABELS = Setting("segment_labels", Text(1_500_000, f"{ascii_letters}{digits}+/="), about_data=True)
-"""A partition taken from another page, as `labels_to_text` gives it."""
-SEGMENT_COUNTS = Setting("segment_counts", Many(Number(2, 2, MAX_K), 2), about_data=True)
-"""How many segments to suggest, or the least and the most. With none, the rule chooses."""
-MIN_PERCENT = Setting("min_percent", Number(0, 0, 50), about_data=True)
-SEGMENT_NAMES = Setting("segment_names", Many(Text(500), MAX_K))
-"""The entries of `lab/names.py`."""
-SEGMENTS_MAP = Setting(
-    "segments_map", one_of(map="Whichever shows more", pca="PCA", neighbours="Neighbour map"), about_data=True
-)
 _SEGMENTS = Entry(
     "segments",
     "Segments",
@@ -322,7 +318,7 @@ _SEGMENTS = Entry(
     fails="Any cut can be described: the grade says whether the groups are real, or one cut among many.",
     paper="Hennig, Cluster-wise assessment of cluster stability (2007)",
     page=Page("segments", "Segments", view=SEGMENTS_VIEW),
-    settings=(SEGMENTS_BY, SEGMENT_LABELS, SEGMENT_COUNTS, MIN_PERCENT, SEGMENT_NAMES, SEGMENTS_MAP),
+    settings=SEGMENT_SETTINGS,
 )
 
 CATALOG = (
@@ -337,6 +333,7 @@ CATALOG = (
     _SINGLE,
     _DBSCAN,
     _MIXTURE,
+    _LATENT_CLASSES,
     _ANNEALING,
     _TELL,
     _SPECTRAL,

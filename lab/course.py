@@ -10,13 +10,15 @@ from typing import Any, Self
 
 from algorithms import UserError
 from data.checks import Many, Text
-from data.dataset import Preparation
+from data.dataset import Dataset, Preparation
 from data.sources import ExampleSource, Source, Upload
 from data.wording import listed
 
 from .catalog import PAGED
+from .decided import Decided, open_as_decided
+from .hosted import why_missing
 from .settings import LESSON, PAGES, PRESENTING, complete
-from .specs import POSITION
+from .specs import POSITION, Setting
 
 MAX_STEPS = 60
 TITLE, WORDS, MOMENTS = Text(80), Text(500), Many(POSITION, 20)
@@ -46,6 +48,10 @@ class Step:
         source = self.snapshot.source
         return source.name if isinstance(source, Upload) and not source.content else None
 
+    @property
+    def is_hosted(self) -> bool:
+        return isinstance(self.snapshot.source, Upload) and bool(self.snapshot.source.hosted)
+
     def is_about(self, shown: "Snapshot") -> bool:
         """Whether the page, view and data are its own. Other settings may be played with."""
         own, view = self.snapshot, PAGED[self.snapshot.page][1].view
@@ -58,12 +64,19 @@ class Step:
         source = self.snapshot.source
         if not isinstance(source, Upload) or not (content or source.content):
             return self
-        snapshot = replace(self.snapshot, source=replace(source, content=content))
+        source_now = replace(source, content=content)
+        if source.hosted:  # The host no longer has it, so these rows are the visitor's.
+            source_now = replace(source_now, hosted="", private=True)
+        snapshot = replace(self.snapshot, source=source_now)
         return replace(self, snapshot=snapshot, lacks="" if content else source.content_id)
 
     def awaits(self, upload: Upload) -> bool:
         """By content, since many files are called class.csv."""
-        return self.lacks == upload.content_id if self.lacks else self.missing_file == upload.name
+        source = self.snapshot.source
+        if not isinstance(source, Upload) or source.content:
+            return False
+        wanted = self.lacks or source.hosted
+        return wanted == upload.content_id if wanted else source.name == upload.name
 
 
 @dataclass(frozen=True)
@@ -87,10 +100,14 @@ class Course:
         files = dict.fromkeys(step.missing_file for step in self.steps if step.missing_file)
         if not places:
             return ""
-        return (
-            f"The course lacks the rows of {listed(list(files))}, so it skips "
-            f"step{'s' * (len(places) > 1)} {listed(places)} until the very same rows are uploaded."
+        steps = "steps" if len(places) > 1 else "step"
+        sentence = (
+            f"The course lacks the rows of {listed(list(files))}, so it skips {steps} {listed(places)} "
+            "until the very same rows are uploaded."
         )
+        if any(step.missing_file and step.is_hosted for step in self.steps):
+            sentence += " A table that it takes from this server has changed or gone."
+        return sentence
 
     def named(self, name: str) -> Step | None:
         return next((step for step in self.steps if step.name == name), None)
@@ -141,6 +158,16 @@ class Snapshot:
     position: float | None = None
     course: Course = field(default_factory=Course)
     """The visitor's own."""
+    decided: Decided | None = field(default=None, compare=False)
+    """How its file was read and prepared when it was stored."""
+
+    def dataset(self) -> Dataset:
+        """Its data, read and prepared as it was when it was stored."""
+        if self.source is None:
+            raise UserError("Its rows were left out.")
+        if isinstance(self.source, Upload) and self.source.hosted and not self.source.content:
+            raise UserError(why_missing(self.source.name))
+        return open_as_decided(self.source, self.preparation, self.decided)
 
     @property
     def sources(self) -> list[Source]:
@@ -151,6 +178,9 @@ class Snapshot:
         """Whether it has rows that enter a link only with consent."""
         return any(source.private for source in self.sources)
 
+    def resetting(self, settings: Iterable[Setting[Any]]) -> Self:
+        return replace(self, settings={**self.settings, **dict(each.reset() for each in settings)})
+
     def alone(self) -> "Snapshot":
         """Without the course, or anything that a subclass adds."""
         return Snapshot(
@@ -160,5 +190,4 @@ class Snapshot:
 
 def _alone(snapshot: Snapshot) -> Snapshot:
     """Less what belongs to the giving of a course."""
-    settings = {**snapshot.settings, **dict([LESSON.reset(), PRESENTING.reset()])}
-    return replace(snapshot.alone(), settings=settings, position=None)
+    return replace(snapshot.alone().resetting([LESSON, PRESENTING]), position=None)

@@ -1,5 +1,6 @@
 """k-means by hand: the tables to check it against, and a question sheet with its answer sheet in LaTeX."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,14 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from algorithms import SteppedKMeans, UserError, renumber, soft_membership
-from data.export import frame_latex
-from data.preparing import Prepared
+from data.preparing.prepared import Prepared
+from data.writing.export import frame_latex
 
 Array = NDArray[Any]
 MOST_LISTED = 40
 MOST_COORDINATES = 4
 MOST_CLUSTERS = 8
 DRAWN_POINTS = 20
+MOST_DIGITS = 30
 _TRIES = 40
 
 _SHEET = r"""\documentclass[a4paper]{article}
@@ -112,10 +114,23 @@ def given_exercise(prepared: Prepared, starts: Sequence[Array], taus: Sequence[f
     return Exercise("", prepared.rows, prepared.X.round(6), [start.round(6) for start in starts], taus)
 
 
+def read_seed(typed: str) -> int:
+    """Any whole number, so that a student's own will do."""
+    if not re.fullmatch(rf"[0-9]{{1,{MOST_DIGITS}}}", typed := typed.strip()):
+        raise UserError(f"The seed must be a whole number of up to {MOST_DIGITS} digits, such as 2026011.")
+    return int(typed)
+
+
+def _random(seed: int) -> np.random.RandomState:
+    """RandomState takes 32 bits, or a list of such words."""
+    words = [seed >> shift & 0xFFFF_FFFF for shift in range(0, seed.bit_length(), 32)]
+    return np.random.RandomState(words if len(words) > 1 else seed)
+
+
 def drawn_exercise(prepared: Prepared, k: int, seed: int, taus: Sequence[float]) -> Exercise:
     """Two starts, and of many rows a few. Where it can, it takes short runs that end differently."""
     _check(prepared, k)
-    random, count = np.random.RandomState(seed), len(prepared.X)
+    random, count = _random(seed), len(prepared.X)
     taken = np.sort(random.choice(count, DRAWN_POINTS if count > MOST_LISTED else count, replace=False))
     spread = np.ptp(prepared.X[taken], axis=0).max() or 1.0
     X = prepared.X[taken].round(2 - int(np.floor(np.log10(spread))))

@@ -8,7 +8,7 @@ from typing import Any
 from algorithms import UserError
 from data.checks import Choice, Number, Switch, Text
 
-from .catalog import CATALOG, METHODS, PAGED, methods
+from .catalog import CATALOG, METHODS, PAGED
 from .specs import MAX_K, MAX_SEED, ROW_NUMBER, Setting
 
 PAGES = tuple(PAGED)
@@ -21,7 +21,7 @@ PRESENTING = Setting("presenting", Switch(False))
 LESSON = Setting("lesson", Text(40, "abcdefghijklmnopqrstuvwxyz0123456789-"))
 CLUSTERER = Setting(
     "clusterer",
-    Choice({key: each.usual_name for key, each in methods(cut_decides=True).items() if each.clusterer}),
+    Choice({key: each.usual_name for key, each in METHODS.items() if each.clusterer}),
 )
 _METHOD = Choice({key: each.usual_name for key, each in METHODS.items()})
 COMPARE_A = Setting("compare_a", _METHOD.starting_at("kmeans"))
@@ -71,5 +71,7 @@ def parse_numbers(text: str, whole: bool) -> tuple[Any, ...]:
             numbers.append(math.nan)
         if not abs(numbers[-1]) < math.inf:
             example = "0, 1, 14" if whole else "0.1, 0.5, 0.9"
-            raise UserError(f"“{word}” is not a {'whole ' * whole}number. Type a list such as {example}.")
+            raise UserError(
+                f"“{word}” is not a {'whole ' if whole else ''}number. Type a list such as {example}."
+            )
     return tuple(numbers)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from data.checks import Number, Spec, Value
+from data.checks import Amount, Choice, Many, Number, Spec, Switch, Text, Value, one_of  # noqa: F401
 
 Change = tuple[str, Any]
 

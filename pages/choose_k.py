@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from algorithms import persistence, recommend_k
-from lab.catalog import BANDWIDTH, CHOOSE_VIEW, FORM, K_MAX, METHODS, methods
+from lab.catalog import BANDWIDTH, CHOOSE_VIEW, FORM, K_MAX, METHODS
 from lab.settings import CLUSTERER, K
 from ui.jobs.work import fit
 from ui.panels import controls, k_report, player
@@ -59,7 +59,7 @@ if usual := (form, method) == ("scatter", "kmeans"):
     bars = Fit(judged.key, f"{judged.code}.persistence", verdict.persistence)
 else:
     bars = fit(lab.dataset, persistence, **common, clusterer=METHODS[method].clusterer, **options)
-choice = Choice(judged, bars, methods(cut_decides=True)[method].name, form, method)
+choice = Choice(judged, bars, METHODS[method].name, form, method)
 dataset, answer = lab.dataset, len(choice.ks)
 start = answer if usual else choice.ks.index(bars.value.best_k)
 

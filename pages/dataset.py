@@ -6,9 +6,8 @@ from data.examples import EXAMPLES
 from data.sources import ExampleSource, Upload
 from lab.catalog import DATA_VIEW
 from ui.panels import controls, player
-from ui.panels.data import correcting, editing, preparing, source_menu, uploading
+from ui.panels.data import editing, preparing, source_menu, uploading
 from ui.panels.data.doors import doors
-from ui.panels.data.what_was_done import codes_taken
 from ui.panels.shell import frame
 from ui.panels.teaching.starts import kmeans_run
 from ui.scene.dataset import preview, teaser
@@ -43,9 +42,10 @@ with side:
         editing.pad_controls(lab)
     if view == "table" or (view == "upload" and isinstance(source, Upload) and not lab.state.refused):
         with st.container(gap="xsmall"):
-            codes_taken(lab)
-            preparing.advice(lab, besides=correcting.settled_here(lab) if isinstance(source, Upload) else ())
-        preparing.preparation(lab, with_advice=False)
+            preparing.advice(lab, also=["codes"])  # Beside its cell, a -999 would seem to count as it stands.
+        preparing.preparation(lab)
     elif view == "examples" and len(lab.dataset.table.frame.columns) > 3:
         with st.expander("Columns, scaling and view"):
+            with st.container(gap="xsmall"):
+                preparing.advice(lab)
             preparing.preparation(lab)

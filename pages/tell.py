@@ -64,7 +64,7 @@ elif view == "training":
     with picture:
         player.show(training, trained)
     last = trained.value[-1]
-    summary = f"The layer after {last.epoch} epochs{', diverged' * last.diverged}."
+    summary = f"The layer after {last.epoch} epochs{', diverged' if last.diverged else ''}."
     results.offer(lambda _: Result(summary, last.labels, f"labels = {trained.code}[-1].labels"))
 
 else:

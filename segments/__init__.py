@@ -3,10 +3,11 @@
 Nothing here knows Streamlit, and Plotly is loaded with the first figure.
 """
 
-from .comparison import Comparison
-from .finding import load, segment
+from .change.comparison import Comparison
+from .found_segments import FoundSegments
+from .model import Model
 from .partition import Partition
-from .with_rows import FoundSegments
-from .without_rows import Segments
+from .segmenting import load, segment
+from .segments import Segments
 
-__all__ = ["Comparison", "FoundSegments", "Partition", "Segments", "load", "segment"]
+__all__ = ["Comparison", "FoundSegments", "Model", "Partition", "Segments", "load", "segment"]

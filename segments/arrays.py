@@ -6,3 +6,4 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]

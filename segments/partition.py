@@ -1,14 +1,16 @@
 """Which rows go together, how that was found, and how far it can be trusted."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from algorithms import SteppedKMeans, Suggestion, cluster_stability, grade_partition, renumber
-from algorithms._common import Progress, stage
-from data.recipe import Floats
+from algorithms import SteppedKMeans, Suggestion, Trust, cluster_stability
+from algorithms.classifiers import Classifier, Prototypes
+from algorithms.selection import PassedOver
+from data.preparing.recipe import Floats, Recipe
 
 from .arrays import Ints
 
@@ -16,22 +18,56 @@ BEST_OF_TEN = "k-means, best of 10 starts"
 _FAMILIES = {
     "kmeans": "k-means",
     "mixture": "a Gaussian mixture",
+    "latent classes": "a mixture of latent classes",
     "graph": "the neighbour graph",
     "density": "density peaks",
     "cut search": "the cut search",
     "slices": "equal slices of the table's longest axis",
 }
 
+Grade = Literal["distinct groups", "stable segments", "arbitrary"]
+Turn = tuple[Literal["alternatives", "ladder"], int]
+
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
-    grade: str | None
+    grade: Grade | None
     """None only in a saved file whose partition was never graded."""
     stability: Floats
     reason: str = ""
     """The grade in a sentence."""
     runner_up: int | None = None
     """Another k that fits nearly as well."""
+    nature: Literal["", "tiers", "outcome"] = ""
+    """What an arbitrary cut is still good for: as slices of one scale, or as slices by the outcome."""
+
+    @classmethod
+    def of(cls, trust: Trust) -> Self:
+        nature: Literal["", "tiers"] = "tiers" if trust.is_continuum else ""
+        return cls(trust.grade, trust.stability.astype(float), trust.reason, nature=nature)
+
+
+@dataclass(frozen=True)
+class Search:
+    """What the search was asked, so that it can be run again, and what it noted of its answer."""
+
+    k: int | tuple[int, int] | None = None
+    min_share: float = 0.0
+    seed: int = 0
+    consensus: bool = True
+    """As in `suggest_partition`."""
+    path: tuple[Turn, ...] = ()
+    """From its first answer to this one."""
+    goes_by: tuple[int, ...] = ()
+    repeats: int | None = None
+    passed_over: tuple[PassedOver, ...] = ()
+    """These three are as in `Suggestion`. `columns_at` names the variables."""
+
+
+def columns_at(recipe: Recipe, variables: Iterable[int]) -> tuple[str, ...]:
+    """The table's columns behind some positions in `recipe.variables`. A place has two."""
+    rules = [own for _, own in recipe.grouped()]
+    return tuple(dict.fromkeys(rule.column for at in variables for rule in rules[at]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,23 +81,45 @@ class Partition:
     judgement: Judgement | None = None
     """If it is known already."""
     family: str = ""
-    """The `Suggestion.method`, if it was suggested."""
+    """The `Suggestion.method` if it was suggested, or else "outcome", "examples" or nothing."""
+    classifier: Classifier | None = None
+    """What predicts the labels. Without one, one is fitted to them."""
+    names: tuple[str, ...] = ()
+    """Of the first clusters, if the user gave examples of them."""
+    search: Search | None = None
+    suggestions: tuple[Suggestion, ...] = ()
+    """Along `search.path`, from the first answer to this one. None are at hand if the model was stored."""
 
 
-def suggested(answer: Suggestion) -> Partition:
-    trust, method = answer.trust, f"{_FAMILIES[answer.method]}, the best of the methods tried"
-    finer = f" About {answer.finer_k} smaller groups lie within them." * bool(answer.finer_k)
-    judgement = Judgement(trust.grade, trust.stability.astype(float), trust.reason + finer, answer.runner_up)
-    return Partition(answer.labels, method, judgement=judgement, family=answer.method)
+def suggested(
+    answer: Suggestion, search: Search | None = None, via: tuple[Suggestion, ...] = ()
+) -> Partition:
+    """The search's answer. `via` are the answers that led to it."""
+    noted = replace(
+        search or Search(),
+        goes_by=tuple(map(int, answer.goes_by)),
+        repeats=answer.repeats,
+        passed_over=answer.passed_over,
+    )
+    method = _FAMILIES[answer.method] if via else f"{_FAMILIES[answer.method]}, the best of the methods tried"
+    return Partition(
+        answer.labels,
+        method,
+        family=answer.method,
+        classifier=answer.classifier,
+        search=noted,
+        suggestions=(*via, answer),
+    )
 
 
 def kmeans(k: int, random_state: Any = 0) -> SteppedKMeans:
     return SteppedKMeans(k, n_init=10, random_state=random_state)
 
 
-def by_kmeans(X: Floats, k: int, random_state: Any = 0) -> Partition:
-    labels = kmeans(k, random_state).fit(X).labels_
-    return Partition(renumber(labels), BEST_OF_TEN, kmeans(k, random_state))
+def by_kmeans(X: Floats, k: int, fitted_rows: Ints | slice = slice(None)) -> Partition:
+    centres = kmeans(k).fit(X[fitted_rows]).cluster_centers_
+    classifier, labels = Prototypes.of_centres(centres).numbered(X)
+    return Partition(labels, BEST_OF_TEN, kmeans(k), classifier=classifier)
 
 
 def stability_of(X: Floats, partition: Partition, **options: Any) -> Floats:
@@ -72,13 +130,3 @@ def stability_of(X: Floats, partition: Partition, **options: Any) -> Floats:
                 X, partition.clusterer, partition.labels, random_state=0, **options
             ).astype(float)
     return np.full(int(partition.labels.max()) + 1, np.nan)
-
-
-def judge(X: Floats, partition: Partition, progress: Progress) -> Judgement:
-    if partition.judgement:
-        return partition.judgement
-    stability = stability_of(X, partition, progress=stage(progress, 0, 0.8))
-    trust = grade_partition(
-        X, partition.labels, stability, random_state=0, progress=stage(progress, 0.8, 0.2)
-    )
-    return Judgement(trust.grade, stability, trust.reason)

@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks.serving import ROOT, free_port, wait_until_up
 from clusterlab.command import main
+from lab.hosted import TABLES_VARIABLE
 
 
 def test_the_wheel_adds_one_name_and_holds_the_whole_app(installed):
@@ -23,6 +24,7 @@ def test_the_wheel_adds_one_name_and_holds_the_whole_app(installed):
         ".streamlit/config.toml",
     ):
         assert f"clusterlab/{name}" in files
+    assert "clusterlab/_checkout.py" not in files
     metadata = next(installed.glob("*.dist-info/METADATA")).read_text("utf-8")
     assert metadata.count("Requires-Dist") == len((ROOT / "requirements.txt").read_text().split())
 
@@ -45,6 +47,16 @@ def test_the_command_explains_a_missing_file(capsys):
     with pytest.raises(SystemExit):
         main(["nowhere.csv"])
     assert "there is no file nowhere.csv" in capsys.readouterr().err
+
+
+def test_the_command_names_the_hosts_tables(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("streamlit.web.cli.main", lambda *arguments, **options: None)
+    monkeypatch.setattr("os.environ", environment := {})
+    main(["--tables", str(tmp_path)])
+    assert environment[TABLES_VARIABLE] == str(tmp_path.resolve())
+    with pytest.raises(SystemExit):
+        main(["--tables", str(tmp_path / "nowhere")])
+    assert "there is no folder" in capsys.readouterr().err
 
 
 def test_one_command_starts_and_ends_the_replicas():
@@ -74,9 +86,10 @@ import clusterlab
 assert "numpy" not in sys.modules
 assert clusterlab.algorithms.SteppedKMeans and clusterlab.data.prepare
 assert clusterlab.segments.segment is clusterlab.segment
-from clusterlab.data.links import from_token
+from clusterlab.lab.links import from_token
 from clusterlab.data.sources import Upload
-assert from_token is clusterlab.lab.links.from_token and Upload is clusterlab.lab.links.Upload
+assert from_token is clusterlab.lab.links.from_token and Upload.__module__.endswith("data.sources")
+assert Upload is sys.modules[Upload.__module__].Upload
 print(clusterlab.data.__file__)
 """
 

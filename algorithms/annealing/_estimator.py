@@ -9,24 +9,23 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._common import (
+from .._nearest import blocks
+from .._pace import UNWATCHED, Pace
+from .._points import normalised
+from .._sampling import sample_rows
+from .._tables import check_magnitude
+from ..common import (
     Floats,
     Ints,
-    Progress,
     Seed,
     UserError,
     check_count,
     check_enough_points,
     check_positive,
     frozen,
-    no_progress,
     own_random,
 )
-from .._nearest import blocks
-from .._pace import UNWATCHED, Pace
-from .._points import normalised
-from .._sampling import sample_rows
-from .._tables import check_magnitude
+from ..progress import Progress, no_progress
 from ._mixture import Mixture
 
 _LEAD_IN = 4.5  # Steps before the first critical β; the half keeps a step from landing exactly on it.

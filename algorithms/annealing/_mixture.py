@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .._common import Floats
 from .._eigen import principal_axis
 from .._pace import UNWATCHED, Pace
+from ..common import Floats
 
 _TINY = 1e-300
 _MANY_COLUMNS = 100

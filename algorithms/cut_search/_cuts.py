@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import qr
 
-from .._common import Floats, Ints
 from .._eigen import smallest_eigenpairs
 from .._graph import components
 from .._pace import Pace
 from .._points import group_sums
+from ..common import Floats, Ints
 
 _FEW_GROUPS = 100
 _GROUPS_PER_PART = 8

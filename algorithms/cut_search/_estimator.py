@@ -4,9 +4,10 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from .._common import Progress, Seed, no_progress
 from .._nodes import NodeClusterer
 from .._pace import Pace
+from ..common import Seed
+from ..progress import Progress, no_progress
 from ._search import search_cuts
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import AgglomerativeClustering
 
-from .._common import Floats, Ints, frozen
 from .._eigen import SOLVER_ERRORS
 from .._graph import components, neighbors_of, pieces_of, squared_distances
 from .._nodes import Nodes
 from .._pace import Pace
+from ..common import Floats, Ints, frozen
 from ._cuts import cut_by_eigenvectors, cut_by_merging, normalised_cut
 from ._views import VIEWS, views
 

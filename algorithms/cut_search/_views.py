@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from .._common import Floats, Ints
 from .._graph import neighbors_of
 from .._nodes import Nodes
 from .._pace import Pace
+from ..common import Floats, Ints
 
 VIEWS = ("gaps", "valleys", "density steps", "directions")
 """In the order of `views`. The last needs two or three columns."""

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import validate_data
 
-from .._common import Ints, Progress, check_count, check_positive, frozen, no_progress
 from .._tables import check_magnitude
+from ..common import Ints, check_count, check_positive, frozen
+from ..progress import Progress, no_progress
 from ._neighbourhoods import Mask, Neighbourhoods, Search
 from ._radius import k_distances, suggested_eps
 
@@ -59,7 +60,7 @@ class SteppedDBSCAN(ClusterMixin, BaseEstimator):
     core_sample_indices_ : the rows that are core points.
     eps_ : the ε that was used.
     k_distances_ : in rising order, the least ε that makes each point a core point; of at most 2,000 rows.
-    suggested_eps_ : the knee of that curve.
+    suggested_eps_ : the knee of that curve, or somewhat less if that parts groups that touch.
     history_ : `DBSCANStep`s: "start", "cores", for each cluster a "seed" and its "grow"s, then "noise".
     settled_at_ : (n,) the step at which each row joined a cluster, or was called noise.
     """
@@ -75,7 +76,7 @@ class SteppedDBSCAN(ClusterMixin, BaseEstimator):
         points = check_magnitude(validate_data(self, X, dtype=np.float64, order="C"))
         search = Search(points, lambda done: progress(0.05 * done, "Measuring the distances to neighbours"))
         curve = k_distances(search, min_samples)
-        suggested = suggested_eps(points, curve)
+        suggested = suggested_eps(points, curve, min_samples)
         search.report = lambda done: progress(0.05 + 0.55 * done, "Finding the core points")
         near = Neighbourhoods(search, given or suggested, min_samples)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.neighbors import KDTree, NearestNeighbors
 
-from .._common import Floats, Ints
+from ..common import Floats, Ints
 
 Mask = NDArray[np.bool_]
 Report = Callable[[float], None]

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._common import Floats, Ints
 from .._graph import neighbors_of, pieces_of
 from .._nodes import Nodes
 from .._pace import Pace
 from .._sampling import ERCAN_TRIAL_NODES
+from ..common import Floats, Ints
 from ..cut_search import search_cuts
 from ._run import MOST_NEIGHBORS, Problem, Run, follow_cut, learn_graph
 

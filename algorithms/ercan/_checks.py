@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._common import UserError, check_count, check_positive
+from ..common import UserError, check_count, check_positive
 from ._run import MAX_MOVES
 
 

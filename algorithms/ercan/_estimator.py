@@ -4,10 +4,11 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from .._common import Progress, Seed, check_count, frozen, no_progress
 from .._graph import affinity, neighbors_of
 from .._nodes import NodeClusterer
 from .._pace import Pace
+from ..common import Seed, check_count, frozen
+from ..progress import Progress, no_progress
 from ._auto import choose_run
 from ._best import try_neighbors
 from ._checks import check_eta, check_moves, check_neighbors
@@ -22,9 +23,9 @@ class ERCAN(NodeClusterer):
     clusters. Wang, Ma, Nie and Li, *Entropy regularization for unsupervised clustering with adaptive
     neighbors*, Pattern Recognition 125, 108517, 2022.
 
-    With `n_neighbors="best"` or an integer, and at most `max_samples` rows, this is the paper's algorithm,
-    and the labels are the last graph's components, however many. The default, "auto", is not: `CutSearch`
-    finds its clusters. `beyond_paper_` lists what a fit did that the paper does not.
+    With `n_neighbors="best"`, the default, or an integer, and at most `max_samples` rows, this is the paper's
+    algorithm, and the labels are the last graph's components, however many. With "auto" it is not:
+    `CutSearch` finds its clusters. `beyond_paper_` lists what a fit did that the paper does not.
 
     On g nodes the start takes O(g²) time and memory, and each step one neighbour search and one sparse
     eigenproblem. Beyond `max_samples`, time and memory are linear in the number of rows.
@@ -68,7 +69,7 @@ class ERCAN(NodeClusterer):
         self,
         n_clusters: int = 2,
         *,
-        n_neighbors: int | str = "auto",
+        n_neighbors: int | str = "best",
         eta: float = 1.0,
         max_iter: int = MAX_ITER,
         max_samples: int = 2000,

@@ -9,10 +9,10 @@ from typing import Literal
 import numpy as np
 from scipy.special import entr, softmax
 
-from .._common import Floats, Ints, UserError, frozen
 from .._eigen import SOLVER_ERRORS, smallest_eigenpairs
 from .._graph import affinity, components, neighbors_of, squared_lengths
 from .._pace import UNWATCHED, Pace
+from ..common import Floats, Ints, UserError, frozen
 from ..labels import renumber
 from ._start import first_embedding
 

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import adjusted_rand_score
 
-from .._common import Floats, Ints, Progress, Seed, UserError, check_count, frozen, no_progress, own_random
 from .._nodes import choose_nodes
 from .._pace import Pace
 from .._tables import check_points
 from .._units import working_points
+from ..common import Floats, Ints, Seed, UserError, check_count, frozen, own_random
+from ..progress import Progress, no_progress
 from ._checks import check_eta
 from ._run import MAX_ITER, Problem, learn_graph
 

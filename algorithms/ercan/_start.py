@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from .._common import Floats
 from .._eigen import SOLVER_ERRORS, smallest_by_products, smallest_dense_eigenvectors
 from .._graph import squared_distances
 from .._pace import Pace
+from ..common import Floats
 
 _FEW_COLUMNS, _MANY_POINTS = 3, 500
 _MOST_RANK = 200

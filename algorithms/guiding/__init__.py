@@ -4,8 +4,9 @@ Everywhere, `y` has a number for each row, and NaN for a row whose outcome is un
 `docs/methods/outcome.md` gives the reasons and the measurements.
 """
 
-from ._centres import GuidedRefit, guided_clusters
-from ._columns import LEAST_SPREAD, column_weights, explained_alone, importances
+from ._centres import GuidedRefit, guided_classifier, guided_clusters
+from ._columns import LEAST_SPREAD, column_weights, importances
+from ._giveaways import gives_away
 from ._rows import examples, shaping_half
 
 __all__ = [
@@ -13,7 +14,8 @@ __all__ = [
     "GuidedRefit",
     "column_weights",
     "examples",
-    "explained_alone",
+    "gives_away",
+    "guided_classifier",
     "guided_clusters",
     "importances",
     "shaping_half",

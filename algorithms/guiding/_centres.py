@@ -1,4 +1,4 @@
-"""Centres that start from k-means or a tree's leaves, and move until their clusters differ in y."""
+"""Clusters that differ in y: around centres that move towards that end, or the leaves of a small tree."""
 
 import zlib
 from collections.abc import Iterator
@@ -9,29 +9,19 @@ from numpy.random import RandomState
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
-from sklearn.tree import DecisionTreeRegressor
 
-from .._common import (
-    Floats,
-    Ints,
-    Progress,
-    Seed,
-    UserError,
-    check_count,
-    count_distinct,
-    no_progress,
-    own_random,
-)
-from .._nearest import nearest
 from .._tables import check_points
+from ..classifiers import Classifier, Prototypes, fit_means
+from ..common import Floats, Ints, Seed, UserError, check_count, count_distinct, own_random
 from ..kmeans import SteppedKMeans
-from ..labels import renumber
-from ._rows import dense_ranks, examples, least_leaf, rank_scores, shuffled
+from ..progress import Progress, no_progress
+from ._leaves import tree_leaves
+from ._rows import examples, rank_scores, shuffled
 
 COUNTS = (2, 8)
 _COUNTED_ROWS = 20_000
-_COST, _PART = 5.0, 0.02
-"""A further cluster must explain this many variances of y, and this part of what the best fit does."""
+_PART = 0.01
+"""A further cluster must explain this part of what the best fit does, and what BIC would charge for it."""
 _DOUBT = 5.0
 """Rows of average y that are added to each cluster, so that a few lucky rows gain little."""
 _COMPACT = 0.2
@@ -48,30 +38,44 @@ def guided_clusters(
     *,
     progress: Progress = no_progress,
 ) -> Ints:
-    """Each row's nearest of a few centres, which are placed so that the clusters are compact and differ in y.
+    """Clusters that are compact and differ in y: around a few centres, or the leaves of a small tree.
 
     y : (n,) numbers, with NaN for the rows that must have no say.
     k : a number of clusters, or the least and the most; by default 2 to 8.
     min_share : the least share of the rows in any cluster. If no fit has it, the nearest one is taken.
     """
+    X = check_points(X)
+    return guided_classifier(X, y, k, min_share, random_state, progress=progress).predict(X)
+
+
+def guided_classifier(
+    X: ArrayLike,
+    y: ArrayLike,
+    k: int | tuple[int, int] | None = None,
+    min_share: float = 0.0,
+    random_state: Seed = 0,
+    *,
+    progress: Progress = no_progress,
+) -> Classifier:
+    """What gives `guided_clusters` its labels, and new rows theirs."""
     X, y = check_points(X), np.asarray(y, dtype=np.float64)
     if y.shape != (len(X),) or np.isnan(y).all() or np.isinf(y).any():
         raise UserError(f"y must have a number or NaN for each of the {len(X):,} rows, and not only NaN.")
     counts, random = _counts(X, k), own_random(random_state)
     taught, counted = examples(X, y), X[shuffled(X)[:_COUNTED_ROWS]]
     known, scores = X[taught], rank_scores(y[taught])
+
     # A cluster of a handful of rows leaves too few held out to measure.
     enough, fits = max(min_share, 0.01, 10 / len(X)), []
     for done, count in enumerate(counts):
         progress(done / len(counts), f"Trying k = {count}")
         rows = known if count_distinct(known, count) == count else X
-        for start in _starts(known, scores, count, rows, random, n_random=2):
-            # The start stays in the running, as moving may leave a cluster too small.
-            for centres in (start, _moved(known, scores, start)):
-                share = np.bincount(nearest(counted, centres), minlength=count).min() / len(counted)
-                fits.append((min(share, enough), _gain(known, scores, centres), centres))
-    cost = max(_COST, _PART * max(gain for _, gain, _ in fits))
-    return renumber(nearest(X, max(fits, key=lambda fit: (fit[0], fit[1] - cost * len(fit[2])))[2]))
+        for candidate in _candidates(known, scores, count, rows, random, n_random=2):
+            share = np.bincount(candidate.predict(counted), minlength=count).min() / len(counted)
+            fits.append((min(share, enough), _gain(known, scores, candidate), candidate))
+    best = max(gain for _, gain, _ in fits)
+    cost = max(np.log(len(scores)) * (1 - best / len(scores)), _PART * best)
+    return max(fits, key=lambda fit: (fit[0], fit[1] - cost * fit[2].k))[2].numbered(X)[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +96,8 @@ class GuidedRefit:
         drawn = np.unique(random.randint(len(self.y), size=len(self.y)))
         known, scores = self.known[drawn], rank_scores(self.y[drawn])
         k = count_distinct(known, self.k)
-        fits = [
-            _moved(known, scores, start) for start in _starts(known, scores, k, known, random, n_random=1)
-        ]
-        return nearest(rows, max(fits, key=lambda centres: _gain(known, scores, centres)))
+        candidates = _candidates(known, scores, k, known, random, n_random=1)
+        return max(candidates, key=lambda each: _gain(known, scores, each)).predict(rows)
 
 
 def _counts(X: Floats, k: int | tuple[int, int] | None) -> range:
@@ -107,18 +109,21 @@ def _counts(X: Floats, k: int | tuple[int, int] | None) -> range:
     return range(least, max(least, most) + 1)
 
 
-def _starts(
+def _candidates(
     known: Floats, scores: Floats, k: int, rows: Floats, random: RandomState, n_random: int
-) -> Iterator[Floats]:
-    """k-means on `rows`; and the means of a tree's leaves, which find a small corner with a high outcome."""
-    for _ in range(n_random):
-        yield SteppedKMeans(k, max_iter=10, random_state=random).fit(rows).cluster_centers_
-    tree = DecisionTreeRegressor(
-        max_leaf_nodes=max(k, 2), min_samples_leaf=least_leaf(scores), random_state=0
-    )
-    leaves = tree.fit(ranks := dense_ranks(known), scores).apply(ranks)
-    if tree.get_n_leaves() == k:
-        yield np.array([known[leaves == leaf].mean(axis=0) for leaf in np.unique(leaves)])
+) -> Iterator[Classifier]:
+    """Centres from k-means on `rows`; and a tree's leaves, which find a small corner with a high outcome."""
+    kmeans = SteppedKMeans(k, max_iter=10, random_state=random)
+    starts = [kmeans.fit(rows).cluster_centers_ for _ in range(n_random)]
+    leaves = tree_leaves(known, scores, k)
+    if leaves:
+        starts.append(fit_means(known, leaves.predict(known)).points)
+    for start in starts:
+        # The start stays in the running, as moving may leave a cluster too small.
+        yield Prototypes.of_centres(start)
+        yield Prototypes.of_centres(_moved(known, scores, start))
+    if leaves:
+        yield leaves
 
 
 def _moved(known: Floats, scores: Floats, start: Floats) -> Floats:
@@ -143,6 +148,6 @@ def _moved(known: Floats, scores: Floats, start: Floats) -> Floats:
     return origin + unit * found.x.reshape(start.shape)
 
 
-def _gain(known: Floats, scores: Floats, centres: Floats) -> float:
-    labels = nearest(known, centres)
+def _gain(known: Floats, scores: Floats, classifier: Classifier) -> float:
+    labels = classifier.predict(known)
     return float((np.bincount(labels, scores) ** 2 / (np.bincount(labels) + _DOUBT)).sum())

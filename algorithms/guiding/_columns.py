@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.tree import DecisionTreeRegressor
 
-from .._common import Floats, count_distinct
+from ..common import Floats, count_distinct
 from ._centres import COUNTS
 from ._rows import dense_ranks, least_leaf, rank_scores
 
@@ -26,13 +25,6 @@ def importances(blocks: Sequence[Floats], y: Floats) -> Floats:
     ).fit(dense_ranks(np.hstack(blocks)), rank_scores(y))
     owners = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
     return np.bincount(owners, forest.feature_importances_).astype(float)
-
-
-def explained_alone(block: Floats, y: Floats) -> float:
-    """The share of the variance of y's ranks that a few cuts of one column explain."""
-    X, scores = dense_ranks(block), rank_scores(y)
-    tree = DecisionTreeRegressor(max_leaf_nodes=8, min_samples_leaf=5, random_state=0)
-    return float(tree.fit(X, scores).score(X, scores))
 
 
 def column_weights(blocks: Sequence[Floats], importance: Floats) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from .._common import Floats, Ints
+from ..common import Floats, Ints
 
 _EXAMPLES = 2000
 """The most outcomes that are learnt from. Of a yes or no, each answer gets half."""

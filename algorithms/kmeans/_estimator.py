@@ -11,22 +11,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._common import (
-    Floats,
-    Ints,
-    Progress,
-    Seed,
-    UserError,
-    check_count,
-    check_enough_points,
-    frozen,
-    no_progress,
-    own_random,
-)
 from .._nearest import label_dtype, nearest, squared_norms
 from .._points import compact_labels
 from .._starts import draw_starts
 from .._tables import check_centers, check_magnitude, check_points, check_weights
+from ..common import Floats, Ints, Seed, UserError, check_count, check_enough_points, frozen, own_random
+from ..progress import Progress, no_progress
 from ._lloyd import KMeansStep, lloyd_steps
 
 _MAX_ITER = 300

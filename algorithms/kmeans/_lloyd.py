@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from .._common import Floats, Ints, frozen
 from .._nearest import WIDEST_TIE, blocks, label_dtype, nearest_with_margin, squared_norms
 from .._points import group_sums
+from ..common import Floats, Ints, frozen
 
 Kind = Literal["start", "assign", "update"]
 

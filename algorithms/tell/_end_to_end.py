@@ -8,10 +8,11 @@ from typing import Literal
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from .._common import Floats, Ints, Progress, frozen
 from .._nearest import blocks, nearest, squared_norms
 from .._sampling import TELL_HISTORY_ROWS, sample_rows
+from ..common import Floats, Ints, frozen
 from ..labels import matching_order
+from ..progress import Progress
 from ._layers import batches, best_start, revived, settled, sphere_losses, sphere_step, start_sample
 from ._network import Adam, Autoencoder
 

@@ -8,20 +8,19 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._common import (
+from .._sampling import TELL_HISTORY_ROWS, sample_rows
+from .._tables import check_magnitude
+from ..common import (
     Floats,
     Ints,
-    Progress,
     Seed,
     UserError,
     check_count,
     check_enough_points,
     check_positive,
-    no_progress,
     own_random,
 )
-from .._sampling import TELL_HISTORY_ROWS, sample_rows
-from .._tables import check_magnitude
+from ..progress import Progress, no_progress
 from ._end_to_end import AutoencoderStep, EndToEndTrainer
 from ._layers import LayerStep, LayerTrainer, Lift, SphereLayer, best_start, start_sample
 

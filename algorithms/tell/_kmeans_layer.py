@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._common import Floats, Progress, Seed, UserError, check_count, check_positive, no_progress, own_random
 from .._nearest import squared_norms
 from .._tables import check_centers, check_points
+from ..common import Floats, Seed, UserError, check_count, check_positive, own_random
+from ..progress import Progress, no_progress
 from ..softmax import squared_distances
 from ._layers import FreeLayer, LayerStep, LayerTrainer, Lift, SphereLayer
 

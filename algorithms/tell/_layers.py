@@ -7,11 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from .._common import Floats, Ints, Progress, frozen
 from .._nearest import blocks, label_dtype, nearest, squared_norms
 from .._points import group_sums
 from .._sampling import sample_rows, tell_start_rows
 from .._starts import draw_starts
+from ..common import Floats, Ints, frozen
+from ..progress import Progress
 
 MAX_BATCHES = 100
 """Mini-batches in an epoch. A constant step has forgotten the first of them long before the last."""

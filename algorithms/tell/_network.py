@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._common import Floats
 from .._nearest import squared_norms
+from ..common import Floats
 
 Dense = tuple[Floats, Floats]
 """A layer's (inputs, outputs) weights and its biases."""

@@ -9,7 +9,6 @@ from algorithms import UserError
 
 from ..limits import check_bytes
 from ..table import ReadOptions, Table
-from ..wording import Notes
 from .decoding import to_utf8
 from .delimited import read_delimited
 from .grid import Reading
@@ -40,20 +39,19 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
             "Pass Path(name).read_bytes() for a path, or text.encode() for text."
         )
     check_bytes(len(content), "The file")
-    reading = Reading(name, options or ReadOptions())
+    reading = Reading(name, options)
     try:
         table = _read(unpacked(bytes(content), reading), reading)
     finally:
         # Arrow would keep its working memory, which the clustering that follows cannot use.
         pa.default_memory_pool().release_unused()
-    notes, warnings = tuple(reading.all), tuple(reading.warnings)
-    return replace(table, notes=notes, warnings=warnings, remedies=reading.remedies, options=reading.used)
+    return replace(table, notices=tuple(reading.notices), options=reading.used)
 
 
 def sheet_names(content: bytes) -> tuple[str, ...]:
     """A workbook's sheets, even if the chosen one holds no table. Any other file has none."""
     try:
-        content = unpacked(content, Notes())
+        content = unpacked(content, Reading())
         return Workbook(content).sheets if workbook_kind(content) else ()
     except UserError:
         return ()
@@ -74,6 +72,6 @@ def _read(content: bytes, reading: Reading) -> Table:
         raise UserError("The file is empty. It needs at least one row of numbers.")
     if _MARKUP.match(text):
         raise UserError(_NOT_A_TABLE.format("a web page, XML or rich text"))
-    if looks_like_arff(text) and reading.rules > 1:
+    if looks_like_arff(text) and reading.rules.arff_and_periods:
         return read_arff(text, reading)
     return (read_json if looks_like_json(text, reading.name) else read_delimited)(text, reading)

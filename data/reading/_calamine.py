@@ -40,8 +40,7 @@ def main(cap: int, most: int, names: list[str], kind: str) -> None:
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     send({sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets})
-    # Calamine has no merged cells for ods, and those of xlsb would change tables that users have saved.
-    merges = kind in ("xlsx", "xls")
+    merges = kind != "ods"  # Calamine has no merged cells for those.
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         margin, fractions = (sheet.start or (0, 0))[1], set[int]()

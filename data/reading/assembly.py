@@ -10,15 +10,17 @@ import pyarrow.compute as pc
 
 from algorithms import UserError
 
-from ..doubts import columns_of_currencies, one_answer_throughout
 from ..limits import check_shape
 from ..table import Table, as_text, is_number_column, unique_names
-from ..totals_and_codes import find_totals, missing_codes
 from ..wording import counted, listed, named, quoted
+from .codes import missing_codes
+from .currencies import doubt_currency_columns
 from .grid import Grid, Reading, Row, filled, filled_width, is_empty
 from .layout import Layout
 from .numbers import Mask, type_columns
 from .spelling import BOUND, is_number
+from .surveys import tell_of_uniform_answers
+from .totals import find_totals
 
 NO_ROWS = "The table has no rows of data. It needs at least one row of numbers below the header."
 _MOST_WARNINGS = 5
@@ -51,16 +53,11 @@ def _warn_of_ragged_rows(grid: Grid, expected: int, named_width: int, reading: R
     ):
         if lines := grid.lines[rows & ~np.isin(grid.lines, reading.options.drop_rows)].tolist():
             have = "has" if len(lines) == 1 else "have"
-            where = "from " * (len(lines) > 1) + f"line {lines[0]:,}"
+            where = f"line {lines[0]:,}" if len(lines) == 1 else f"from line {lines[0]:,}"
             sentence = (
                 f"{counted(len(lines), 'row')} {have} {than} than {expected} cells ({where}): {outcome}."
             )
-            reading.warn(sentence, leaving_out(lines, reading))
-
-
-def leaving_out(lines: list[int], reading: Reading) -> dict[str, dict[str, Any]]:
-    """The remedy that drops some rows."""
-    return {"Leave it out" if len(lines) == 1 else "Leave them out": reading.adding("drop_rows", *lines)}
+            reading.doubt("ragged rows", sentence, remedies=reading.leaving_out(lines))
 
 
 def make_table(
@@ -83,7 +80,7 @@ def make_table(
     lines = place.setdefault("lines", np.arange(1, source.num_rows + 1))
     wanted = ~np.isin(lines, options.keep_rows)
     dropped = np.isin(lines, options.drop_rows)
-    repeats = _repeated_headers(source, place.get("margins", ())) & wanted & (reading.rules > 1)
+    repeats = _repeated_headers(source, place.get("margins", ())) & wanted & reading.rules.full_layout
     hidden = dropped | repeats
     cells = {name: as_text(source[at]) for at, name in enumerate(names) if at not in typed}
     if hidden.any():
@@ -99,13 +96,17 @@ def make_table(
     for name, code in options.missing_codes:
         if name in frame and (is_number(code) or not is_number_column(frame[name])):
             frame[name] = frame[name].mask(frame[name].isin([code, pd.to_numeric(code, errors="coerce")]))
-            reading.add(f"{quoted(code)} in {quoted(name)} is read as missing.")
+            reading.add(f"{quoted(code)} in {quoted(name)} is read as missing.", [name])
 
     labels = [cells[name] for name in cells if name in strays or not is_number_column(frame[name])]
-    totals, suspects = find_totals(uncorrected, labels, reading.rules > 1)
-    if dropped.any() or options.missing_codes:
-        totals = totals | find_totals(frame.mask(pd.Series(dropped), axis=0), labels, reading.rules > 1)[0]
+    if options.total_rows is not None:
+        totals, suspects = np.isin(lines, options.total_rows), np.zeros(len(lines), dtype=bool)
+    else:
+        totals, suspects = find_totals(uncorrected, labels, reading.rules)
+        if dropped.any() or options.missing_codes:
+            totals = totals | find_totals(frame.mask(pd.Series(dropped), axis=0), labels, reading.rules)[0]
     totals = totals & wanted
+    reading.use(total_rows=tuple(lines[totals].tolist()))
     reasons = {"row of totals": totals, "repeated header": repeats, "left out by you": dropped}
     left_out = {int(row): reason for reason, rows in reasons.items() for row in np.flatnonzero(rows)}
     strays = {name: rest for name, rows in strays.items() if (rest := rows & ~totals).any()}
@@ -114,15 +115,14 @@ def make_table(
     _tell_of_rows(table, reasons, suspects & wanted & ~hidden & ~totals, reading)
     _warn_of_strays(table, cells, strays, reading)
     for name, code in missing_codes(table.data)[:_MOST_WARNINGS]:
-        reading.warn(
+        reading.doubt(
+            "missing code",
             f"{code} in {quoted(name)} lies far from the other values and may be a code for “missing”.",
+            [name],
             {"Treat it as missing": reading.adding("missing_codes", (name, code))},
         )
-    for sentence in columns_of_currencies(table.data):
-        reading.warn(sentence)
-    if inattentive := one_answer_throughout(table.data):
-        sentence, rows = inattentive
-        reading.warn(sentence, leaving_out(table.lines[table.is_data][rows].tolist(), reading))
+    doubt_currency_columns(table.data, reading)
+    tell_of_uniform_answers(table, reading)
     return table
 
 
@@ -144,26 +144,33 @@ def _tell_of_rows(table: Table, reasons: dict[str, Mask], suspects: Mask, readin
         if len(rows := np.flatnonzero(reasons[reason] & ~reasons["left out by you"])):
             keep = reading.adding("keep_rows", *table.lines[rows].tolist())
             sentence = f"Left out for holding {what}: {table.places(rows)}."
-            reading.warn(sentence, {"Keep it" if len(rows) == 1 else "Keep them": keep})
+            reading.warn(reason, sentence, remedies={"Keep it" if len(rows) == 1 else "Keep them": keep})
     if count := int(reasons["left out by you"].sum()):
         reading.add(f"You left out {counted(count, 'row')}.")
     if len(rows := np.flatnonzero(suspects)):
         sentence = f"Still among the data, but perhaps a total or average of others: {table.places(rows)}."
-        reading.warn(sentence, leaving_out(table.lines[rows].tolist(), reading))
+        reading.doubt("possible total", sentence, remedies=reading.leaving_out(table.lines[rows].tolist()))
 
 
 def _warn_of_strays(table: Table, cells: dict[str, Any], strays: dict[str, Mask], reading: Reading) -> None:
     for name, stray in list(strays.items())[:_MOST_WARNINGS]:
         rows = np.flatnonzero(stray)
         shown = [f"{quoted(cells[name][int(row)].as_py())} in {table.places([row])}" for row in rows[:3]]
-        examples = listed(shown + [f"{len(rows) - 3:,} more"] * (len(rows) > 3))
-        has_bounds = reading.rules > 1 and pc.any(pc.match_substring_regex(cells[name], BOUND)).as_py()
-        reading.warn(
+        examples = listed([*shown, f"{len(rows) - 3:,} more"] if len(rows) > 3 else shown)
+        has_bounds = (
+            reading.rules.marked_cells and pc.any(pc.match_substring_regex(cells[name], BOUND)).as_py()
+        )
+        reading.tell(
+            "stray text",
+            "doubt" if len(rows) > len(stray) / 20 else "warning",
             f"The number column {quoted(name)} has {counted(len(rows), 'other value')}, read as missing: "
             f"{examples}.",
+            [name],
             {"Read <5 as 5": {"bounds": True}}
             if has_bounds
-            else leaving_out(table.lines[rows].tolist(), reading),
+            else reading.leaving_out(table.lines[rows].tolist()),
         )
     if others := list(strays)[_MOST_WARNINGS:]:
-        reading.warn(f"Words among the numbers were also read as missing in {named(others)}.")
+        reading.warn(
+            "stray text", f"Words among the numbers were also read as missing in {named(others)}.", others
+        )

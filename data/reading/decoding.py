@@ -7,8 +7,7 @@ import chardet
 
 from algorithms import UserError
 
-from .. import format_1, format_2
-from ..byte_order import marked_encoding
+from ..migrations.format_1 import marked_encoding
 from ..table import ENCODINGS
 from ..wording import quoted
 from .grid import Reading
@@ -26,25 +25,22 @@ _NOT_TEXT = (
 
 def to_utf8(content: bytes, reading: Reading) -> bytes:
     """The text as UTF-8, without a byte-order mark or NUL padding."""
-    earlier = {1: format_1.encoding, 2: format_2.encoding}.get(reading.rules)
-    encoding = reading.options.encoding or (
-        earlier(content) if earlier else marked_encoding(content) or _guess(content)
-    )
+    encoding = reading.options.encoding or (reading.rules.encoding or _guess)(content)
     if not encoding:
         raise UserError(_NOT_TEXT)
     codec = "gb18030" if encoding == "gbk" else encoding  # GBK plus the characters that it lacks.
     text = content.decode(codec, errors="replace")
     reading.use(encoding=encoding)
-    is_sure = reading.options.encoding or reading.rules == 1 or encoding.startswith("utf")
+    is_sure = reading.options.encoding or encoding.startswith("utf")
     spellings = {} if is_sure else _spellings(content, encoding)
     sentence, sample = f"Read as {ENCODINGS[encoding]} text", spellings.pop(encoding, None)
     others = {quoted(word, 24): {"encoding": other} for other, word in spellings.items()}
     if "\ufffd" in text and text.encode(codec, errors="replace") != content:
         misfit = "Some characters do not fit that encoding and show as �; try another encoding."
-        reading.warn(f"{sentence}. {misfit}", others)
+        reading.warn("encoding", f"{sentence}. {misfit}", remedies=others)
     elif sample:
         doubt = f"which is a guess: if {quoted(sample)} is garbled, choose another encoding."
-        reading.warn(f"{sentence}, {doubt}", others)
+        reading.warn("encoding", f"{sentence}, {doubt}", remedies=others)
     else:
         reading.add(f"{sentence}.")
     utf8 = text.lstrip("\ufeff").rstrip("\x1a\0").encode()
@@ -56,6 +52,8 @@ def to_utf8(content: bytes, reading: Reading) -> bytes:
 
 
 def _guess(content: bytes) -> str | None:
+    if marked := marked_encoding(content):
+        return marked
     # chardet's models are of prose, and a table's numbers mislead them. UTF-16 shows in its NULs instead.
     is_wide = b"\0" in content[:64].rstrip(b"\0")
     if content.isascii() and not is_wide:

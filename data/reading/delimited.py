@@ -42,12 +42,15 @@ def read_delimited(text: bytes, reading: Reading) -> Table:
     text = text[declared.end() :] if declared else text
     skip, given = reading.options.skip_rows or 0, reading.options.delimiter
     head = _head(text, skip)
-    if given in (None, "\t") and reading.rules > 1 and _is_aligned_by_tabs(head):
+    aligned = reading.options.aligned
+    if aligned is None:
+        aligned = reading.rules.full_layout and _is_aligned_by_tabs(head)
+    if aligned := aligned and given in (None, "\t"):
         text, given = re.sub(rb"(?m)^\t+|(?<=\t)\t+", b"", text), "\t"
         head = _head(text, skip)
         reading.add("Several tabs in a row were read as one.")
     delimiter = given or (declared[1].decode() if declared else _detect_delimiter(head, reading))
-    reading.use(delimiter=delimiter, sheet=None)
+    reading.use(delimiter=delimiter, sheet=None, aligned=aligned)
 
     padded = _has_padded_quotes(text, delimiter)
     rows = [(line, within_columns(row)) for line, row in _rows(head, delimiter, padded, skip + 1)]
@@ -79,7 +82,7 @@ def _is_prose(table: Table, grid: Grid, width: int, is_loose: bool) -> bool:
 
 
 def _is_aligned_by_tabs(head: list[str]) -> bool:
-    """Rows of differing lengths that all hold as many values. A gap would leave fewer."""
+    """Rows of differing lengths that all hold as many values. A missing value would leave fewer."""
     rows = [line.rstrip("\r\n").split("\t") for line in head if "\t" in line.strip() and line[0] != "#"]
     is_uneven = len(set(map(len, rows))) > 1 and any("\t\t" in line.strip() for line in head)
     return is_uneven and 2 * len(rows) > len(head) and len({len(row) - row.count("") for row in rows}) == 1
@@ -216,7 +219,7 @@ def _detect_delimiter(head: list[str], reading: Reading) -> str:
         return best
     if "," in splits and len(splits[","][1]) >= len(splits[best][0]) - 1 > 0:
         sentence = "Each line was read as one number with a decimal comma, not as two with a separator."
-        reading.warn(sentence, {"Split at the commas": {"delimiter": ","}})
+        reading.doubt("delimiter", sentence, remedies={"Split at the commas": {"delimiter": ","}})
     return min(",\t;|", key=lambda delimiter: sum(delimiter in line for line in head))
 
 
@@ -238,8 +241,9 @@ def _split(text: bytes, first: int, width: int, padded: bool, reading: Reading) 
     strays: list[int] = []
     grid = gather(batches(_rows(_lines(text, start), delimiter, padded, first, strays)), reading)
     if strays:
-        reading.warn(
-            f"The quotation mark on line {strays[0]:,} has no partner there, so it was read as text."
+        reading.doubt(
+            "quotation mark",
+            f"The quotation mark on line {strays[0]:,} has no partner there, so it was read as text.",
         )
     return grid
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..limits import MAX_CELLS
-from ..wording import Notes
+from .grid import Reading
 from .records import looks_like_json
 from .unpacking import unpacked
 from .workbook import workbook_kind
@@ -19,7 +19,7 @@ _WORKBOOK_PROCESS = 20_000_000
 
 def bytes_to_read(content: bytes) -> int:
     """About the peak of `read_table`, with the process that reads a workbook. The factors are measured."""
-    size = len(content := unpacked(content, Notes()))
+    size = len(content := unpacked(content, Reading()))
     if kind := workbook_kind(content):
         if kind != "xls":
             size = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())

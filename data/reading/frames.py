@@ -1,16 +1,47 @@
-"""A frame's doubtful cells, treated as the reader would treat them in a file."""
+"""A pandas frame as a table, with its doubtful cells treated as the reader would treat them in a file."""
 
 from collections.abc import Container
 from dataclasses import replace
 
 import pandas as pd
 
-from ..table import ReadOptions, Table, is_number_column
+from ..limits import check_shape
+from ..table import Table, is_number_column, unique_names
 from ..wording import counted, quoted
+from .currencies import doubt_currency_columns
 from .grid import Reading
 from .numbers import type_columns
+from .surveys import tell_of_uniform_answers
 
 _PEEKED = 200
+
+
+def table_from_frame(frame: pd.DataFrame, name: str) -> Table:
+    """Wrap rows that are already typed, such as an example or a drawing.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        Its types are taken as they are, and its index is dropped. It may have no rows.
+    name : str
+        What outputs call the table.
+
+    Returns
+    -------
+    Table
+
+    Examples
+    --------
+    >>> table_from_frame(pd.DataFrame({" x ": [1, 2]}), "Points").frame.columns.tolist()
+    ['x']
+    """
+    check_shape(*frame.shape)
+    names = unique_names("" if column is None else str(column) for column in frame.columns)
+    table = Table(frame.set_axis(names, axis=1).reset_index(drop=True).infer_objects(), name)
+    reading = Reading(name)
+    doubt_currency_columns(table.frame, reading)
+    tell_of_uniform_answers(table, reading)
+    return replace(table, notices=tuple(reading.notices))
 
 
 def with_numbers_read(table: Table, besides: Container[str] = ()) -> Table:
@@ -18,20 +49,18 @@ def with_numbers_read(table: Table, besides: Container[str] = ()) -> Table:
     spelt = [name for name, cells in table.frame.items() if name not in besides and _may_be_numbers(cells)]
     if not spelt:
         return table
-    reading, text = Reading(table.name, ReadOptions()), table.text
+    reading, text = Reading(table.name), table.text
     values, strays = type_columns({name: text[name].combine_chunks() for name in spelt}, reading, ())
     numbers = {name: column for name, cells in values.items() if is_number_column(column := pd.Series(cells))}
     for name, rows in strays.items():
-        reading.warn(
-            f"{quoted(name)} has text in {counted(int(rows.sum()), 'row')}, which is read as missing."
-        )
+        sentence = f"{quoted(name)} has text in {counted(int(rows.sum()), 'row')}, which is read as missing."
+        reading.warn("stray text", sentence, [name])
     return replace(
         table,
         frame=pd.DataFrame(dict(table.frame.items()) | numbers),
         source=text,
         options=reading.used,
-        notes=tuple(reading.all),
-        warnings=tuple(reading.warnings),
+        notices=(*table.notices, *reading.notices),
         strays={name: int(rows.sum()) for name, rows in strays.items()},
     )
 

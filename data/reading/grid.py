@@ -1,6 +1,6 @@
-"""One reading's notes, and its rows of text collected into compact columns within the limits."""
+"""One reading's notices, and its rows of text collected into compact columns within the limits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, TypeVar
@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..limits import MAX_COLUMNS, check_shape
+from ..migrations.reading_rules import READING_RULES
+from ..notices import Notice, Remedy, Severity
 from ..table import ReadOptions
-from ..wording import Notes, counted
+from ..wording import counted
 from .spelling import COMMENT_START, is_comment
 
 Row = list[str]
@@ -22,14 +24,42 @@ _BATCH_CELLS = 100_000
 _Column = TypeVar("_Column")
 
 
-class Reading(Notes):
+Remedies = Mapping[str, Mapping[str, Any]]
+"""For the label of each way to settle a notice, the reading options that it changes."""
+
+
+class Reading:
     """The options that were given, those that were used, and what the user is told."""
 
-    def __init__(self, name: str, options: ReadOptions) -> None:
-        super().__init__()
-        self.name, self.options, self.used = name, options, options
-        self.rules = options.rules
-        """A rule that changes a table applies from some number on, so stored files open as they did."""
+    def __init__(self, name: str = "", options: ReadOptions | None = None) -> None:
+        self.name = name
+        self.options = self.used = options or ReadOptions()
+        self.rules = READING_RULES[self.options.rules]
+        self.notices: list[Notice] = []
+
+    def add(self, text: str, columns: Iterable[str] = ()) -> None:
+        self.tell("reading", "note", text, columns)
+
+    def warn(
+        self, kind: str, text: str, columns: Iterable[str] = (), remedies: Remedies | None = None
+    ) -> None:
+        self.tell(kind, "warning", text, columns, remedies)
+
+    def doubt(
+        self, kind: str, text: str, columns: Iterable[str] = (), remedies: Remedies | None = None
+    ) -> None:
+        self.tell(kind, "doubt", text, columns, remedies)
+
+    def tell(
+        self,
+        kind: str,
+        severity: Severity,
+        text: str,
+        columns: Iterable[str] = (),
+        remedies: Remedies | None = None,
+    ) -> None:
+        ways = tuple(Remedy(label, reading=change) for label, change in (remedies or {}).items())
+        self.notices.append(Notice(kind, severity, tuple(columns), text, ways))
 
     def use(self, **found: Any) -> None:
         self.used = replace(self.used, **found)
@@ -37,6 +67,10 @@ class Reading(Notes):
     def adding(self, option: str, *more: Any) -> dict[str, Any]:
         """The change that adds to an option that lists rows or codes, for a remedy."""
         return {option: (*getattr(self.options, option), *more)}
+
+    def leaving_out(self, lines: list[int]) -> Remedies:
+        """The remedy that drops some rows."""
+        return {"Leave it out" if len(lines) == 1 else "Leave them out": self.adding("drop_rows", *lines)}
 
 
 @dataclass(frozen=True)
@@ -92,19 +126,19 @@ def _transposed(held: list[Line]) -> Grid:
     return Grid(columns, np.array(lines, np.int32), np.fromiter(map(len, rows), np.int32, len(rows)))
 
 
-def gather(parts: Iterable[Grid], notes: Notes | None = None) -> Grid:
-    """Join batches, stopping at a limit. With `notes`, blank and comment rows are dropped."""
+def gather(parts: Iterable[Grid], reading: Reading | None = None) -> Grid:
+    """Join batches, stopping at a limit. With a `reading`, blank and comment rows are dropped."""
     kept = [Grid([], np.empty(0, np.int32), np.empty(0, np.int32))]
     n_rows = n_comments = width = 0
     for part in parts:
-        comments = _comment_rows(part.columns) if notes else np.False_
-        unwanted = comments | _blank_rows(part.columns) if notes else comments
+        comments = _comment_rows(part.columns) if reading else np.False_
+        unwanted = comments | _blank_rows(part.columns) if reading else comments
         kept.append(part.take(~unwanted if unwanted.any() else slice(None)))
         n_rows, width = n_rows + len(kept[-1].lines), max(width, len(kept[-1].columns))
         n_comments += int(comments.sum())
         check_shape(n_rows, width)
-    if notes and n_comments:
-        notes.add(f"Ignored {counted(n_comments, 'comment row')}.")
+    if reading and n_comments:
+        reading.add(f"Ignored {counted(n_comments, 'comment row')}.")
     lines, lengths = (np.concatenate([getattr(part, name) for part in kept]) for name in ("lines", "lengths"))
     pieces = list(zip(*(part.padded(width) for part in kept), strict=True))
     kept.clear()  # Each column's pieces can then go as soon as they are joined.

@@ -23,6 +23,15 @@ def header_rank(row: Row, width: int) -> tuple[bool, bool, int, bool]:
     )
 
 
+def is_above_index(row: Row, below: list[Row], number_columns: list[int]) -> bool:
+    """Whether a row names columns of words, and is blank above the row numbers of pandas or R."""
+    n_levels = len(number_columns)
+    if number_columns != list(range(n_levels)) or any(map(str.strip, row[:n_levels])):
+        return False
+    recurring = [any(cell in other[at : at + 1] for other in below) for at, cell in enumerate(row)][n_levels:]
+    return all(map(str.strip, row[n_levels:])) and 2 * sum(recurring) < len(recurring)
+
+
 def are_units(row: Row) -> bool:
     words = [cell.strip() for cell in row if is_word(cell)]
     return 2 * sum(bool(_ANY_UNIT.fullmatch(word)) for word in words) > len(words)
@@ -62,13 +71,13 @@ def are_unlike(row: Row, below: list[Row]) -> bool:
     in_order = numbers in (sorted(numbers), sorted(numbers, reverse=True))
     if in_order and len(cells) > 2 and all(map(str.isdigit, cells.values())) and _are_fractions(below):
         return True
-    gaps = [
+    distances = [
         max(min(column) - number, number - max(column)) / (max(column) - min(column) or 1 + abs(column[0]))
         for number, column in zip(numbers, columns, strict=True)
     ]
     is_sum = any(abs(n - sum(each)) < abs(n) / 1000 for n, each in zip(numbers, columns, strict=True))
-    far = sum(gap > (1 if in_order else 3) for gap in gaps)
-    return not is_sum and far >= max(2, len(gaps) * (0.6 if in_order else 1))
+    far = sum(distance > (1 if in_order else 3) for distance in distances)
+    return not is_sum and far >= max(2, len(distances) * (0.6 if in_order else 1))
 
 
 def _rough(cell: str) -> float:

@@ -13,7 +13,7 @@ from algorithms import UserError
 from ..table import Margin
 from ..wording import counted, quoted
 from .grid import Grid, Line, Reading, Row
-from .headers import are_numbered_names, are_units, are_unlike, header_rank, joined_names
+from .headers import are_numbered_names, are_units, are_unlike, header_rank, is_above_index, joined_names
 from .spelling import as_judged, is_comment, is_number, is_word
 
 HEAD_ROWS = 300
@@ -35,17 +35,18 @@ class Layout:
     def without_footer(self, grid: Grid, reading: Reading, ragged: bool) -> tuple[Grid, list[Margin]]:
         """The rows down to the last of the data, and the first of those below it."""
         last = reading.options.last_row
-        if last is None and reading.rules > 1 and self.body:
+        if last is None and reading.options.footer is not False and reading.rules.full_layout and self.body:
             tail = grid.take(slice(-_TAIL_ROWS, None))
             rows = zip(tail.rows(), tail.lengths, strict=False)
             last = self.body.last_line([(line, row[:n] if ragged else row) for (line, row), n in rows])
         end = len(grid.lines) if last is None else int(np.searchsorted(grid.lines, last, "right"))
         if not (footer := grid.take(slice(end, end + _TAIL_ROWS)).rows()):
+            reading.use(footer=False)
             return grid, []
         first = next((cell for cell in footer[0][1] if cell.strip()), "")
         sentence = f"Skipped {counted(len(grid.lines) - end, 'row')} below the table, from {quoted(first)}."
         if reading.options.last_row is None and any(is_number(cell) for _, row in footer for cell in row):
-            reading.warn(sentence, {"Read to the end": {"last_row": int(grid.lines[-1])}})
+            reading.doubt("footer", sentence, remedies={"Read to the end": {"last_row": int(grid.lines[-1])}})
         else:
             reading.add(sentence)
         reading.use(last_row=last)
@@ -76,7 +77,7 @@ def find_layout(
     `spaced` says that whitespace split the rows, so that a title also falls into many cells.
     """
     options, typed = reading.options, [row for _, row in head]
-    rows = [list(map(as_judged, row)) for row in typed] if reading.rules > 1 else typed
+    rows = [list(map(as_judged, row)) for row in typed] if reading.rules.full_layout else typed
     content = [position for position, row in enumerate(rows) if has_content(row)]
     if not content:
         below = " below the skipped rows" if options.skip_rows else ""
@@ -86,19 +87,21 @@ def find_layout(
 
     def is_numbered(at: int) -> bool:
         under = [rows[position] for position in content if position > at]
-        may_be_unlike = reading.rules > 1 and not body.is_header(rows[at])
+        may_be_unlike = reading.rules.full_layout and not body.is_header(rows[at])
         return are_numbered_names(rows[at], under) or (may_be_unlike and are_unlike(rows[at], under))
 
     following = next((position for position in content if position > start), start)
     is_partial = (
-        reading.rules > 1 and free and body.is_header(rows[start]) and not body.names_all(rows[start])
+        reading.rules.full_layout and free and body.is_header(rows[start]) and not body.names_all(rows[start])
     )
     start = following if is_partial and is_numbered(following) else start  # "Wavelength" above 450, 532, 660.
     numbered = is_numbered(start)
     header = numbered or body.is_header(rows[start])
+    if not header and reading.rules.header_above_index:
+        header = is_above_index(rows[start], [rows[at] for at in content if at > start], body.number_columns)
 
     # NumPy and many instruments write the column names as a comment.
-    is_title = reading.rules > 1 and free and not numbered and not body.spans(rows[start])
+    is_title = reading.rules.full_layout and free and not numbered and not body.spans(rows[start])
     remarks = [at for at in range(following if is_title else start) if is_comment(rows[at])]
     if remarks and options.header is not False and (not header or is_title):
         position = remarks[-1 if free else 0]
@@ -107,7 +110,7 @@ def find_layout(
             start, header = position, True
 
     end = min(start + (options.header_rows or 1), len(rows))
-    if reading.rules > 1 and not options.header_rows and options.header is not False:
+    if reading.rules.full_layout and not options.header_rows and options.header is not False:
         start, end = _header_block(rows, typed, start, body, free)
     under = [rows[position] for position in content if position >= end]
     header |= end > start + 1
@@ -115,14 +118,20 @@ def find_layout(
         header = options.header is not False
     elif numbered and end == start + 1:
         sentence = "The first row holds numbers that look like column names, so it was read as the header."
-        reading.warn(sentence, {"It is data": {"header": False}})
+        reading.warn("header", sentence, remedies={"It is data": {"header": False}})
     elif end > start + 1 and body.names_all(rows[start]) and _may_be_data(rows[end - 1]):
         sentence = f"Line {head[end - 1][0]:,} has no numbers, so it was read as part of the header."
         reading.warn(
-            sentence, {"It is data": {"skip_rows": head[start][0] - 1, "header_rows": end - start - 1}}
+            "header",
+            sentence,
+            remedies={"It is data": {"skip_rows": head[start][0] - 1, "header_rows": end - start - 1}},
         )
     elif rows[start] == ["0", "1"] and are_numbered_names(["0", "1", "2"], under):
-        reading.warn("The first row, 0 and 1, was read as data.", {"It names the columns": {"header": True}})
+        reading.warn(
+            "header",
+            "The first row, 0 and 1, was read as data.",
+            remedies={"It names the columns": {"header": True}},
+        )
 
     end, skipped = end if header else start, [*above, *head[:start]]
     reading.use(header=header, skip_rows=head[start][0] - 1, header_rows=end - start or None)
@@ -234,11 +243,11 @@ def _find_start(rows: list[Row], content: list[int], body: _Body) -> int:
     if not body.number_columns:
         return next((position for position in content if body.spans(rows[position])), content[0])
     first_data = next((position for position in content if body.is_data(rows[position])), content[-1])
-    # Export details such as "Rows, 344" can pass for data; a gap and then a header give them away.
+    # Export details such as "Rows, 344" can pass for data; a blank line and then a header give them away.
     for rank, position in enumerate(content[: min(30, len(content) // 2)]):
         row = rows[position]
-        after_gap = position > first_data and content[rank - 1] < position - 1
-        is_new_header = after_gap and body.spans(row) and body.is_header(row) and row not in rows[:position]
+        after_blank = position > first_data and content[rank - 1] < position - 1
+        is_new_header = after_blank and body.spans(row) and body.is_header(row) and row not in rows[:position]
         if is_new_header and all(is_word(other[0]) for other in rows[:position] if body.is_data(other)):
             return position
 
@@ -291,9 +300,15 @@ def _note_top(lines: list[Line], body: _Body, reading: Reading) -> None:
     reading.add(usual[span] if span < 2 else f"The first {span} rows name the columns.")
     if count := reading.used.skip_rows:
         first = next((cell for _, row in lines for cell in row if cell.strip()), None)
-        sentence = f"Skipped {counted(count, 'row')} above the table{f', from {quoted(first)}' * bool(first)}"
+        sentence = f"Skipped {counted(count, 'row')} above the table"
+        if first:
+            sentence += f", from {quoted(first)}"
         has_data = any(has_content(row) and len(row) == body.width and body.is_data(row) for _, row in lines)
         if has_data and reading.options.skip_rows is None:
-            reading.warn(f"{sentence}, though some hold numbers.", {"Read from the top": {"skip_rows": 0}})
+            reading.doubt(
+                "skipped rows",
+                f"{sentence}, though some hold numbers.",
+                remedies={"Read from the top": {"skip_rows": 0}},
+            )
         else:
             reading.add(f"{sentence}.")

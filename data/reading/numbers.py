@@ -12,12 +12,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..doubts import mixed_currencies
 from ..table import text_series
 from ..wording import named, quoted
 from . import spelling as written
+from .currencies import (
+    IN_THOUSANDTHS,
+    currencies_in,
+    doubt_currencies,
+    has_rarer_currency,
+    without_currencies,
+)
 from .grid import Reading, sparingly
-from .spelling import CURRENCY, CURRENCY_SIGNS, MISSING, PLAIN, SPACES, UNIT, WITH_COMMA, WITH_POINT
+from .spelling import CURRENCY_SIGNS, MISSING, PLAIN, SPACES, UNIT, WITH_COMMA, WITH_POINT
 
 Mask = NDArray[np.bool_]
 _MISSING = pa.array(sorted(MISSING))
@@ -28,8 +34,6 @@ _EITHER_WAY = r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}"
 _AROUND_DIGITS = f"-−–+()%{SPACES}{CURRENCY_SIGNS}${string.ascii_letters}łč"
 _SPREAD = np.random.RandomState(0).randint(2**31 - 1, size=20_000)
 """Random positions, since evenly spaced ones can fall in step with a pattern in the rows."""
-_PARTLY = "Read as text, because under half of the values are numbers"
-_MIXED = "The column mixes decimal marks"
 _CHOICES = "[1-9][0-9]?(?:[,;] ?[1-9][0-9]?)*"
 
 
@@ -71,26 +75,39 @@ def type_columns(
     """
     trimmed, n_rows = dict(columns), max(map(len, columns.values()), default=0)
     spellings, remarks = dict[str, _Spelling](), dict[str, list[str]]()
+    partly, priced = list[str](), list[str]()
     for name, cells in sparingly(columns.items(), n_rows):
-        # Most large columns have no padding and no gaps.
+        # Most large columns have no padding and no missing values.
         if not (spelling := _spell_plain(cells, name in exact)) or np.isnan(spelling.floats).any():
             trimmed[name] = cells = pc.utf8_trim_whitespace(cells)
             present = _without(cells, pc.is_in(pc.ascii_lower(cells), _MISSING))
-            spelling = _spell(present, name in exact)
+            if reading.rules.labelled_ends and (label := _label_among_numbers(present)):
+                present = without_labels(present)
+                remark = f"Cells such as {quoted(label)} were read as their number"
+                remarks.setdefault(remark, []).append(name)
+            is_priced = reading.rules.all_currencies and has_rarer_currency(_sample(present))
+            spelling = _spell(without_currencies(present) if is_priced else present, name in exact)
+            if spelling and (is_priced or not spelling.plain):
+                signs = pc.unique(currencies_in(present.filter(spelling.numbers)).drop_null()).to_pylist()
+                doubt_currencies("currencies", name, signs, reading)
+                if signs and IN_THOUSANDTHS.isdisjoint(signs):
+                    priced.append(name)
+                if signs:
+                    remarks.setdefault("Currency signs were removed", []).append(name)
         if spelling is None and (unit := _shared_unit(present)):
             spelling = _spell(pc.replace_substring_regex(present, f"([0-9])[{SPACES}]*{unit}$", r"\1"), False)
             remarks.setdefault(f"Units were removed ({unit})", []).append(name)
-        elif reading.rules > 1 and (spelling is None or spelling.strays.any()):
+        elif reading.rules.marked_cells and (spelling is None or spelling.strays.any()):
             spelling = _spell_marked(present, name, name in exact, reading) or spelling
         if spelling and _are_codes(spelling):
             remarks.setdefault("Kept as text because of leading zeros", []).append(name)
         elif spelling:
             spellings[name] = spelling
         elif _number_share(_without(cells, pc.equal(cells, ""))) >= 0.2:
-            remarks.setdefault(_PARTLY, []).append(name)
-    for name in _multiple_choices(spellings, reading) if reading.rules > 1 else ():
+            partly.append(name)
+    for name in _multiple_choices(spellings, reading) if reading.rules.marked_cells else ():
         del spellings[name]
-    decimal = reading.options.decimal or _detect_decimal(spellings, reading)
+    decimal = reading.options.decimal or _detect_decimal(spellings, reading, priced)
     reading.use(decimal=decimal)
     if decimal == ",":
         reading.add("The decimal mark is a comma.")
@@ -101,23 +118,57 @@ def type_columns(
             values[name] = _values(spelling, spelling.mark(decimal))
             if (stray := _mask(spelling.cells.is_valid()) & np.isnan(values[name])).any():
                 strays[name] = stray
-            if not spelling.plain and (doubt := mixed_currencies(name, _currencies(spelling))):
-                reading.warn(doubt)
+            _doubt_other_mark(name, spelling, decimal, reading)
             for remark in _remarks(spelling, decimal):
                 remarks.setdefault(remark, []).append(name)
         else:
             values[name] = _words(name, cells, number_columns, reading)
     for remark, names in remarks.items():
-        (reading.warn if remark.startswith((_PARTLY, _MIXED)) else reading.add)(f"{remark}: {named(names)}.")
+        reading.add(f"{remark}: {named(names)}.", names)
+    if partly:
+        sentence = f"Read as text, because under half of the values are numbers: {named(partly)}."
+        reading.doubt("partly numbers", sentence, partly)
     return values, strays
 
 
+def numbers_among(cells: Any) -> NDArray[np.float64]:
+    """Arrow strings as a file's numbers are read, however few are numbers. The others are NaN."""
+    bare = without_currencies(pc.utf8_trim_whitespace(cells))
+    is_number = _matches(bare, f"{WITH_POINT}|{WITH_COMMA}")
+    numbers = np.full(len(cells), np.nan)
+    if spelling := _spell(bare.filter(is_number), False):
+        numbers[is_number] = _values(spelling, _detect_decimal({"": spelling}, Reading(), [""]))
+    return numbers
+
+
+def without_labels(cells: Any) -> Any:
+    bare = pc.replace_substring_regex(cells, written.LABELLED, r"\1")
+    return pc.if_else(pc.match_substring_regex(cells, written.NO_ANSWER), cells, bare)
+
+
+def _label_among_numbers(cells: Any) -> str | None:
+    """A cell such as 4+, if the others are small whole numbers and few differ from them."""
+    if not _matches(_sample(cells, 50), f"[0-9]{{1,2}}|{written.LABELLED}").all():
+        return None
+    distinct = pc.unique(cells).drop_null()
+    labelled, plain = distinct.filter(_matches(distinct, written.LABELLED)), _matches(distinct, "[0-9]{1,2}")
+    labelled = labelled.filter(pc.invert(pc.match_substring_regex(labelled, written.NO_ANSWER)))
+    return labelled[0].as_py() if 0 < len(labelled) <= 3 and plain.sum() >= 2 else None
+
+
 def _words(name: str, cells: Any, number_columns: Any, reading: Reading) -> Any:
-    """None is a value in a text column, and so is NA unless the file uses it for gaps."""
-    kept = pc.is_in(pc.ascii_lower(cells), pa.array(["none", "nil", "unknown", "nd"]))
+    """Among words, None is a value, "-" is one beside "+", and NA unless it stands for missing numbers."""
+    words = ["none", "nil", "unknown", "nd"]
+    if reading.rules.minus_beside_plus and pc.index(_sample(cells), "+").as_py() >= 0:
+        words += ["-", "--"]
+    kept = pc.is_in(pc.ascii_lower(cells), pa.array(words))
     missing = pc.and_not(pc.is_in(pc.ascii_lower(cells), _MISSING), kept)
     is_na = pc.is_in(cells, pa.array(["NA", "Na"]))
-    if reading.rules > 1 and pc.any(is_na).as_py() and (name, "NA") not in reading.options.missing_codes:
+    if (
+        reading.rules.marked_cells
+        and pc.any(is_na).as_py()
+        and (name, "NA") not in reading.options.missing_codes
+    ):
         others = pc.unique(_sample(_without(cells, missing)))
         among_codes = len(others) and _matches(others, "[A-Z][A-Za-z]|[A-Z]{3,5}").mean() > 0.7
         among_groups = 0 < len(others) <= 20 and not _matches(others, r"\d.*").any()
@@ -126,13 +177,20 @@ def _words(name: str, cells: Any, number_columns: Any, reading: Reading) -> Any:
         ):
             missing = pc.and_not(missing, is_na)
             sentence = f"“NA” in {quoted(name)} was read as a name, not as a missing value."
-            reading.warn(sentence, {"Treat it as missing": reading.adding("missing_codes", (name, "NA"))})
+            reading.doubt(
+                "NA as a name",
+                sentence,
+                [name],
+                {"Treat it as missing": reading.adding("missing_codes", (name, "NA"))},
+            )
     return text_series(_without(cells, missing))
 
 
 def _spell_marked(cells: Any, name: str, exact: bool, reading: Reading) -> _Spelling | None:
     """A number column without its flags, and without the sign of <0.1 if the user says so."""
-    pattern = f"{written.FLAGGED}|{written.UNPUBLISHED}" + f"|{written.BOUND}" * reading.options.bounds
+    pattern = f"{written.FLAGGED}|{written.UNPUBLISHED}"
+    if reading.options.bounds:
+        pattern += f"|{written.BOUND}"
     if not _matches(_sample(cells, 20_000), pattern).any():
         return None
     flagged = _matches(cells, written.FLAGGED) & ~_matches(cells, written.NO_FLAG)
@@ -146,7 +204,9 @@ def _spell_marked(cells: Any, name: str, exact: bool, reading: Reading) -> _Spel
         if all_flagged and not _matches(cells, f".*(?:[.,]|{written.SYMBOLS}).*").any():
             return None
         example = quoted(cells[int(flagged.argmax())].as_py())
-        reading.warn(f"The marks after numbers such as {example} in {quoted(name)} were ignored.")
+        reading.warn(
+            "flags", f"The marks after numbers such as {example} in {quoted(name)} were ignored.", [name]
+        )
     return spelling
 
 
@@ -168,8 +228,10 @@ def _multiple_choices(spellings: dict[str, _Spelling], reading: Reading) -> list
         if could_be and (max(map(len, ticks), default=0) > 2 or (likely and reading.options.decimal != ",")):
             found.append(name)
     if found:
-        reading.warn(
+        reading.doubt(
+            "several answers",
             f"Cells such as “1,3” were read as several answers, not as numbers, in {named(found, 12)}.",
+            found,
             {"They are decimals": {"decimal": ","}},
         )
     return found
@@ -260,7 +322,8 @@ def _are_codes(spelling: _Spelling) -> bool:
     return bool(one_length or padded.sum() > 0.05 * len(cells))
 
 
-def _detect_decimal(spellings: dict[str, _Spelling], reading: Reading) -> str:
+def _detect_decimal(spellings: dict[str, _Spelling], reading: Reading, priced: Container[str]) -> str:
+    """The `priced` columns are money, which seldom has three decimals."""
     delimiter = reading.used.delimiter
     votes = {mark: sum(each.votes(mark) for each in spellings.values()) for mark in ".,"}
     doubtful = {name: each for name, each in spellings.items() if each.either_way.any()}
@@ -281,19 +344,24 @@ def _detect_decimal(spellings: dict[str, _Spelling], reading: Reading) -> str:
     else:
         # Semicolons separate the columns where the comma is the decimal mark.
         decimal = "," if delimiter == ";" and with_comma else "."
+        beside_whole = [name for name, each in doubtful.items() if (each.numbers & ~each.either_way).any()]
+        if reading.rules.all_currencies and not with_comma and any(name in priced for name in beside_whole):
+            decimal = ","  # As in $788 beside $25.985.
         unsure = with_comma or [
             name
-            for name, each in doubtful.items()
-            if delimiter == ";" or (delimiter != "," and (each.numbers & ~each.either_way).any())
+            for name in doubtful
+            if delimiter == ";" or name in priced or (delimiter != "," and name in beside_whole)
         ]
     if unsure:
         example = examples[unsure[0]]
         mark = "," if "," in example else "."
         role = "the decimal mark" if mark == decimal else "a thousands separator"
         other = _OTHER_MARK[decimal]
-        reading.warn(
+        reading.doubt(
+            "decimal mark",
             f"Numbers such as {quoted(example)} in {named(unsure)} are ambiguous: the {_MARK_NAMES[mark]} "
             f"was read as {role}.",
+            unsure,
             {f"Use a decimal {_MARK_NAMES[other]}": {"decimal": other}},
         )
     return decimal
@@ -329,18 +397,17 @@ def _undecorated(cells: Any) -> Any:
     return pc.if_else(negative, pc.binary_join_element_wise("-", digits, ""), digits)
 
 
-def _currencies(spelling: _Spelling) -> list[str]:
-    marked = spelling.cells.filter(
-        spelling.numbers & _mask(pc.match_substring_regex(spelling.cells, CURRENCY))
-    )
-    return list(pc.unique(pc.extract_regex(marked, f"(?P<sign>{CURRENCY})").field("sign")).to_pylist())
+def _doubt_other_mark(name: str, spelling: _Spelling, decimal: str, reading: Reading) -> None:
+    if (odd := spelling.needs[_OTHER_MARK[spelling.mark(decimal)]]).any():
+        row = int(odd.argmax())
+        example = f"{quoted(spelling.cells[row].as_py())} in row {row:,}"
+        reading.doubt(
+            "mixed marks", f"The column mixes decimal marks, as with {example}: {quoted(name)}.", [name]
+        )
 
 
 def _remarks(spelling: _Spelling, decimal: str) -> list[str]:
     mark, found = spelling.mark(decimal), []
-    if (odd := spelling.needs[_OTHER_MARK[mark]]).any():
-        row = int(odd.argmax())
-        found.append(f"{_MIXED}, as with {quoted(spelling.cells[row].as_py())} in row {row:,}")
     if mark != decimal and not spelling.exact:
         found.append(f"Read with a decimal {_MARK_NAMES[mark]}")
     if spelling.plain and mark == ".":
@@ -348,7 +415,6 @@ def _remarks(spelling: _Spelling, decimal: str) -> list[str]:
     sample = _sample(spelling.cells.filter(spelling.numbers))
     patterns = {
         "Thousands separators were removed": f"[0-9][^0-9eE{mark}][0-9]{{3}}",
-        "Currency signs were removed": CURRENCY,
         "Percent signs were removed, so that 12% is 12": "%",
         "Numbers in brackets were read as negative": r"\(",
     }

@@ -1,6 +1,7 @@
 """How people write numbers, missing values and comments. The patterns suit both Python and Arrow."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 MISSING = frozenset(
@@ -45,6 +46,11 @@ _NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
 
 BOUND = r"^\s*[<>≤≥]=?\s*([-+−]?[0-9.,]+)\s*$"
 """A value beyond what an instrument measures, such as <0.1."""
+_LABEL = r" ?\+| (?:or|and) (?:more|over|above)| ?[-–=:] ?[A-Za-z][^0-9]{2,}| \([A-Za-z ]{3,}\)"
+LABELLED = rf"^\s*([0-9]{{1,2}})(?:{_LABEL})\s*$"
+"""An end of a count or of a scale, such as 4+ or "10 - Extremely likely"."""
+NO_ANSWER = r"(?i)know|unsure|not sure|applicable|n/a|refus|prefer not|no answer|no opinion|missing"
+"""With such a label, the number is a code and no point of the scale."""
 SYMBOLS = r"[*†‡§#ᵃᵇᶜᵈᵉ]+|[(\[][a-zA-Z0-9]{1,2}[)\]]"
 _FLAG = f"{_GAP}(?:{SYMBOLS})| +[a-fnp-su-z]{{1,3}}| +[AEPR]|[acepr]"
 FLAGGED = rf"^([-+−]?[0-9](?:[0-9.,{SPACES}]*[0-9])?)(?:{_FLAG})$"
@@ -57,6 +63,11 @@ COMMENT_START = r"^\s*(#|//|%|```|:?--|===)"
 _COMMENT_START = re.compile(COMMENT_START)
 _SPACED_COMMENT = re.compile(r"\s*(#+|//) +(?!of )[^\d ]")
 _RULE = re.compile(r"[-=:+| ]*(---|===)[-=:+| ]*")
+
+
+def without_accents(text: str) -> str:
+    bare = (each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
+    return unicodedata.normalize("NFC", "".join(bare))
 
 
 def is_number(cell: str) -> bool:

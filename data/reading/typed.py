@@ -44,7 +44,9 @@ def read_parquet(content: bytes, reading: Reading) -> Table:
         described = pq.read_schema(pa.BufferReader(content)).pandas_metadata or {}
         kinds = {column["field_name"]: column["numpy_type"] for column in described.get("columns", ())}
         for at, name in enumerate(source.column_names):
-            if reading.rules > 1 and (period := re.fullmatch(r"period\[(.+)\]", str(kinds.get(name)))):
+            if reading.rules.arff_and_periods and (
+                period := re.fullmatch(r"period\[(.+)\]", str(kinds.get(name)))
+            ):
                 counts = source[at].cast(pa.int64()).fill_null(pd.NaT.value).to_numpy()
                 periods = pd.PeriodIndex.from_ordinals(counts, freq=period[1])
                 source = source.set_column(at, name, pa.array(periods.start_time))

@@ -14,11 +14,10 @@ from zipfile import BadZipFile, ZipFile
 
 from algorithms import UserError
 
-from .. import format_1
 from ..limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TooLargeError, check_bytes, check_shape
 from ..table import Table
 from ..wording import counted, named, quoted
-from .assembly import leaving_out, table_of_grid
+from .assembly import table_of_grid
 from .formatting import DAMAGED, Formatting, read_formatting
 from .grid import Line, Reading, batches, filled_width, gather
 from .layout import HEAD_ROWS, Layout, find_layout
@@ -93,7 +92,8 @@ class Workbook:
         formatting = read_formatting(self.content, self.kind, sheet)
         with closing(self._ask([sheet])) as answers:
             _, outline = islice(answers, 2)
-            formatting.merged += outline["merged"]
+            if self.kind != "xlsb" or reading.rules.merged_xlsb:
+                formatting.merged += outline["merged"] or []
             fractions: set[int] = set()
             rows = formatting.applied(_rows(answers, fractions), reading)
             layout, body = _lay_out(rows, reading)
@@ -119,14 +119,19 @@ class Workbook:
                     scores[name] = _score(top, height) / (10 if _ASIDE.search(name) else 1)
             except UserError:
                 scores[broken := next(name for name in waiting if name not in scores)] = 0.1
-                reading.warn(f"The sheet {quoted(broken)} is too large or too damaged to be read.")
-        if reading.rules == 1 or len(names) == 1:
-            return max(names, key=lambda name: min(counts[name], format_1.ENOUGH_NUMBERS))
+                reading.doubt(
+                    "other tables", f"The sheet {quoted(broken)} is too large or too damaged to be read."
+                )
+        if len(names) == 1:
+            return names[0]
+        if enough := reading.rules.sheet_numbers:
+            return max(names, key=lambda name: min(counts[name], enough))
         best = next(name for name in names if scores[name] >= 0.7 * max(scores.values()))
         if rivals := [name for name in names if name != best and scores[name] > scores[best] / 4]:
-            reading.warn(
+            reading.doubt(
+                "other tables",
                 f"Only the sheet {quoted(best)} is used, though numbers also fill {named(rivals)}.",
-                {f"Use {quoted(name, 24)}": {"sheet": name} for name in rivals[:3]},
+                remedies={f"Use {quoted(name, 24)}": {"sheet": name} for name in rivals[:3]},
             )
         return best
 
@@ -169,10 +174,12 @@ def _tell_of_formatting(table: Table, formatting: Formatting, reading: Reading) 
     if lines := sorted(used & formatting.hidden_rows):
         hidden = counted(len(lines), "hidden row")
         sentence = f"The data includes {hidden} of the sheet, from line {lines[0]:,}."
-        reading.warn(sentence, leaving_out(lines, reading))
+        reading.doubt("hidden rows", sentence, remedies=reading.leaving_out(lines))
     places = enumerate(table.frame, table.first_column)
     if names := [name for at, name in places if at in formatting.hidden_columns]:
         hidden = counted(len(names), "hidden column")
-        reading.warn(f"The table includes {hidden} of the sheet: {named(names)}.")
+        reading.doubt("hidden columns", f"The table includes {hidden} of the sheet: {named(names)}.", names)
     if formatting.has_unsaved_formulas:
-        reading.warn("Formulas with no saved result are missing: open the workbook and save it again.")
+        reading.doubt(
+            "formulas", "Formulas with no saved result are missing: open the workbook and save it again."
+        )

@@ -3,7 +3,8 @@
 `planning.py` decides what to measure, once, and `plan.py` replays that on any log.
 """
 
-from .plan import LEVELS, By, Plan, Summarised
+from .by import LEVELS, By
+from .plan import Plan, Summarised
 from .planning import one_row_each
 from .roles import Repeat, repeating_id
 

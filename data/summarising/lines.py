@@ -1,5 +1,7 @@
 """The lines of a log, sorted into IDs, and each statistic of them. All take time linear in the lines."""
 
+import re
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -7,32 +9,55 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..reading.grid import Reading
-from ..reading.numbers import type_columns
-from ..recipe import Floats, Rule, word_key, words_of
-from ..table import ReadOptions, as_text, is_number_column
-from .dates import YEAR
+from algorithms.common import Floats
+
+from ..columns.circles import circle_positions
+from ..columns.words import word_key, words_of
+from ..reading.dates import YEAR
+from ..reading.numbers import numbers_among
+from ..table import as_text, is_number_column
 
 Positions = NDArray[np.intp]
+_CODE = re.compile(r"(?=.*[a-z].*[A-Z])(?=.*\d)[\w-]{1,64}")
 
 
 def ids_of(values: pd.Series) -> tuple[Positions, pd.Index]:
-    """Each cell's position among the sorted IDs, or -1 for a gap. Case and padding make no new ID."""
+    """Each cell's position among the sorted IDs, or -1 if missing. Case and padding make no new ID."""
     codes, found = pd.factorize(values)
     if not is_number_column(values):
         found = found.astype("string[pyarrow]").str.strip()
-    keys = found if is_number_column(values) else found.str.lower().where(found != "")
+    keys = found if is_number_column(values) else id_keys(found).where(found != "")
     places, _ = pd.factorize(keys, sort=True)
     used, first = np.unique(places, return_index=True)
     return np.append(places, -1)[codes], found[first[used >= 0]].rename(values.name)
 
 
+def id_keys(ids: pd.Index) -> pd.Index:
+    """Equal for one ID in any case, except among codes such as "a0Xb9K", where the case is a part of it."""
+    some = ids[:: 1 + len(ids) // 200].dropna()
+    is_code = np.array([bool(_CODE.fullmatch(each)) for each in some])
+    are_codes = some.str.len().nunique() == 1 and is_code.mean() > 0.5
+    return ids.str.lower() + ids if are_codes else ids.str.lower()
+
+
 def numbers_of(values: pd.Series) -> Floats:
-    """Text such as "$1,200" is read as in a file. NaN is a gap, or anything else."""
+    """Text such as "$1,200" is read as in a file. Anything else is NaN."""
     if not is_number_column(values) and values.dtype.kind != "b":
-        cells = as_text(pa.array(values.astype("string")))
-        values = pd.Series(type_columns({"": cells}, Reading("", ReadOptions()), ())[0][""])
-    return Rule("").read(values)
+        codes, cells = pd.factorize(values.astype("string"))
+        values = pd.Series(np.append(numbers_among(as_text(pa.array(cells))), np.nan)[codes])
+    numbers = pd.to_numeric(values, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def joined_dates(
+    dates: pd.Series, months: pd.Series | None = None, days: pd.Series | None = None
+) -> pd.Series:
+    """A column of dates as it is, or one of years joined with those of the month and the day."""
+    if months is None:
+        return dates
+    parts = {"year": numbers_of(dates), "month": circle_positions("month", months)}
+    parts["day"] = np.ones(len(dates)) if days is None else numbers_of(days)
+    return pd.to_datetime(pd.DataFrame(parts, dates.index).clip(0, 9999), errors="coerce")
 
 
 def is_level(values: pd.Series, level: str) -> NDArray[np.bool_]:
@@ -47,11 +72,20 @@ class Lines:
         self,
         owners: Positions,
         count: int,
-        days: Floats | None,
-        amounts: Floats | None,
-        orders: Positions | None,
+        *,
+        days: Floats | None = None,
+        amounts: Floats | None = None,
+        orders: Positions | None = None,
+        is_refund: NDArray[np.bool_] | None = None,
+        read_hours: Callable[[], Floats] | None = None,
     ) -> None:
-        self.owners, self.count, self.days, self.amounts, self._orders = owners, count, days, amounts, orders
+        self.owners, self.count, self.days, self.amounts = owners, count, days, amounts
+        self.is_refund = np.zeros(len(owners), dtype=bool) if is_refund is None else is_refund
+        self._orders, self._read_hours = orders, read_hours
+
+    @cached_property
+    def hours(self) -> Floats:
+        return self._read_hours() if self._read_hours else np.full(len(self.owners), np.nan)
 
     def total(self, values: Floats) -> Floats:
         return np.bincount(self.owners, np.where(np.isnan(values), 0, values), self.count).astype(np.float64)
@@ -67,11 +101,17 @@ class Lines:
         np.maximum.at(last, self.owners[rows], np.arange(len(rows)))
         return values.reset_index(drop=True).reindex(np.append(rows, -1)[last]).reset_index(drop=True)
 
-    def trend(self, values: Floats) -> Floats:
-        """The least-squares change in a year. A single date has none."""
+    def trend(self, values: Floats, months: Positions | None = None) -> Floats:
+        """The least-squares change in a year, from like months only if those are given. One date has none."""
         assert self.days is not None
         years = np.where(np.isnan(values), np.nan, self.days / YEAR)
-        years -= self.mean(years)[self.owners]
+        if months is None:
+            years -= self.mean(years)[self.owners]
+        else:
+            whole_years = pd.Series(years).groupby([self.owners, months])
+            years = np.where(
+                whole_years.transform("std") > 0.2, years - whole_years.transform("mean"), np.nan
+            )
         spread = self.total(years**2)
         return self.total(years * values) / np.where(spread > 1e-9, spread, np.nan)
 
@@ -79,32 +119,39 @@ class Lines:
         """The day of the first (`np.fmin`) or last (`np.fmax`) purchase, or else of any line."""
         assert self.days is not None
         edges = np.full((2, self.count), np.nan)
-        which.at(edges.reshape(-1), self.owners + self.count * self._is_refund, self.days)
+        which.at(edges.reshape(-1), self.owners + self.count * self.is_refund, self.days)
         return np.where(np.isnan(edges[0]), edges[1], edges[0])
 
     @cached_property
     def frequency(self) -> Floats:
-        """Lines with the same order number, or else on the same day, are one order. Refunds are none."""
+        return self._count_orders(~self.is_refund)
+
+    @cached_property
+    def value(self) -> Floats:
+        """The sum of the amounts that are known, if any is."""
+        assert self.amounts is not None
+        return np.where(self.total(1.0 - np.isnan(self.amounts)) > 0, self.total(self.amounts), np.nan)
+
+    @property
+    def order_value(self) -> Floats:
+        """An order of unknown worth does not lower the mean."""
+        assert self.amounts is not None
+        is_known = np.isfinite(self.amounts)
+        n_known = self.frequency if is_known.all() else self._count_orders(~self.is_refund & is_known)
+        return self.value / np.maximum(n_known, 1)
+
+    def _count_orders(self, counted: NDArray[np.bool_]) -> Floats:
+        """Lines with the same order number, or else on the same day, are one order."""
         orders = np.full(len(self.owners), -1)
-        if self.days is not None:
+        if self.days is not None and np.isfinite(self.days).any():
             orders = np.nan_to_num(self.days - np.nanmin(self.days), nan=-1).astype(np.int64)
         if self._orders is not None:
             orders = np.where(self._orders < 0, orders, self._orders + orders.max() + 1)
-        bought, width = ~self._is_refund, orders.max() + 2
-        keys = np.sort((self.owners * width + orders)[bought & (orders >= 0)])
+        width = orders.max() + 2
+        keys = np.sort((self.owners * width + orders)[counted & (orders >= 0)])
         distinct = keys[np.diff(keys, prepend=-1) > 0] // width
-        alone = self.owners[bought & (orders < 0)]
+        alone = self.owners[counted & (orders < 0)]
         return np.bincount(np.concatenate([distinct, alone]), minlength=self.count).astype(np.float64)
-
-    @cached_property
-    def _is_refund(self) -> NDArray[np.bool_]:
-        """Where most amounts are negative, as on a bank statement, that is how spending is written."""
-        negative = np.zeros(len(self.owners), dtype=bool) if self.amounts is None else self.amounts < 0
-        return negative & (negative.mean() < 0.5)
-
-    @property
-    def n_refunds(self) -> int:
-        return int(self._is_refund.sum())
 
     @cached_property
     def _by_date(self) -> Positions:

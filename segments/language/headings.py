@@ -2,30 +2,54 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from data.columns.vocabulary import PEOPLE, PLACES, heading_words, is_plural, thing_named
 
 from .text import cut
 
 _BRIEF_WORDS = 3
-_UNITS = "mm|cm|km|kg|(?-i:g)|usd|eur|gbp|pct|[%$€£]"
-_UNIT = re.compile(rf"\s*([(\[].*?[)\]]|\bin ({_UNITS})$)", re.IGNORECASE)
+_UNITS = "(?-i:mm|cm|g)|km|kg|usd|eur|gbp|pct|[%$€£]"
+_IN_A_UNIT = (
+    rf"{_UNITS}|[^\W\d]{{1,2}}|(second|minute|hour|day|week|month|year|sec|min|hr|yr|lb|dollar|euro)s?|"
+    "(thousand|million|billion)s?|mph|kwh|ppm|per|percent|scale|out|above|usual"
+)
+_REMARK = r"(?:[^\s)\]]+ ){3,}[^)\]]*"
+_UNIT = re.compile(
+    rf"\s*([(\[](?:(?:[^\w)\]]|\d|(?:{_IN_A_UNIT})\b)*+|{_REMARK})[)\]]|\bin ({_UNITS})$)", re.IGNORECASE
+)
+"""A unit or a long remark can go. "(% change)" and "(competitor)" say what is measured."""
 _PADDING = re.compile(
-    r"^((q\d+[a-z]?|\d+[.)])\W*|(number|num|no\.?|n|#) of|total|annual|average|avg|mean|number|num|is|has) "
-    r"(?=.*([^\W\d]{4}|(?-i:[A-Z]{2})))|(?<=[^\W\d]{3}) (score|index|count|level|flag)$",
+    r"^((q\d+[a-z]?|\d+[.)])\W*|(number|num|no\.?|n|#) of|total|annual|average|avg|mean|median|"
+    r"(number|num|n)(?= .*s$)|is|has) (?=.*([^\W\d]{4}|(?-i:[A-Z]{2})))|"
+    r"(?<=[^\W\d]{3}) (score|index|count|level|flag)$| median(?= )",
     re.IGNORECASE,
 )
 _QUALIFIER = re.compile(r" (at|by|for|from|in|per|since|to|with) .*", re.IGNORECASE)
+_RATE = re.compile(r" (a|an|per) \w+$")
 _SMALL = re.compile(
-    "a|about|agree|am|an|and|are|at|be|by|did|do|does|for|from|has|have|how|i|in|is|it|many|much|my|of|often|"
-    "on|or|our|please|rate|that|the|this|to|very|was|we|were|what|which|with|would|you|your",
+    "a|about|agree|am|an|and|are|as|at|be|been|by|did|do|does|ever|for|from|has|have|how|i|in|is|it|many|much|"
+    "my|of|often|on|or|our|please|rate|that|the|this|to|very|was|we|were|what|which|with|would|you|your",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"no|not|non|never|without|cannot|\w+n['’]t", re.IGNORECASE)
-_ROWS = (
-    "account applicant borrower buyer city client company country county customer donor employee household "
-    "member participant patient player product respondent school shopper state store student subscriber "
-    "supplier user visitor"
-)
+_ABBREVIATIONS = {
+    re.compile(rf"\b{short}\b"): spelt
+    for short, spelt in {
+        "qty": "quantity",
+        "amt": "amount",
+        "gdp ?pc?": "GDP per capita",
+        "gdp": "GDP",
+        "bmi": "BMI",
+        "life exp(ec|ect)?": "life expectancy",
+        "(child|infant|adult) mort": r"\1 mortality",
+        "total fert?": "fertility",
+    }.items()
+}
+"""Only those that can mean nothing else."""
+_ROWS = PEOPLE | PLACES | {"product", "passenger", "car", "film", "loan"}
 
 
 def is_question(column: str) -> bool:
@@ -37,45 +61,63 @@ def in_sentence(column: str, longest: int = 70) -> str:
     return f"“{cut(' '.join(column.split()), longest)}”" if is_question(column) else readable(column, longest)
 
 
+@lru_cache(maxsize=4096)
 def readable(column: str, longest: int = 70) -> str:
     """In lower case and with spaces: "Annual_Income" gives "annual income", and "GDP" stays."""
-    words = re.sub(
-        r"(?<!\d)_|_(?!\d)|(?<=[a-z]{2})(\.(?=[A-Za-z]{2})|(?=[A-Z]([a-z]{2}|D\b)))", " ", column
-    ).split()
+    spaced = re.sub(r"(?<!\d)_|_(?!\d)|(?<=[A-Za-z][a-z])\.(?=[A-Za-z]{2})", " ", column)
+    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z]([a-z]{2}|[A-Z]+\b))", " ", spaced).split()
     shouted = column.isupper() and any(len(word) > 4 and word.isalpha() for word in words)
     # Where some words are in lower case, a later capital marks a proper name.
-    titled = not any(word.islower() and word.isalpha() and len(word) > 3 for word in words)
+    titled = not any(word.islower() and word.isalpha() and len(word) > 3 for word in spaced.split())
 
     for place, word in enumerate(words):
         if shouted or (len(word) > 1 and word[0].isalpha() and word.istitle() and (titled or not place)):
             words[place] = word.lower()
     if len(words) > 1 and re.fullmatch(_UNITS, words[-1], re.IGNORECASE) and words[-2] not in ("in", "per"):
         words[-1] = f"({words[-1]})"
-    return cut(" ".join(words), longest) or column
+    # A log's total of a column that is itself called "Total".
+    text = " ".join(word for word, _ in groupby(words))
+    for short, spelt in _ABBREVIATIONS.items():
+        text = short.sub(spelt, text)
+    return cut(text, longest) or column
 
 
 def brief(columns: Sequence[str]) -> dict[str, str]:
-    """For each heading, its shortest form of up to three words that no other heading could be taken for."""
+    """For each heading, a form of about three words that no other heading could be taken for."""
     full = {column: readable(column, 1000) for column in columns}
     uses = Counter(word for text in full.values() for word in set(_content(text)))
     forms = {column: list(dict.fromkeys(_forms(text, uses))) for column, text in full.items()}
     owners = Counter(form for each in forms.values() for form in each)
+    # Beside "monthly charges", "charges" will not do for "total charges".
+    endings = Counter(" ".join(text.split()[at:]) for text in full.values() for at in range(1, 4))
+
+    def is_own(form: str, column: str) -> bool:
+        return owners[form] == 1 and (form == full[column] or endings[form] <= full[column].endswith(form))
+
     return {
-        column: cut(next((form for form in each if form and owners[form] == 1), full[column]), 56)
+        column: cut(next((form for form in each if form and is_own(form, column)), full[column]), 56)
         for column, each in forms.items()
     }
 
 
-def counted_things(headings: Mapping[str, str]) -> dict[str, str]:
-    """For the long headings that end in a plural which no other has, that word: "calls", "visits"."""
-    uses = Counter(word for text in headings.values() for word in text.split())
-    things = {}
-    for column, text in headings.items():
-        *rest, last = text.split() or [""]
-        is_plain = not is_question(column) and not any(map(_NEGATION.fullmatch, rest))
-        if is_plain and len(rest) > 1 and uses[last] == 1 and re.search("[^siu]s$", last):
-            things[column] = last
-    return things
+def noun_of(heading: str) -> str:
+    """Which is "years" in "years at company", and "visits" in "visits a month"."""
+    return _RATE.sub("", _QUALIFIER.sub("", heading)).rpartition(" ")[2]
+
+
+def is_negated(heading: str) -> bool:
+    return any(map(_NEGATION.fullmatch, heading.split()))
+
+
+def is_rate(heading: str) -> bool:
+    return bool(_RATE.search(heading))
+
+
+def has_plural_noun(heading: str) -> bool:
+    noun = noun_of(heading)
+    if re.fullmatch("[A-Z]{2,}s", noun):
+        return True
+    return len(noun) > 3 and is_plural(noun) and not noun.endswith(("species", "series"))
 
 
 def _forms(text: str, uses: Counter[str]) -> Iterator[str]:
@@ -84,13 +126,14 @@ def _forms(text: str, uses: Counter[str]) -> Iterator[str]:
     while (shorter := _PADDING.sub("", core)) != core:
         core = shorter
     forms = [core, bare, text]
-    if not _SMALL.fullmatch(core.split()[0]) and not any(map(_NEGATION.fullmatch, core.split())):
+    if not _SMALL.fullmatch(core.split()[0]) and not is_negated(core) and " since " not in core:
         forms.append(_QUALIFIER.sub("", core))
     # Of a survey's question, the words that the other questions lack.
-    for words in (_content(core), _content(text)):
+    for words in (_content(core), _content(text)) if len(core.split()) > _BRIEF_WORDS + 1 else ():
         ranked = sorted(words, key=lambda word: (not _NEGATION.fullmatch(word), uses[word]))
         forms.append(" ".join(sorted(ranked[:_BRIEF_WORDS], key=words.index)))
-    return (form for form in forms if len(form.split()) <= _BRIEF_WORDS)
+    yield from (form for form in forms if len(form.split()) <= _BRIEF_WORDS)
+    yield core
 
 
 def _content(text: str) -> list[str]:
@@ -99,7 +142,15 @@ def _content(text: str) -> list[str]:
 
 def row_noun(column: object) -> str:
     """What the rows are, in the plural, going by the heading of their names: "CustomerID" gives customers."""
-    first, *rest = readable(str(column)).lower().split() or [""]
-    if first not in _ROWS.split() or not set(rest) <= {"id", "name", "code", "no", "number"}:
-        return "rows"
-    return f"{first[:-1]}ies" if first.endswith("y") else f"{first}s"
+    thing = thing_named(_ROWS, str(column))
+    return _plural(thing) if thing else "rows"
+
+
+def rows_noun(heading: object, file_name: str) -> str:
+    """By the heading of their names, or else by a file's name such as "mall_customers.csv"."""
+    last = heading_words(file_name.partition(".")[0])[-1]
+    return last if row_noun(heading) == "rows" and last in map(_plural, _ROWS) else row_noun(heading)
+
+
+def _plural(noun: str) -> str:
+    return {"person": "people", "branch": "branches"}.get(noun) or f"{re.sub('y$', 'ie', noun)}s"

@@ -1,17 +1,21 @@
 """The outcome in words: which segment leads, each one's part of it, and how far that can be trusted."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from data.outcome import is_yes
+from data.preparing.outcome import is_yes
 from data.wording import quoted
 
 from ..measures.outcomes import Outcomes
 from ..measures.summary import Summary
 from .headings import readable
-from .text import cut, opening, percent
+from .text import opening, percent
+
+AFTER_LOOKING = "The segment was shaped with this outcome on show, so the figure may flatter."
+_DONE_TO_THEM = re.compile(r"(re)?(admitt|hir)ed|(retain|approv|promot|reject|accept|select|terminat|fir)ed")
 
 
 def shown(outcomes: Outcomes, value: float) -> str:
@@ -36,15 +40,31 @@ def measured(outcomes: Outcomes) -> str:
     heading = readable(outcomes.column, 40)
     if outcomes.event is None:
         return heading if heading.startswith(("mean ", "average ")) else f"mean {heading}"
-    return heading if is_yes(outcomes.event) else f"{heading} {quoted(outcomes.event, 24)}"
+    if verb := _verb(outcomes):
+        return f"the share who {verb}"
+    is_itself = is_yes(outcomes.event) or readable(outcomes.event) == heading
+    return heading if is_itself else f"{heading} {quoted(outcomes.event, 24)}"
+
+
+def _verb(outcomes: Outcomes) -> str:
+    """What happened, if the heading or the event says so: "survived", "left"."""
+    word = readable(outcomes.column if is_yes(outcomes.event or "") else outcomes.event or "")
+    if _DONE_TO_THEM.fullmatch(word):
+        return f"were {word}"
+    return word if is_past_tense(word) else ""
+
+
+def is_past_tense(word: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]{2,}[^e\W]ed|left|bought", word))
 
 
 def outcome_lines(summary: Summary, noun: str = "rows") -> list[str]:
     """For each segment, such as "9% of customers, 31% of the churn"."""
     outcomes = _of(summary)
+    about = "an estimated " if outcomes.guided else ""  # From the held-out rows, so a count of all differs.
     return [
         f"{percent(share)} of {noun}"
-        + ("" if math.isnan(part) else f", {percent(part)} of {_whole(outcomes)}")
+        + ("" if math.isnan(part) else f", {about}{percent(part)} of {_whole(outcomes)}")
         for share, part in zip(summary.shares, outcomes.shares_of_total(summary.sizes), strict=True)
     ]
 
@@ -58,16 +78,22 @@ def standing_out(outcomes: Outcomes) -> int | None:
 
 
 def outcome_headline(summary: Summary, names: Sequence[str], noun: str = "rows") -> str:
+    title, cluster = outcome_title(summary, names), standing_out(_of(summary))
+    return f"{title}." if cluster is None else f"{title}: {outcome_lines(summary, noun)[cluster]}."
+
+
+def outcome_title(summary: Summary, names: Sequence[str]) -> str:
     outcomes = _of(summary)
     overall = f"{shown(outcomes, outcomes.overall)} overall"
     if (cluster := standing_out(outcomes)) is None:
-        return f"No segment differs in {measured(outcomes)} by more than chance ({overall})."
+        return f"No segment differs in {measured(outcomes)} by more than chance ({overall})"
     is_high = outcomes.means[cluster] > outcomes.overall
-    is_end = outcomes.means[cluster] == (np.nanmax if is_high else np.nanmin)(outcomes.means)
+    side = "high" if is_high else "low"
+    if outcomes.means[cluster] == (np.nanmax if is_high else np.nanmin)(outcomes.means):
+        side += "est"
     return (
-        f"{opening(measured(outcomes))} is {'high' if is_high else 'low'}{'est' * bool(is_end)} in "
-        f"“{cut(names[cluster], 60)}”, at {shown(outcomes, outcomes.means[cluster])} against {overall}: "
-        f"{outcome_lines(summary, noun)[cluster]}."
+        f"{opening(measured(outcomes))} is {side} in "
+        f"“{names[cluster]}”, at {shown(outcomes, outcomes.means[cluster])} against {overall}"
     )
 
 
@@ -77,13 +103,24 @@ def outcome_ranking(summary: Summary, names: Sequence[str]) -> list[str]:
         return []
     lines = [
         f"  {at}  {shown(outcomes, outcomes.means[at])} ({interval(outcomes, at)})"
-        + ", within chance" * (not outcomes.differs[at])
+        + (", within chance" if outcomes.may_be_chance(at) else "")
         for at in outcomes.ranking
     ]
     return [outcome_headline(summary, names), *lines]
 
 
 def outcome_method(outcomes: Outcomes) -> str:
+    if not outcomes.after_looking:
+        return _how_measured(outcomes)
+    shaped, column = len(outcomes.after_looking), quoted(outcomes.column)
+    return (
+        f"{_how_measured(outcomes)} {shaped} of the {len(outcomes.counts)} segments "
+        f"{'was' if shaped == 1 else 'were'} then drawn or changed after looking at {column}, so those "
+        "intervals may flatter. Check them on new rows."
+    )
+
+
+def _how_measured(outcomes: Outcomes) -> str:
     column, rows = quoted(outcomes.column), f"{int(outcomes.counts.sum()):,} rows"
     if not outcomes.guided:
         return f"The segments were found without {column}, and are only ranked by it, on {rows}."
@@ -95,11 +132,10 @@ def outcome_method(outcomes: Outcomes) -> str:
 
 
 def _whole(outcomes: Outcomes) -> str:
-    heading = readable(outcomes.column, 40)
-    if outcomes.event is not None and not is_yes(outcomes.event):
-        return f"those with {measured(outcomes)}"
-    is_verb = outcomes.event is not None and heading.endswith(("ed", "left", "bought"))
-    return f"those who {heading}" if is_verb else f"the {heading}"
+    if verb := _verb(outcomes):
+        return f"those who {verb}"
+    is_level = outcomes.event is not None and not is_yes(outcomes.event)
+    return f"those with {measured(outcomes)}" if is_level else f"the {readable(outcomes.column, 40)}"
 
 
 def _of(summary: Summary) -> Outcomes:

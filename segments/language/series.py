@@ -1,15 +1,17 @@
 """Names and sentences for a series of years, which speak of level and trend."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
-from data.recipe import Floats
+from data.preparing.recipe import Floats
 
 from ..measures.series import Series
 from .text import opening
-from .traits import ALIKE
 
+_ALIKE = 0.25
+"""In standard deviations, a difference too small to change a word."""
 _STEEP = 10
 """Times."""
 _LEVELS = {
@@ -21,18 +23,27 @@ _LEVELS = {
 }
 
 
+@dataclass(frozen=True)
+class _Course:
+    word: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.detail}".strip()
+
+
 def series_names(series: Series) -> list[str]:
     """Such as "High and falling". Segments that would share a name give their level as a number."""
 
-    def name(level: str, course: str) -> str:
-        return opening(f"{level}{', ' if ' ' in course else ' and '}{course}" if level else course)
+    def name(level: str, course: _Course) -> str:
+        return opening(f"{level}{', ' if course.detail else ' and '}{course}" if level else str(course))
 
-    courses = [_course(series, line) for line in series.means]
+    courses = [_course(series, line) for line in series.lines]
     names = list(map(name, _level_words(series), courses))
     counts = Counter(names)
     return [
         opening(f"{course}, usually {_shown(np.median(line), 2)}") if counts[each] > 1 else each
-        for each, line, course in zip(names, series.means, courses, strict=True)
+        for each, line, course in zip(names, series.lines, courses, strict=True)
     ]
 
 
@@ -42,10 +53,10 @@ def series_points(series: Series) -> list[list[str]]:
         "–".join(dict.fromkeys((part[0], part[-1]))) for part in _thirds(np.array(series.periods))
     )
     points = []
-    for line in series.means:
+    for line in series.lines:
         start, _, end = (part.mean() for part in _thirds(line))
         course = _course(series, line)
-        turn = {"peak": line.max(), "dip": line.min()}.get(course.split()[0])
+        turn = {"peak": line.max(), "dip": line.min()}.get(course.word)
         points.append(
             [
                 f"usually {_shown(np.median(line))} (against {_shown(np.median(series.overall))} overall)",
@@ -58,10 +69,10 @@ def series_points(series: Series) -> list[list[str]]:
 
 def _level_words(series: Series) -> list[str]:
     """By rank, with one word for segments that lie close together."""
-    heights = np.mean([each.contrasts for each in series.measures], axis=0)
+    heights = np.mean([each.contrasts[:, 0] for each in series.columns], axis=0)
     tiers, tier, floor = {}, -1, -np.inf
-    for cluster in np.argsort(np.median(series.means, axis=1), kind="stable"):
-        if heights[cluster] > floor + ALIKE:
+    for cluster in np.argsort(np.median(series.lines, axis=1), kind="stable"):
+        if heights[cluster] > floor + _ALIKE:
             tier, floor = tier + 1, heights[cluster]
         tiers[cluster] = tier
     words = _LEVELS[min(tier + 1, 5)]
@@ -70,20 +81,20 @@ def _level_words(series: Series) -> list[str]:
     return [words[places[tiers[cluster]]] for cluster in range(len(heights))]
 
 
-def _course(series: Series, line: Floats) -> str:
+def _course(series: Series, line: Floats) -> _Course:
     """A change counts if it is large for the table or for this line, and exceeds the line's own wobble."""
     start, middle, end = (part.mean() for part in _thirds(line))
-    deviation = np.median([each.deviation for each in series.measures])
+    deviation = np.median([each.attribute.spread for each in series.columns])
     wobble = 2 * np.median(np.abs(np.diff(line, 2))) / np.sqrt(len(line) / 3)
-    least = max(ALIKE * min(deviation, np.abs(line).mean()), wobble if len(line) > 8 else 0)
+    least = max(_ALIKE * min(deviation, np.abs(line).mean()), wobble if len(line) > 8 else 0)
     if middle > max(start, end) + least:
-        return f"peak in {series.periods[line.argmax()]}"
+        return _Course("peak", f"in {series.periods[line.argmax()]}")
     if middle < min(start, end) - least:
-        return f"dip in {series.periods[line.argmin()]}"
+        return _Course("dip", f"in {series.periods[line.argmin()]}")
     if abs(end - start) > least:
         is_steep = 0 < _STEEP * min(start, end) < max(start, end) and abs(end - start) > 4 * least
-        return ("rising" if end > start else "falling") + " steeply" * bool(is_steep)
-    return "uneven" if line.std() > max(deviation, np.abs(line).mean()) / 2 else "steady"
+        return _Course("rising" if end > start else "falling", "steeply" if is_steep else "")
+    return _Course("uneven" if line.std() > max(deviation, np.abs(line).mean()) / 2 else "steady")
 
 
 def _thirds(values: np.ndarray) -> list[np.ndarray]:

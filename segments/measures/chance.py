@@ -4,27 +4,53 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-from data.recipe import Floats
+from data.preparing.recipe import Floats
 
 CHANCE = 0.01
 """At most this share of tables with no real difference show one, in any segment or column."""
-_Z = float(stats.norm.isf(0.025))
 
 
 def wilson(hits: ArrayLike, counts: ArrayLike) -> tuple[Floats, Floats]:
     """The 95% interval of each share, which holds even for none or all; NaN without rows."""
-    hits, counts = np.asarray(hits, dtype=float), np.where(counts, counts, np.nan)
-    middle = (hits + _Z**2 / 2) / (counts + _Z**2)
-    half = _Z * np.sqrt(hits * (counts - hits) / counts + _Z**2 / 4) / (counts + _Z**2)
-    shares = hits / counts
-    return np.clip(middle - half, 0, shares), np.clip(middle + half, shares, 1)
+
+    def interval(hit: float, count: float) -> tuple[float, float]:
+        if not count:
+            return np.nan, np.nan
+        low, high = stats.binomtest(int(hit), int(count)).proportion_ci(method="wilson")
+        return low, high
+
+    lows, highs = np.vectorize(interval, otypes=[float, float])(hits, counts)
+    return lows, highs
+
+
+def mean_interval(values: Floats, others: Floats, skewness: float) -> tuple[float, float]:
+    """The 95% interval of a mean: Student's, with the side of the long tail widened as by Hall (1992).
+
+    A few rows understate their own skewness, so it is given. Rows that are all equal may have missed up to
+    three of the `others` that lie to either side (the rule of three).
+    """
+    n, mean = len(values), float(values.mean())
+    if not np.ptp(values):
+        sides = others[others < values[0]], others[others > values[0]]
+        low, high = (mean + min(3 / n, 1) * (side.mean() - mean) if len(side) else mean for side in sides)
+        return low, high
+    quantile, error = stats.t.isf(0.025, n - 1), stats.sem(values)
+    a = abs(skewness) / (3 * np.sqrt(n))
+    widened = max((1 - np.cbrt(1 - 3 * a * (quantile + a / 2))) / a, quantile) if a > 1e-6 else quantile
+    below, above = (quantile, widened) if skewness > 0 else (widened, quantile)
+    return mean - error * below, mean + error * above
 
 
 def exact_p(hits: ArrayLike, counts: ArrayLike, all_hits: ArrayLike, all_counts: ArrayLike) -> Floats:
-    """Fisher's exact test of some rows' share against that of the rest: twice the smaller tail."""
-    drawn = all_counts, all_hits, counts
-    tails = stats.hypergeom.cdf(hits, *drawn), stats.hypergeom.sf(np.subtract(hits, 1), *drawn)
-    return 2 * np.minimum(*tails)
+    """Fisher's exact test of some rows' share against that of the rest."""
+
+    def test(hit: float, count: float, all_hit: float, all_count: float) -> float:
+        own = np.array([hit, count - hit], dtype=int)
+        return float(
+            stats.fisher_exact([own, np.array([all_hit, all_count - all_hit], dtype=int) - own]).pvalue
+        )
+
+    return np.asarray(np.vectorize(test, otypes=[float])(hits, counts, all_hits, all_counts))
 
 
 def normal_p(z: ArrayLike) -> Floats:

@@ -1,43 +1,16 @@
 """Who is in each segment: the rows by name, and those that are typical, borderline or outlying."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from data import Prepared, Table, describe_columns
-from data.categories import MAX_LEVELS, can_be_category
-from data.columns import DATE, ID
-from data.rating_scales import usual_order
-from data.recipe import Floats, Rule, words_of
+from algorithms.classifiers import fit_means
+from data import Prepared
+from data.preparing.recipe import Floats
 from data.table import is_number_column
 
 from ..arrays import Ints
-from .anchors import Cover
-
-_FEW_CODES = 6
-"""A column of at most this many whole numbers is shown as shares, since its mean may mean nothing."""
-
-
-def other_rules(table: Table, prepared: Prepared) -> list[Rule]:
-    """A rule for each column that was not clustered and whose means or shares say something."""
-    data, rules = table.data, []
-    naming = None if prepared.row_names is None else prepared.row_names.name
-    for name, info in describe_columns(table).items():
-        values = data[name]
-        if name in (*prepared.chosen, naming) or info.left_out in (ID, DATE) or values.nunique() < 2:
-            continue
-        if values.count() < len(values) / 2:  # Such as remarks, whose few words would seem very telling.
-            continue
-        is_coded = info.can_be_truth and (info.left_out is not None or values.nunique() <= _FEW_CODES)
-        if (is_coded or not is_number_column(values)) and can_be_category(values):
-            if len(words := words_of(values)[1]) <= MAX_LEVELS:
-                rule = Rule(name, "category", usual_order(words) or words)
-                rules.append(replace(rule, offsets=(0.0,) * len(rule.marked)))
-        elif is_number_column(values):
-            rules.append(Rule(name))
-    return rules
+from ..model.placing import Placed
 
 
 def least(labels: Ints, scores: Floats, most: int) -> list[Ints]:
@@ -50,11 +23,20 @@ def least(labels: Ints, scores: Floats, most: int) -> list[Ints]:
     return picked
 
 
-def borderline(labels: Ints, covered: Cover) -> list[Ints]:
+def from_means(X: Floats, labels: Ints) -> Floats:
+    """Each row's distance from its segment's mean. Noise is measured from its own."""
+    groups = labels + 1 if labels.min() < 0 else labels
+    squares = np.zeros(len(X))
+    for column, means in zip(X.T, fit_means(X, groups).points.T, strict=True):
+        squares += (column - means[groups]) ** 2
+    return np.sqrt(squares)
+
+
+def borderline(placed: Placed) -> list[Ints]:
     """For each segment, all its borderline rows, the closest call first."""
-    rows = np.flatnonzero(covered.borderline)
-    rows = rows[np.argsort(covered.depth[rows], kind="stable")]
-    return [rows[labels[rows] == cluster] for cluster in range(int(labels.max()) + 1)]
+    rows = np.flatnonzero(placed.borderline)
+    rows = rows[np.argsort(placed.depth[rows], kind="stable")]
+    return [rows[placed.labels[rows] == cluster] for cluster in range(int(placed.labels.max()) + 1)]
 
 
 def holding(frame: pd.DataFrame, prepared: Prepared, search: str) -> NDArray[np.bool_]:

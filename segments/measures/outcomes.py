@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from data.outcome import Outcome
-from data.recipe import Floats
+from data.preparing.outcome import Outcome
+from data.preparing.recipe import Floats
 
 from ..arrays import Ints
-from .chance import beyond_chance, exact_p, normal_p, wilson
+from .chance import beyond_chance, exact_p, mean_interval, wilson
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,8 @@ class Outcomes:
     """(k,) the 95% interval; NaN where the rows are too few."""
     differs: NDArray[np.bool_]
     """(k,) whether the segment differs from the other rows by more than chance."""
+    after_looking: tuple[int, ...] = ()
+    """The segments that the user shaped with this outcome on show. Their intervals may flatter."""
 
     @property
     def ranking(self) -> Ints:
@@ -40,6 +42,11 @@ class Outcomes:
     @property
     def lifts(self) -> Floats:
         return self.means / (self.overall or np.nan)
+
+    def may_be_chance(self, cluster: int) -> bool:
+        """In a skewed amount, a middling segment's mean can be surely low while its ranks are not."""
+        is_far = abs(self.means[cluster] - self.overall) > self.highs[cluster] - self.lows[cluster]
+        return not (self.differs[cluster] or (is_far and self.event is None and self.counts[cluster] >= 100))
 
     def shares_of_total(self, sizes: Ints) -> Floats:
         """Each segment's part of all the events, or of the sum."""
@@ -73,15 +80,18 @@ def measure_outcomes(outcome: Outcome, labels: Ints) -> Outcomes:
 
 
 def _of_numbers(values: Floats, groups: Ints, counts: Ints, means: Floats) -> tuple[Floats, Floats, Floats]:
-    """Student's intervals, and a p-value that both the means and the ranks must earn.
+    """Each group's interval, and a p-value that both the means and the ranks must earn.
 
     On skewed amounts the means alone mislead, as a small segment often misses the few large values.
     """
-    n, rest = len(values), len(values) - counts
-    errors = np.sqrt(np.bincount(groups, (values - means[groups]) ** 2, len(counts)) / (counts - 1) / counts)
-    half = errors * stats.t.isf(0.025, counts - 1)
-    gaps = (means - values.mean()) * n / rest
-    by_means = 2 * stats.t.sf(np.abs(gaps) / np.hypot(errors, values.std() / np.sqrt(rest)), counts - 1)
-    ranks = stats.rankdata(values) - (n + 1) / 2
-    z = np.bincount(groups, ranks, len(counts)) / (ranks.std() * np.sqrt(counts * rest / (n - 1)))
-    return means - half, means + half, np.maximum(by_means, normal_p(z))
+    lows, highs, p = np.full((3, len(counts)), np.nan)
+    residuals = values - means[groups]
+    skewness = float(np.nan_to_num(np.mean((residuals / residuals.std()) ** 3)))
+    for group in np.flatnonzero(counts > 1):
+        own, rest = values[groups == group], values[groups != group]
+        lows[group], highs[group] = mean_interval(own, rest, skewness)
+        if len(rest) > 1:
+            moments = [(each.mean(), each.std(ddof=1), len(each)) for each in (own, rest)]
+            welch = stats.ttest_ind_from_stats(*moments[0], *moments[1], equal_var=False)
+            p[group] = np.maximum(welch.pvalue, stats.mannwhitneyu(own, rest, method="asymptotic").pvalue)
+    return lows, highs, p

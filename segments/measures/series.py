@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from data.recipe import Floats
+from data.preparing.recipe import Floats
 
-from .summary import Measure, Summary
+from .summary import AttributeSummary, Summary
 
 _FEWEST = 4
 _PERIOD = re.compile(r"(?<!\d)((?:18|19|20)\d\d)(?:[-/ ]?[Qq]([1-4])|[-/M](0[1-9]|1[0-2]))?(?!\d)")
@@ -15,32 +15,37 @@ _PERIOD = re.compile(r"(?<!\d)((?:18|19|20)\d\d)(?:[-/ ]?[Qq]([1-4])|[-/M](0[1-9
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    measures: tuple[Measure, ...]
+    columns: tuple[AttributeSummary, ...]
     """In order of time."""
     periods: tuple[str, ...]
     """As the headings spell them: "1983", "2020 Q1" or "2020-01"."""
     years: Floats
 
     @property
-    def means(self) -> Floats:
-        """(k, periods)"""
-        return np.array([each.means for each in self.measures]).T
+    def lines(self) -> Floats:
+        """(k, periods) medians."""
+        return np.array([each.middles[:-1] for each in self.columns]).T
 
     @property
     def overall(self) -> Floats:
-        return np.array([each.overall for each in self.measures])
+        return np.array([each.middles[-1] for each in self.columns])
 
 
 def series_of(summary: Summary) -> Series | None:
     """If nearly all the headings differ only in their year, quarter or month."""
-    runs: dict[str, dict[float, tuple[Measure, str]]] = {}
-    for measure in summary.measures:
-        if not measure.rule.levels and (period := _PERIOD.search(measure.name)):
+    runs: dict[str, dict[float, tuple[AttributeSummary, str]]] = {}
+    clustered = summary.telling(clustered=True)
+    for column in clustered:
+        name = column.attribute.name
+        if column.attribute.kind == "number" and (period := _PERIOD.search(name)):
             year, quarter, month = period.groups()
             time = int(year) + (int(quarter or 1) - 1) / 4 + (int(month or 1) - 1) / 12
-            runs.setdefault(_PERIOD.sub("", measure.name), {})[time] = measure, period[0]
+            runs.setdefault(_PERIOD.sub("", name), {})[time] = column, period[0]
     run = max(runs.values(), key=len, default={})
-    if len(run) < max(_FEWEST, 0.75 * len(summary.measures)):
+    if len(run) < max(_FEWEST, 0.75 * len(clustered)):
         return None
-    measures, periods = zip(*(run[time] for time in sorted(run)), strict=True)
-    return Series(measures, periods, np.array(sorted(run)))
+    # A period in which some segment has no value cannot be compared.
+    if len(times := [time for time in sorted(run) if not np.isnan(run[time][0].middles).any()]) < _FEWEST:
+        return None
+    columns, periods = zip(*(run[time] for time in times), strict=True)
+    return Series(columns, periods, np.array(times))

@@ -1,18 +1,19 @@
 """The same rows cut into fewer and more clusters, to weigh one k against its neighbours."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from sklearn.metrics import silhouette_samples
 from sklearn.metrics.cluster import contingency_matrix
 
-from algorithms import Progress
-from data.recipe import Floats
+from data.preparing.recipe import Floats
 from data.view import sample_rows
 
 from ..arrays import Ints
-from ..partition import by_kmeans, stability_of
-from .anchors import centres
+from ..partition import Judgement
+from .members import from_means
 
 SAMPLED_ROWS = 2000
 """Silhouettes compare every pair of rows."""
@@ -24,8 +25,12 @@ class Cut:
     explained: float
     """The share of the variance that lies between the clusters."""
     silhouette: float
-    stability: float
-    """Of the least stable cluster."""
+    judgement: Callable[[], Judgement]
+
+    @cached_property
+    def stability(self) -> float:
+        """Of the least stable cluster. It takes many refits."""
+        return float(np.fmin.reduce(self.judgement().stability))
 
 
 def sample_of(labels: Ints, most: int) -> Ints:
@@ -40,23 +45,10 @@ def silhouettes(X: Floats, labels: Ints) -> Floats:
     return silhouette_samples(X - X[0], labels) if 0 < labels.max() < len(X) - 1 else np.zeros(len(X))
 
 
-def cuts(X: Floats, labels: Ints, stability: Floats, progress: Progress) -> dict[int, Cut]:
-    """The given labels at their own k, and k-means at up to four values around it."""
-    k, n_distinct = int(labels.max()) + 1, len(np.unique(X, axis=0))
-    first = max(2, k - 2)
-    others = [other for other in range(first, min(first + 5, n_distinct // 2 + 1)) if other != k]
-    found = {k: _cut(X, labels, stability)}
-    for done, other in enumerate(others):
-        progress(done / len(others), f"Trying k = {other}")
-        tried = by_kmeans(X, other)
-        found[other] = _cut(X, tried.labels, stability_of(X, tried, n_resamples=10))
-    return dict(sorted(found.items()))
-
-
-def _cut(X: Floats, labels: Ints, stability: Floats) -> Cut:
-    within = ((X - centres(X, labels)[labels]) ** 2).sum()
-    explained = 1 - within / (((X - X.mean(axis=0)) ** 2).sum() or 1)
-    return Cut(labels, float(explained), float(silhouettes(X, labels).mean()), float(stability.min()))
+def cut(X: Floats, labels: Ints, judgement: Callable[[], Judgement]) -> Cut:
+    labels = np.unique(labels, return_inverse=True)[1]
+    explained = 1 - (from_means(X, labels) ** 2).sum() / (((X - X.mean(axis=0)) ** 2).sum() or 1)
+    return Cut(labels, float(explained), float(silhouettes(X, labels).mean()), judgement)
 
 
 def fates(labels: Ints, others: Ints) -> tuple[list[Ints], Ints]:

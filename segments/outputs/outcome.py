@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ..findings import Findings
 from ..language.outcome import interval, measured, outcome_headline, outcome_lines, outcome_method, shown
 from ..language.text import opening
 from ..measures.summary import Summary
@@ -29,19 +30,32 @@ def outcome_frame(summary: Summary, names: Sequence[str]) -> pd.DataFrame | None
         "share": summary.shares,
         "outcome_share": outcomes.shares_of_total(summary.sizes),
         "measured_on": outcomes.counts,
+        "after_looking": np.isin(np.arange(len(names)), outcomes.after_looking),
     }
     return pd.DataFrame(columns, by_cluster(len(names)))
 
 
-def outcome_section(summary: Summary, names: Sequence[str]) -> str:
+def outcome_section(findings: Findings, first: int = 1) -> str:
+    summary, names, noun = findings.summary, findings.names, findings.noun
     if summary.outcomes is None:
         return ""
-    headline, method = inert(outcome_headline(summary, names)), inert(outcome_method(summary.outcomes))
-    return f"<p><b>{headline}</b></p>{ranking(summary, names)}<p><small>{method}</small></p>"
+    headline, method = inert(outcome_headline(summary, names, noun)), inert(outcome_method(summary.outcomes))
+    table = ranking(summary, names, noun, colours=findings.colours, first=first)
+    return f"<p><b>{headline}</b></p>{table}<p><small>{method}</small></p>"
 
 
-def ranking(summary: Summary, names: Sequence[str], noun: str = "rows", dark: bool = False) -> str:
-    """A line for each segment, highest first, with its interval drawn against the overall mean."""
+def ranking(
+    summary: Summary,
+    names: Sequence[str],
+    noun: str = "rows",
+    dark: bool = False,
+    colours: Sequence[int] = (),
+    first: int = 1,
+) -> str:
+    """A line for each segment, highest first, with its interval drawn against the overall mean.
+
+    Segments are numbered from `first`.
+    """
     outcomes = summary.outcomes
     assert outcomes is not None
     ends = np.concatenate([outcomes.lows, outcomes.highs, outcomes.means, [outcomes.overall]])
@@ -54,7 +68,7 @@ def ranking(summary: Summary, names: Sequence[str], noun: str = "rows", dark: bo
 
     rows, lines = [], outcome_lines(summary, noun)
     for cluster in outcomes.ranking:
-        ink, mean = colour(cluster, dark=dark), outcomes.means[cluster]
+        ink, mean = colour(colours[cluster] if colours else cluster, dark=dark), outcomes.means[cluster]
         fill = ink if outcomes.differs[cluster] else "#222" if dark else "white"
         drawn = (
             mark(
@@ -67,13 +81,17 @@ def ranking(summary: Summary, names: Sequence[str], noun: str = "rows", dark: bo
         )
         side = "above" if mean > outcomes.overall else "below"
         lift = f"{outcomes.lifts[cluster]:.1f} × overall" if outcomes.is_amount else f"{side} overall"
+        if not outcomes.differs[cluster]:
+            lift = "within chance"
+        if cluster in outcomes.after_looking:
+            lift += "; shaped after looking"
         rows.append(
             f'<tr><td style="text-align:left;border-left:6px solid {ink}">'
-            f"<b>{cluster} · {inert(names[cluster])}</b></td>"
+            f"<b>{cluster + first} · {inert(names[cluster])}</b></td>"
             f"<td><b>{shown(outcomes, mean)}</b> ({interval(outcomes, cluster)})</td>"
             f'<td style="width:20%;min-width:5em">'
             f'<div style="position:relative;height:20px">{drawn}</div></td>'
-            f"<td>{lift if outcomes.differs[cluster] else 'within chance'}</td>"
+            f"<td>{lift}</td>"
             f"<td>{inert(lines[cluster])}</td></tr>"
         )
     headings = (

@@ -15,102 +15,121 @@ from plotly.offline import get_plotlyjs
 from algorithms import Progress
 from data.wording import counted
 
-from ..language.method import method_and_trust
-from ..language.sentences import rule_sentences
+from ..findings import Findings
 from ..measures.analysis import Analysis
-from .figures import figure
-from .figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
+from .colours import colour
+from .figures import figure, figure_pages
+from .figures.map import map_figure
 from .figures.style import SLIDE
-from .overview import other_k_table, overview
-from .tables import notable
+from .outcome import outcome_section
+from .overview import html_list, segments_table
+from .plane import Axes, can_show, plane_of
+from .tables import column_uses, notable
 
 _LISTED_ROWS = 200
 """Of each segment, if the rows have names. The workbook has them all."""
 _BORDERLINE_ROWS = 100_000
-_MOST_FIGURES = 6
+_MOST_FIGURES = 4
 """Of one kind."""
+_NO_RULE = "No short rule picks out this segment well."
 
 
 def report(
-    analysis: Analysis, names: Sequence[str], progress: Progress, changes: Sequence[str | Figure] = ()
+    analysis: Analysis,
+    findings: Findings,
+    progress: Progress,
+    changes: Sequence[str | Figure] = (),
+    axes: Axes | None = None,
 ) -> str:
     """`changes` are the sentences and figures of a comparison with later rows."""
-    analysis.judgement(progress)
-    analysis.cuts(progress)
-    if analysis.pca_hides():
-        analysis.neighbours(progress)
+    plane = plane_of(analysis, axes if axes and can_show(analysis, axes) else None, progress)
     progress(1.0, "Drawing the figures")
+    segments = findings.segments
+    rules = {
+        "Segment": [each.caption for each in segments],
+        "Rule": [each.rule.sentence if each.rule else _NO_RULE for each in segments],
+    }
+    warnings = html_list(each.text for each in findings.warnings)
     sections = {
+        "Bear in mind": [warnings] if warnings else [],
         "Who they are": [
-            f'<div class="means">{overview(analysis.summary, names, analysis.judgement())}</div>',
-            *([_figure(figure(analysis, names, "outcome"))] if analysis.summary.outcomes else []),
-            _table(pd.DataFrame({"Segment": _captions(names), "Rule": rule_sentences(analysis)})),
-            _figure(figure(analysis, names, "map")),
+            outcome_section(findings),
+            f'<div class="means">{segments_table(findings)}</div>',
+            *([_figure(figure(analysis, findings, "outcome"))] if findings.summary.outcomes else []),
+            _table(pd.DataFrame(rules)),
+            _figure(map_figure(analysis, findings, plane)),
         ],
-        "How they differ": list(map(_figure, _differences(analysis, names))),
+        "How they differ": list(map(_figure, _differences(analysis, findings))),
         "Who is in them": [
-            _table(notable(analysis, names, 5).reset_index()),
-            *_members(analysis, names),
-            *_borderline(analysis, names),
-            _figure(figure(analysis, names, "silhouette")),
+            *_members(analysis, findings),
+            *_borderline(analysis, findings),
+            _figure(figure(analysis, findings, "silhouette")),
         ],
         "What changed": [
             f"<p>{escape(each)}</p>" if isinstance(each, str) else _figure(each) for each in changes
         ],
-        "Another k": [_figure(figure(analysis, names, "splits")), other_k_table(analysis)],
-        "Method": [_table(pd.DataFrame(method_and_trust(analysis).items()), header=False)],
+        "How they came about": [_tree(findings)] if findings.tree else [],
+        "Method": [
+            _table(pd.DataFrame(findings.method.items()), header=False),
+            html_list(each.text for each in findings.notes),
+        ],
+        "Columns": [_table(column_uses(findings))],
     }
+    said = f"{findings.aside} {findings.verdict}"
+    lead = f'<p class="lead"><b>{escape(findings.title)}.</b> {escape(said)}</p>'
     body = "\n".join(f"<h2>{heading}</h2>\n{''.join(parts)}" for heading, parts in sections.items() if parts)
     page = Template(Path(__file__).with_name("report.html").read_text("utf-8"))
-    title = escape(f"Segments of {analysis.table.name}")
-    return page.substitute(title=title, body=body, plotly=get_plotlyjs(), slide=json.dumps(SLIDE))
+    title = escape(f"Segments of {findings.table}")
+    return page.substitute(title=title, body=lead + body, plotly=get_plotlyjs(), slide=json.dumps(SLIDE))
 
 
-def _differences(analysis: Analysis, names: Sequence[str]) -> Iterator[Figure]:
-    pages = (
-        ("profiles", [each.name for each in analysis.summary.telling()], HEATMAP_COLUMNS),
-        (
-            "spread",
-            [each.name for each in spreadable(analysis) if each in analysis.summary.measures],
-            SPREAD_COLUMNS,
-        ),
-        ("others", [each.name for each in analysis.others().telling()], HEATMAP_COLUMNS),
-        ("makeup", list(dict.fromkeys(each.rule.column for each in categorical(analysis))), 1),
-    )
-    for kind, columns, width in pages:
-        for start in range(0, len(columns), width)[:_MOST_FIGURES]:
-            yield figure(analysis, names, kind, columns[start : start + width])
+def _differences(analysis: Analysis, findings: Findings) -> Iterator[Figure]:
+    for kind, pages in figure_pages(findings.summary).items():
+        for columns in pages[:_MOST_FIGURES]:
+            yield figure(analysis, findings, kind, columns)
 
 
-def _members(analysis: Analysis, names: Sequence[str]) -> Iterator[str]:
+def _members(analysis: Analysis, findings: Findings) -> Iterator[str]:
     if analysis.prepared.row_names is None:
         return
-    for cluster, (name, size) in enumerate(zip(names, analysis.summary.sizes, strict=True)):
-        listed = analysis.prepared.names_of(analysis.matching(cluster=cluster)[:_LISTED_ROWS])
-        more = f"; and {size - len(listed):,} more" * bool(size > len(listed))
+    captions = [each.caption for each in findings.segments]
+    yield _table(
+        notable(analysis, captions, 3).rename(columns={"name": "segment"}).rename(columns=str.capitalize)
+    )
+    for segment in findings.segments:
+        listed = analysis.prepared.names_of(analysis.matching(cluster=segment.cluster)[:_LISTED_ROWS])
+        more = f"; and {segment.size - len(listed):,} more" if segment.size > len(listed) else ""
         yield (
-            f"<details><summary>{cluster} · {escape(name)}: its rows, most typical first</summary>"
+            f"<details><summary>{escape(segment.caption)}: its rows, most typical first</summary>"
             f"<p>{escape('; '.join(listed))}{more}</p></details>"
         )
 
 
-def _borderline(analysis: Analysis, names: Sequence[str]) -> Iterator[str]:
-    captions, room = _captions(names), _BORDERLINE_ROWS // analysis.k
+def _borderline(analysis: Analysis, findings: Findings) -> Iterator[str]:
+    captions, room = [each.caption for each in findings.segments], _BORDERLINE_ROWS // analysis.k
     for caption, rows in zip(captions, analysis.borderline(), strict=True):
-        called, others = analysis.prepared.names_of(rows[:room]), analysis.cover().neighbour[rows[:room]]
+        called, others = analysis.prepared.names_of(rows[:room]), analysis.placed().runner_up[rows[:room]]
         lists = [
             f"<p><b>Runner-up {escape(captions[other])}:</b> "
             f"{escape('; '.join(compress(called, others == other)))}</p>"
             for other in np.unique(others)
         ]
-        more = f"<p>The workbook marks these and {len(rows) - room:,} more.</p>" * (len(rows) > room)
+        more = f"<p>The workbook marks these and {len(rows) - room:,} more.</p>" if len(rows) > room else ""
         if lists:
             title = f"{escape(caption)}: {counted(len(rows), 'borderline row')}"
             yield f"<details><summary>{title}</summary>{''.join(lists)}{more}</details>"
 
 
-def _captions(names: Sequence[str]) -> list[str]:
-    return [f"{cluster} · {name}" for cluster, name in enumerate(names)]
+def _tree(findings: Findings) -> str:
+    lines = []
+    for each in findings.tree:
+        ink, weight = (colour(-1, 0.4), "normal") if each.colour is None else (colour(each.colour), "bold")
+        lines.append(
+            f'<p style="margin:4px 0 4px {2 * each.depth}em;padding-left:8px;border-left:6px solid {ink}">'
+            f'<span style="font-weight:{weight}">{escape(each.caption)}</span> '
+            f"<small>{escape(each.note)}</small></p>"
+        )
+    return "".join(lines)
 
 
 def _table(frame: pd.DataFrame, header: bool = True) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from data.columns import KINDS, ROLES
 from data.table import free_name
+from data.wording import listed
 
 from ..arrays import Ints
-from ..language.method import merges_and_splits
-from ..language.sentences import rule_text
+from ..findings import Findings
+from ..language.phrases import rule_text
 from ..measures import members, splits
 from ..measures.analysis import Analysis
 from ..measures.summary import Summary
@@ -37,39 +39,53 @@ def listing(analysis: Analysis, names: Sequence[str], rows: Ints) -> pd.DataFram
     )
     columns = list(dict.fromkeys([*naming, *prepared.chosen, *frame.columns]))
     shown = frame.iloc[prepared.rows[rows]][columns].set_axis(analysis.index[prepared.rows[rows]])
-    called, covered = np.array([*names, "Noise"], dtype=object), analysis.cover()
+    called, placed = np.array([*names, "Noise"], dtype=object), analysis.placed()
     added = {
         "cluster": analysis.clusters[rows],
         "segment": called[analysis.clusters[rows]],
-        "borderline": (close := covered.borderline[rows]),
-        "runner_up": pd.Series(called[covered.neighbour[rows]], dtype="string").where(close).array,
+        "borderline": (close := placed.borderline[rows]),
+        "runner_up": pd.Series(called[placed.runner_up[rows]], dtype="string").where(close).array,
     }
     ours = pd.DataFrame({free_name(name, columns): values for name, values in added.items()}, shown.index)
     return pd.concat([shown.iloc[:, : len(naming)], ours, shown.iloc[:, len(naming) :]], axis=1)
 
 
 def rules(analysis: Analysis) -> pd.DataFrame:
-    rows = [(rule_text(each.conditions), each.caught, each.others) for each in analysis.rules()]
+    """Where no short rule is good, the rule is blank and catches nothing."""
+    rows = [
+        (rule_text(each.conditions), each.caught, each.others) if each else ("", 0, 0)
+        for each in analysis.rules()
+    ]
     return pd.DataFrame(rows, by_cluster(analysis.k), ["rule", "caught", "others"])
 
 
 def notable(analysis: Analysis, names: Sequence[str], most: int) -> pd.DataFrame:
-    covered, names_of = analysis.cover(), analysis.prepared.names_of
+    placed, names_of = analysis.placed(), analysis.prepared.names_of
     rows = []
     for name, central, near, far in zip(
         names,
         analysis.typical(most),
         analysis.borderline(),
-        members.least(analysis.clusters, -covered.own, most),
+        members.least(analysis.clusters, -analysis.from_mean(), most),
         strict=True,
     ):
         borders = [
-            f"{row} (near {other})"
-            for row, other in zip(names_of(near[:most]), covered.neighbour[near], strict=False)
-        ] + [f"and {len(near) - most:,} more"] * (len(near) > most)
+            f"{row} (near {names[other]})"
+            for row, other in zip(names_of(near[:most]), placed.runner_up[near], strict=False)
+        ]
+        if len(near) > most:
+            borders.append(f"and {len(near) - most:,} more")
         lists = names_of(central), borders, names_of(far[~np.isin(far, central)])
         rows.append([name, *map("; ".join, lists)])
     return pd.DataFrame(rows, columns=["name", "typical", "borderline", "outlying"]).rename_axis("cluster")
+
+
+def column_uses(findings: Findings) -> pd.DataFrame:
+    rows = [
+        (each.name, KINDS.get(each.kind, each.kind), ROLES[each.role], each.reason)
+        for each in findings.columns
+    ]
+    return pd.DataFrame(rows, columns=["Column", "Kind", "Role", "Reason"])
 
 
 def other_k(analysis: Analysis) -> pd.DataFrame:
@@ -81,8 +97,16 @@ def other_k(analysis: Analysis) -> pd.DataFrame:
             "silhouette": cut.silhouette,
             "least stability": cut.stability,
             "smallest share": np.bincount(cut.labels).min() / len(cut.labels),
-            "what changes": "" if k == analysis.k else merges_and_splits(*splits.fates(own, cut.labels)),
+            "what changes": "" if k == analysis.k else _changes(*splits.fates(own, cut.labels)),
         }
         for k, cut in cuts.items()
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("k")
+
+
+def _changes(merged: list[Ints], parted: Ints) -> str:
+    parts = [f"segments {listed(list(map(str, each)), 6)} merge" for each in merged]
+    if len(parted):
+        which = listed(list(map(str, parted)), 6)
+        parts.append(f"segment {which} splits" if len(parted) == 1 else f"segments {which} split")
+    return "; ".join(parts) or "a few rows break away"

@@ -1,4 +1,4 @@
-"""The workbook: every row with its segment, the profiles, and the method."""
+"""The workbook: every row with its segment, the profiles, the columns and the method."""
 
 from collections.abc import Sequence
 
@@ -7,28 +7,31 @@ import pandas as pd
 import pyarrow as pa
 
 from algorithms import Progress
-from data._writing import Column
-from data._xlsx import frame_sheet, write_xlsx
-from data.export import cluster_columns, extended_csv, on_lines, row_sheets
 from data.table import free_name
+from data.writing.cells import Column
+from data.writing.export import cluster_columns, extended_csv, on_lines, row_sheets
+from data.writing.xlsx import frame_sheet, write_xlsx
 
-from ..language.method import method_and_trust
-from ..language.sentences import sentences
+from ..findings import Findings
+from ..language.profile import Statistic, statistics_of
 from ..measures.analysis import Analysis
 from .outcome import outcome_frame
-from .tables import rules
+from .tables import column_uses
 
-_RULE_HEADINGS = {"caught": "its rows that the rule catches", "others": "other rows that the rule catches"}
+_MOST_LEVELS = 50
+_NUMBERING = (
+    "The column cluster counts from 0, as in Python. Slides and the report number the segments from 1."
+)
 
 
-def workbook(analysis: Analysis, names: Sequence[str], progress: Progress) -> bytes:
-    analysis.judgement(progress)
-    outcomes = outcome_frame(analysis.summary, names)
+def workbook(analysis: Analysis, findings: Findings, progress: Progress) -> bytes:
+    outcomes = outcome_frame(findings.summary, findings.names)
     sheets = {
-        **row_sheets("Rows", analysis.table, _added(analysis, names)),
-        "Profiles": frame_sheet(_profiles(analysis, names)),
+        **row_sheets("Rows", analysis.table, _added(analysis, findings.names)),
+        "Profiles": frame_sheet(_profiles(findings)),
         **({} if outcomes is None else {"Outcome": frame_sheet(outcomes.reset_index())}),
-        "Method": frame_sheet(pd.DataFrame(method_and_trust(analysis).items(), columns=["Item", "Detail"])),
+        "Method": frame_sheet(pd.DataFrame(_method(findings), columns=["Item", "Detail"])),
+        "Columns": frame_sheet(column_uses(findings)),
     }
     return write_xlsx(sheets, progress)
 
@@ -40,31 +43,70 @@ def rows_csv(analysis: Analysis, names: Sequence[str], lines: bool = False) -> b
 
 
 def _added(analysis: Analysis, names: Sequence[str]) -> dict[str, Column]:
-    covered, rows = analysis.cover(), analysis.prepared.rows
-    marks, runners_up = np.full((2, len(analysis.table.frame)), -1)
-    marks[rows], runners_up[rows] = covered.borderline, np.where(covered.borderline, covered.neighbour, -1)
-    return {
-        **cluster_columns(analysis.table, analysis.prepared, analysis.clusters, names=names),
-        "borderline": Column(text=pa.array(["", "no", "yes"]).take(marks + 1)),
-        "runner_up": Column(text=pa.array(["", *names]).take(runners_up + 1)),
+    placed, prepared = analysis.placed(), analysis.prepared
+
+    def words(choices: Sequence[str], positions: np.ndarray) -> Column:
+        """Blank for -1, and for a row that was left out."""
+        of_all = np.zeros(len(analysis.table.frame), dtype=np.intp)
+        of_all[prepared.rows] = positions + 1
+        return Column(text=pa.array(["", *choices]).take(of_all))
+
+    added = {
+        **cluster_columns(analysis.table, prepared, analysis.clusters, names=names),
+        "borderline": words(["no", "yes"], placed.borderline),
+        "runner_up": words(names, np.where(placed.borderline, placed.runner_up, -1)),
     }
+    if prepared.outcome and prepared.outcome.guides:
+        added["held_out"] = words(
+            ["no", "yes"], ~prepared.outcome.shaping & ~np.isnan(prepared.outcome.values)
+        )
+    return added
 
 
-def _profiles(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
+def _method(findings: Findings) -> list[tuple[str, str]]:
+    rows = [("Finding", f"{findings.title}. {findings.aside}".strip()), ("Grade", findings.verdict)]
+    rows += [("Warning", each.text) for each in findings.warnings]
+    rows += [*findings.method.items(), ("Numbering", _NUMBERING)]
+    rows += [("Note", each.text) for each in findings.notes]
+    return [(item, text[:30_000]) for item, text in rows if text]
+
+
+def _profiles(findings: Findings) -> pd.DataFrame:
     """A row for each segment, and a last one for all rows."""
-    summary = analysis.summary
+    summary, segments, judgement = findings.summary, findings.segments, findings.judgement
     columns: dict[str, list[object]] = {
-        "cluster": [*range(analysis.k), None],
-        "name": [*names, "All rows"],
-        "size": [*summary.sizes, len(analysis.clusters)],
+        "cluster": [*range(len(segments)), None],
+        "name": [*findings.names, "All rows"],
+        "size": [*summary.sizes, summary.sizes.sum() + summary.n_noise],
         "share": [*summary.shares.round(4), 1],
-        "stability": [*analysis.judgement().stability.round(2), None],
+        "stability": [*judgement.stability.round(2), None] if judgement else [None] * (len(segments) + 1),
     }
-    for measures, remark in ((summary.telling(), ""), (analysis.others().telling(), " (not clustered)")):
-        for measure in measures:
-            values = [float(f"{value:.12g}") for value in (*measure.means, measure.overall)]
-            columns[free_name(measure.name + remark, columns)] = list(values)
-    columns[free_name("description", columns)] = [*sentences(summary), ""]
-    for heading, values in rules(analysis).rename(columns=_RULE_HEADINGS).items():
-        columns[free_name(str(heading), columns)] = [*values, None]
+    if any(each.by_hand for each in segments):
+        columns["made by hand"] = [*("yes" if each.by_hand else "no" for each in segments), None]
+    rules = [each.rule for each in segments]
+    columns |= {
+        "description": [*(each.sentence for each in segments), None],
+        "rule": [*(each and each.text for each in rules), None],
+        "its rows that the rule catches": [*(each and each.caught for each in rules), None],
+        "other rows that the rule catches": [*(each and each.others for each in rules), None],
+    }
+    ordered = [*summary.telling(clustered=True), *summary.telling(clustered=False)]
+    for statistic in statistics_of(ordered, _MOST_LEVELS):
+        remark = "" if statistic.attribute.role == "clustered" else " (not clustered)"
+        for heading, cells in _cells(statistic).items():
+            columns[free_name(heading + remark, columns)] = cells
     return pd.DataFrame(columns)
+
+
+def _cells(statistic: Statistic) -> dict[str, list[object]]:
+    """A share, or a mean under the column's own name and then a median."""
+
+    def rounded(values: np.ndarray) -> list[object]:
+        return [float(f"{value:.12g}") for value in values]
+
+    name, means = statistic.name, statistic.column.means
+    if means is None:
+        return {name: rounded(statistic.values)}
+    if statistic.attribute.kind == "date":
+        return {f"{name}, median": [statistic.cell(at) for at in (*range(len(means) - 1), None)]}
+    return {name: rounded(means), f"{name}, median": rounded(statistic.values)}

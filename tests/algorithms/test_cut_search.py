@@ -33,7 +33,9 @@ def test_the_cheapest_proposal_wins_and_is_what_auto_gives(name):
     cheapest = min(model.history_, key=lambda step: step.score)
     assert (len(model.history_) > 1, cheapest.score) == (True, model.cut_score_)
     assert adjusted_rand_score(cheapest.labels, model.graph_labels_) == 1
-    np.testing.assert_array_equal(model.labels_, ERCAN(case.k, random_state=0).fit_predict(case.X))
+    np.testing.assert_array_equal(
+        model.labels_, ERCAN(case.k, n_neighbors="auto", random_state=0).fit_predict(case.X)
+    )
 
 
 def test_landmarks_stand_for_every_row():

@@ -10,6 +10,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from algorithms import SteppedDBSCAN, UserError
 from algorithms.dbscan import _neighbourhoods
+from data.examples import EXAMPLES
 
 
 @pytest.mark.parametrize("most_pairs", [10**6, 2000])
@@ -73,3 +74,12 @@ def test_mistakes_are_named(options):
 
 def test_follows_scikit_learn():
     check_estimator(SteppedDBSCAN(), on_skip=None)
+
+
+def test_the_suggested_radius_parts_groups_that_touch_but_not_one_cloud():
+    blobs = EXAMPLES["blobs"].rows(None, 1.4, 24)[["x", "y"]].to_numpy()
+    assert np.sum(np.bincount(SteppedDBSCAN().fit_predict(blobs) + 1)[1:] > 40) == 4
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        for cloud in (random.normal(size=(400, 2)), random.uniform(size=(400, 2))):
+            assert np.sum(np.bincount(SteppedDBSCAN().fit_predict(cloud) + 1)[1:] > 40) == 1

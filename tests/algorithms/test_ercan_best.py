@@ -17,7 +17,7 @@ def example(key, *settings):
 
 
 def best(X, c, **settings):
-    return ERCAN(c, n_neighbors="best", random_state=0, **settings).fit(X)
+    return ERCAN(c, random_state=0, **settings).fit(X)
 
 
 @pytest.mark.parametrize("settings", [{}, {"eta": 0.1}, {"max_samples": 300}, {"moves": "DDH"}])

@@ -1,5 +1,7 @@
 """The automatic number of neighbours, landmarks and the sensitivity map."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.sparse.csgraph import laplacian
@@ -10,6 +12,8 @@ from sklearn.metrics import adjusted_rand_score
 from algorithms import ERCAN, ercan_sensitivity
 from benchmarks.cluttered import cluttered
 from data.examples import EXAMPLES, SIX_POINTS
+
+with_auto = partial(ERCAN, n_neighbors="auto")
 
 
 def example(key, *settings):
@@ -27,13 +31,13 @@ def test_defaults_recover_the_examples(key):
 
 def test_auto_suits_both_curves_and_overlapping_blobs():
     for (X, truth), c, wrong in [(example("spirals", 210), 3, 20), (example("blobs", 400, 1.4, 1), 4, 5)]:
-        assert adjusted_rand_score(truth, ERCAN(c).fit_predict(X)) > 0.85
+        assert adjusted_rand_score(truth, with_auto(c).fit_predict(X)) > 0.85
         assert adjusted_rand_score(truth, ERCAN(c, n_neighbors=wrong).fit_predict(X)) < 0.7
 
 
 def test_auto_keeps_the_papers_run_where_it_cuts_as_cheaply():
     X, _ = example("blobs")
-    model = ERCAN(4).fit(X)
+    model = with_auto(4).fit(X)
     assert not model.started_from_cut_
     assert model.neighbor_scores_[model.n_neighbors_] == min(model.neighbor_scores_.values())
     assert f"neighbours, {model.n_neighbors_}, was chosen" in model.beyond_paper_[0]
@@ -56,13 +60,13 @@ def test_scattered_rows_neither_bridge_clusters_nor_take_one(name):
 
 def test_a_pair_of_strays_is_no_cluster():
     X, truth = example("blobs", 400, 1.4, 1)
-    labels = ERCAN(4).fit_predict(np.vstack([X, np.add(X.max(axis=0), [[3, 3], [3, 3.1]])]))
+    labels = with_auto(4).fit_predict(np.vstack([X, np.add(X.max(axis=0), [[3, 3], [3, 3.1]])]))
     assert adjusted_rand_score(truth, labels[:400]) > 0.85
 
 
 def test_a_run_from_the_cut_says_so_and_ends_on_a_fixed_point_of_the_papers_steps():
     case = CLUTTERED["patches in a haze"]
-    model = ERCAN(case.k).fit(case.X)
+    model = with_auto(case.k).fit(case.X)
     last = model.history_[-1]
     assert (model.started_from_cut_, model.converged_) == (True, True)
     assert "starts from the cheapest cut" in model.beyond_paper_[0]
@@ -76,7 +80,7 @@ def test_a_run_from_the_cut_says_so_and_ends_on_a_fixed_point_of_the_papers_step
 
 def test_auto_reaches_for_more_neighbours_to_link_separate_groups():
     X, truth = example("nested", 450)
-    model = ERCAN(3).fit(X)
+    model = with_auto(3).fit(X)
     assert (model.converged_, model.n_neighbors_) == (True, 60)
     assert adjusted_rand_score(truth // 3, model.labels_) == 1
 
@@ -84,7 +88,7 @@ def test_auto_reaches_for_more_neighbours_to_link_separate_groups():
 def test_auto_joins_the_closest_pieces_when_no_graph_converges_and_says_so():
     groups = np.arange(600) // 200
     X = np.random.RandomState(0).uniform(size=(600, 2)) + np.array([0, 9, 12])[groups, None]
-    model = ERCAN(2).fit(X)
+    model = with_auto(2).fit(X)
     np.testing.assert_array_equal(model.labels_, groups > 0)
     assert (model.converged_, model.outcome_, model.n_neighbors_) == (False, "disconnected", 100)
     assert "cheapest cut into 2 clusters all the same" in model.message_
@@ -92,7 +96,7 @@ def test_auto_joins_the_closest_pieces_when_no_graph_converges_and_says_so():
 
 def test_landmarks_label_every_row():
     X, truth = make_moons(20_000, noise=0.1, random_state=0)
-    model = ERCAN(2, random_state=0).fit(X)
+    model = with_auto(2, random_state=0).fit(X)
     assert adjusted_rand_score(truth, model.labels_) > 0.97
     assert model.affinity_matrix_.shape == (2000, 2000)
     assert "2,000 landmarks" in model.beyond_paper_[0]
@@ -103,14 +107,14 @@ def test_landmarks_label_every_row():
 
 def test_the_seed_fixes_the_landmarks():
     X, _ = example("moons", 1000)
-    first, same, other = (ERCAN(max_samples=200, random_state=seed).fit(X) for seed in (0, 0, 1))
+    first, same, other = (with_auto(max_samples=200, random_state=seed).fit(X) for seed in (0, 0, 1))
     np.testing.assert_array_equal(first.graph_points_, same.graph_points_)
     assert not np.array_equal(first.graph_points_, other.graph_points_)
 
 
 def test_landmarks_find_rare_distinct_points():
     X = np.vstack([np.zeros((20_000, 2)), SIX_POINTS])
-    assert len(set(ERCAN(3, max_samples=20, random_state=0).fit_predict(X))) == 3
+    assert len(set(with_auto(3, max_samples=20, random_state=0).fit_predict(X))) == 3
 
 
 def test_each_cell_of_the_sensitivity_map_is_a_plain_fit():

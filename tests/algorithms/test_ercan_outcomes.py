@@ -69,7 +69,7 @@ def test_advice_names_no_more_neighbours_than_the_page_offers():
 
 
 def test_auto_gives_duplicates_one_node():
-    model = fit(np.repeat(SIX_POINTS, 10, axis=0), 3)
+    model = fit(np.repeat(SIX_POINTS, 10, axis=0), 3, n_neighbors="auto")
     np.testing.assert_array_equal(model.labels_, np.arange(60) // 20)
     np.testing.assert_array_equal(model.graph_rows_, np.arange(0, 60, 10))
     assert "60 rows became 6 nodes" in model.beyond_paper_[0]
@@ -158,7 +158,7 @@ def test_every_eigensolver_fails(monkeypatch, successes):
     model = fit(BLOBS, 4, n_neighbors=8)
     assert model.outcome_ == "eigensolver_failed"
     assert "eigenvectors could not be computed" in model.message_
-    assert fit(BLOBS, 4).converged_  # The cheapest cut needs no eigenvectors.
+    assert fit(BLOBS, 4, n_neighbors="auto").converged_  # The cheapest cut needs no eigenvectors.
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,9 @@ from algorithms.ercan import _run
 RANDOM = np.random.RandomState(0)
 WIDE = RANDOM.randn(600, 130) + 0.5 * RANDOM.randn(3, 130)[np.arange(600) % 3]
 JOBS = {
-    "auto": lambda progress: ERCAN(3, max_samples=200, random_state=0).fit(WIDE, progress=progress),
+    "auto": lambda progress: ERCAN(3, n_neighbors="auto", max_samples=200, random_state=0).fit(
+        WIDE, progress=progress
+    ),
     "cut": lambda progress: CutSearch(3, max_samples=200, random_state=0).fit(WIDE, progress=progress),
     "given": lambda progress: ERCAN(3, n_neighbors=8, max_samples=200).fit(WIDE, progress=progress),
     "map": lambda progress: ercan_sensitivity(WIDE, 3, etas=[1], neighbors=[8], progress=progress),

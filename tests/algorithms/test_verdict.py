@@ -5,8 +5,8 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, silhouette_score
 
 from algorithms import Recommendation, persistence, recommend_k, suggest_partition
-from algorithms.choosing_k._borders import dip
-from algorithms.choosing_k._criteria import valley
+from algorithms.criteria._criteria import valley
+from algorithms.selection._borders import dip
 from benchmarks.generated import Shapes
 from data.examples import EXAMPLES, SIX_POINTS, TWENTY_POINTS
 
@@ -69,6 +69,20 @@ def test_thin_curves_side_by_side_are_distinct(seed):
     assert adjusted_rand_score(data.labels, recommend_k(data.X, 10, random_state=0).labels) == 1
 
 
+def test_the_model_follows_long_spirals():
+    draw = Shapes(1)
+    arms = draw.labelled("", draw.spirals(2, 500, 3, 0.004))
+    assert adjusted_rand_score(arms.labels, suggest_partition(arms.X, 2, random_state=0).labels) == 1
+
+
+def test_a_few_rows_that_the_model_misplaces_do_not_close_a_gap():
+    draw = Shapes(1)
+    arms = draw.labelled("", draw.spirals(2, 500, 4, 0.004))
+    best = suggest_partition(arms.X, 2, random_state=0)
+    assert 0.95 < adjusted_rand_score(arms.labels, best.labels) < 1
+    assert best.trust.gaps.min() == 1
+
+
 def test_clutter_is_background_but_still_labelled():
     draw = Shapes(0)
     data = draw.labelled("", draw.blobs([(0, 0), (20, 0), (10, 18)], 150), clutter=0.3)
@@ -90,7 +104,7 @@ def test_a_long_cloud_is_cut_the_same_way_every_time_but_no_better_than_chance()
     long, round_ = (recommend_k(X * ([width] + [1] * 7), 4, random_state=0) for width in (6, 1))
     assert (long.k, long.grade) == (1, "arbitrary")
     assert "no better than on random data" in long.reason
-    assert np.count_nonzero(np.diff(long.suggested_labels[X[:, 0].argsort()])) < 30
+    assert max(X[long.suggested_labels == j, 0].std() for j in range(long.suggested_k)) < 0.7
     assert (round_.k, round_.grade) == (1, "arbitrary")
     assert len(set(round_.suggested_labels)) == round_.suggested_k == len(round_.stability) > 1
     assert round_.stability.min() < 0.75 <= long.stability.min()

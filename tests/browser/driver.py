@@ -28,12 +28,25 @@ PLOT = (
     "(area) => document.querySelector('.cl-player').widget.panels.find((panel) => panel.spec.area === area)"
 )
 PAD = "() => document.querySelector('.cl-pad').widget.plot"
+# A skeleton stands for a widget whose code is still loading, and whose value no message carries yet.
 APP_STATE = """() => document.querySelector("[data-testid=stException]") ? "raised"
-    : document.querySelector("[data-testid=stApp][data-test-script-state=notRunning] .cl-shell") && "ready"
+    : document.querySelector("[data-testid=stApp][data-test-script-state=notRunning] .cl-shell")
+    && !document.querySelector("[data-testid=stSkeleton]")
+    && !document.querySelector(".st-key-header").textContent.includes("Opening…") && "ready"
 """
 IS_WRITTEN = """() => {
     const { kept } = document.querySelector(".cl-shell")?.widget.page.recovery.news ?? {};
     return kept && ["session", "step"].every((key) => history.state?.clusterlab?.[key] === kept[key]);
+}"""
+SEGMENTS = """() => {
+    const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
+    return {
+        data: document.querySelector(".st-key-header .cl-remark").textContent,
+        names: all(".st-key-cards input", (box) => box.value),
+        sizes: all(".cl-size > b", (size) => size.textContent),
+        menus: all(".ex-root select", (menu) => menu.selectedOptions[0]?.textContent),
+        chips: all(".ex-chip", (chip) => chip.textContent),
+    };
 }"""
 FORGET = """async () => {
     sessionStorage.clear();
@@ -45,8 +58,8 @@ FORGET = """async () => {
 
 
 class Visitor:
-    def __init__(self, context, url):
-        self.page, self.url, self.frame = context.new_page(), url, None
+    def __init__(self, context, url, page=None):
+        self.page, self.url, self.frame = page or context.new_page(), url, None
         self.errors, self.sent, self.requests, self.running = [], [], [], False
         self.received = 0
         self.page.set_default_timeout(20_000)
@@ -86,6 +99,21 @@ class Visitor:
         self.page.evaluate(FORGET)
         self.frame, self.running = None, False
         return self
+
+    def forget_it(self):
+        self.press("Forget it").shows("This tab keeps no copy")
+        return self.settled()
+
+    def duplicate(self):
+        """A tab that is opened by another starts with a copy of its sessionStorage, as a duplicate does."""
+        entry = self.page.evaluate("history.state")
+        with self.page.expect_popup() as opened:
+            self.page.evaluate("(address) => void open(address)", f"{self.url}/_stcore/health")
+        twin = Visitor(self.page.context, self.url, opened.value)
+        twin.page.wait_for_load_state()
+        twin.page.evaluate("([entry, url]) => history.replaceState(entry, '', url)", [entry, self.page.url])
+        twin.page.reload()
+        return twin.settled()
 
     @property
     def app(self):
@@ -195,9 +223,12 @@ class Visitor:
         expect(self.app.get_by_text(f"In use: {name}")).to_be_attached()
         return self.idle()
 
-    def edit_first_cell(self, text):
+    def edit_first_cell(self, text, x=120):
         self.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
-        self.page.get_by_test_id("stDataFrame").click(position={"x": 120, "y": 50})
+        grid = self.page.get_by_test_id("stDataFrame")
+        grid.click(position={"x": x, "y": 50})
+        # Only in its next frame does the grid take the focus, on the cell or on its canvas.
+        expect(grid.locator("canvas:focus, td:focus")).to_be_attached()
         self.key("Enter").page.locator("#portal textarea").fill(text)
         return self
 
@@ -297,6 +328,26 @@ class Visitor:
         expect(self.app.get_by_role("dialog")).to_have_count(0)
         return self
 
+    def leave_out(self, column):
+        self.app.get_by_label(f"Role of {column}", exact=True).select_option("Not used")
+        return self.idle()
+
+    def select(self, column, level):
+        """By a bar of the explorer."""
+        self.app.get_by_role("group", name=column).get_by_role("button", name=level).click()
+        return self.idle()
+
+    def colour_by(self, column):
+        self.app.get_by_label("Colour", exact=True).select_option(column)
+        return self.idle()
+
+    def segments(self):
+        """The rows in use, each segment's name and size, and the explorer's state."""
+        self.settled().app.wait_for_selector(".ex-root:not(.ex-waiting)")
+        seen = self.app.evaluate(SEGMENTS)
+        assert len(seen["names"]) == len(seen["sizes"]) > 0
+        return seen
+
     def rows(self):
         """The Results download, as text."""
         self.press("Results")
@@ -304,11 +355,25 @@ class Visitor:
         self.close_dialog()
         return rows
 
-    def share(self):
+    def share(self, with_rows=False):
         self.press("Share")
+        if with_rows:
+            self.app.get_by_text("Put my rows in the link").click()
         link = self.app.get_by_role("dialog").locator("code").inner_text()
         self.close_dialog()
         return link
+
+
+def shops(count=240):
+    """A CSV file of four kinds of shop, in two pairs."""
+    random, kind = np.random.default_rng(0), np.arange(count) % 4
+    columns = {
+        "salary": random.normal(np.array([20, 30, 80, 90])[kind], 1.5).round(1),
+        "staff": random.normal(np.array([10, 20, 70, 60])[kind], 1.5).round(1),
+        "floor": random.normal(np.array([5, 15, 50, 60])[kind], 1.5).round(1),
+        "town": random.choice(["Ayr", "Bath", "Cork"], count),
+    }
+    return pd.DataFrame(columns).to_csv(index=False).encode()
 
 
 def circle(x, y, radius, corners=48):

@@ -1,6 +1,7 @@
 """What a tab keeps of its visitor's work, and what the page says that it keeps."""
 
 import json
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,9 @@ NOTE_DIALOG = """new MutationObserver((changes) => {
     const added = changes.flatMap((change) => [...change.addedNodes]);
     window.warned ||= added.some((node) => node.textContent.includes("Connection error"));
 }).observe(document.body, { childList: true, subtree: true })"""
+NOTE_EXAMPLE = """new MutationObserver(() => {
+    window.sawExample ||= document.querySelector(".st-key-header")?.textContent.includes("Blobs");
+}).observe(document, { childList: true, subtree: true, characterData: true })"""
 # As Safari does after 100 calls in 10 seconds.
 LIMIT_HISTORY = """() => {
     history.pushState = history.replaceState = () => { throw new DOMException("Too many", "SecurityError"); };
@@ -53,13 +57,13 @@ def has_k(visitor, k):
 
 
 def test_two_tabs_keep_and_forget_each_its_own(arrive):
-    one = arrive().open().upload("mine.csv", ROWS).press("Remove c")
+    one = arrive().open().upload("mine.csv", ROWS).leave_out("c")
     other = Visitor(one.page.context, one.url).open().upload("yours.csv", ROWS + b"5,5,0.2\n").view("Table")
     for value in ("2.5", "3.5", "4.5", "5.5"):
         other.set_first_cell(value).settled()
     reloaded(one).shows("mine.csv: 5 rows, 2 columns")
 
-    one.press("Forget it").shows("This tab keeps no copy of your file, so a reload would lose it.")
+    one.forget_it().shows("This tab keeps no copy of your file, so a reload would lose it.")
     reloaded(other).shows("yours.csv (edited): 6 rows")
     expect(other.page.get_by_test_id("glide-cell-2-0")).to_have_text("5.5")
 
@@ -88,9 +92,11 @@ def test_a_refusal_is_admitted_and_an_eviction_made_good(visitor):
 
 
 def test_the_settings_wait_for_a_missing_file(visitor):
-    visitor.open().upload("mine.csv", ROWS).press("Remove c").press("Forget it").go("k-means")
-    reloaded(visitor.type("Clusters k", 3)).shows("This browser no longer has mine.csv")
-    reloaded(visitor).go("Data").view("Upload").shows("Upload mine.csv again, and its settings return.")
+    visitor.open().upload("mine.csv", ROWS).leave_out("c").go("k-means").type("Clusters k", 3).settled()
+    visitor.page.evaluate(REFUSE)
+    in_storage(visitor, "clear()")
+    reloaded(visitor).shows("This browser no longer has mine.csv")
+    reloaded(visitor).go("Data").view("Upload").shows("Upload mine.csv again to go on with it.")
     visitor.upload("mine.csv", ROWS).shows("mine.csv: 5 rows, 2 columns")
     has_k(visitor.go("k-means"), 3)
 
@@ -142,18 +148,55 @@ def test_the_toolbar_outlives_a_browser_that_limits_its_history(visitor):
     has_k(visitor, 5)
 
 
+def with_the_copy_of(visitor, sample, page):
+    """The samples were made by the releases that they are named after: never regenerate them."""
+    frozen = json.loads((Path(__file__).parent / "frozen" / f"{sample}-tab.json").read_text("utf-8"))
+    visitor.forget()
+    for storage in ("sessionStorage", "localStorage"):
+        visitor.page.evaluate(f"(all) => Object.assign({storage}, all)", frozen.get(storage, {}))
+    for file in frozen["files"]:
+        content = b64decode(file["base64"]) if "base64" in file else file["content"].encode()
+        blob = f"new Blob([new Uint8Array({list(content)})])"
+        in_storage(visitor, f"put({{ id: '{file['id']}', content: {blob}, time: Date.now() }})")
+    visitor.page.evaluate(f"(state) => history.replaceState(state, '', '/{page}')", frozen["history"])
+    visitor.page.reload()
+    return frozen
+
+
+def test_the_copy_of_format_4_has_the_segments_and_the_selection(visitor):
+    frozen = with_the_copy_of(visitor, "format-4", "segments")
+    seen = visitor.segments()
+    assert (seen["sizes"], seen["chips"], seen["names"][0]) == (
+        frozen["sizes"],
+        frozen["chips"],
+        frozen["name"],
+    )
+
+
 @pytest.mark.parametrize(("sample", "step"), [("release-0.1", "On my file"), ("format-3", "1. k-means")])
 def test_the_copy_that_a_release_kept_comes_back(visitor, sample, step):
-    """The samples were made by those releases: never regenerate them."""
-    frozen = json.loads((Path(__file__).parent / "frozen" / f"{sample}-tab.json").read_text("utf-8"))
-    visitor.forget().page.evaluate("(all) => Object.assign(sessionStorage, all)", frozen["sessionStorage"])
-    for file in frozen["files"]:
-        content = f"new Blob([{json.dumps(file['content'])}])"
-        in_storage(visitor, f"put({{ id: '{file['id']}', content: {content}, time: Date.now() }})")
-    visitor.page.evaluate("(state) => history.replaceState(state, '', '/kmeans')", frozen["history"])
-    visitor.page.reload()
+    frozen = with_the_copy_of(visitor, sample, "kmeans")
     has_k(visitor.settled(), 3)
     visitor.shows("mine.csv: 5 rows, 2 columns")
     assert visitor.go("Data").view("Draw").drawn == frozen["drawn"]
     reloaded(visitor).press("Lessons").shows(step)
     expect(visitor.page.get_by_text("lacks the rows")).to_have_count(0)
+
+
+def test_a_reload_shows_nothing_but_the_wait_until_the_work_is_back(arrive):
+    visitor = arrive().open().drop("mine.csv", ROWS)
+    visitor.page.add_init_script(NOTE_EXAMPLE)
+    reloaded(visitor).shows("mine.csv: 5 rows")
+    assert not visitor.page.evaluate("window.sawExample")
+
+    visitor.press("Change data").forget_it()
+    reloaded(reloaded(visitor)).shows("Upload mine.csv again to go on with it.")
+    assert not visitor.page.evaluate("window.sawExample")
+    visitor.drop("mine.csv", ROWS).shows("mine.csv: 5 rows")
+
+
+def test_a_reload_that_overtakes_the_copy_says_so(visitor):
+    visitor.open().settled().page.evaluate("void (indexedDB.open = () => ({}))")  # It never answers.
+    visitor.drop("mine.csv", ROWS).page.reload()
+    visitor.settled().shows("reloaded before this browser had a copy of mine.csv")
+    expect(visitor.page.locator("h1")).to_have_text("Cluster Lab")

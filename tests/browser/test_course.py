@@ -1,8 +1,12 @@
 """Writing a course, and giving one with a clicker."""
 
+import pytest
 from playwright.sync_api import expect
 
+from data.sources import ExampleSource
+from lab.course import Course, Snapshot, Step
 from lab.lessons import BUILT_IN, LESSONS
+from lab.links import to_link
 from tests.browser.driver import circle
 
 ROWS = b"secret,b\n1.5,2\n1.7,2.2\n8.5,9\n8.7,9.5\n4.4,4\n"
@@ -139,3 +143,20 @@ def test_menus_close_after_use_and_leave_the_keys_to_the_player(visitor, arrive)
     phone.page.get_by_role("link", name="Softmax").click()
     phone.says("At τ")
     expect(phone.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
+@pytest.mark.parametrize("page", ["choose_k", "kmeans"])
+def test_a_question_is_put_over_the_bare_data_where_its_frame_is_an_answer(visitor, page):
+    step = Step("", Snapshot(page, ExampleSource()), "How many?", "How many are there?", "Four.", (-1,))
+    visitor.open(to_link(Course().adding([step]).opening(), visitor.url))
+    pictures = visitor.page.locator(".cl-stage canvas:visible")
+    expect(pictures).to_have_count(1)
+    expect(pictures).to_have_attribute("aria-label", "The data")
+    expect(visitor.key("PageDown").page.locator(".cl-bare")).to_be_hidden()
+
+
+def test_a_question_hides_another_methods_result(visitor):
+    second_opinion = visitor.open("?lesson=scatter").page.locator("[data-area=search] canvas")
+    expect(second_opinion).to_be_hidden()
+    visitor.key("PageDown")
+    expect(second_opinion).to_be_visible()

@@ -9,7 +9,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.serving import find_nginx, proxied, serve
-from tests.browser.driver import circle
+from data.dataset import FOR_UPLOADS
+from data.sources import Upload
+from lab.links import Snapshot, to_link
+from tests.browser.driver import circle, shops
 
 ROWS = b"a,b,c\n1.5,2,0.3\n1.7,2.2,0.1\n8.5,9,0.4\n8.7,9.5,0.1\n4.4,4,0.5\n"
 # Speaks Streamlit's host messages as Community Cloud does: its own address follows them, and opens the frame.
@@ -21,6 +24,15 @@ addEventListener("message", ({ data }) => {
   const query = data.type === "SET_QUERY_PARAM" ? data.queryParams : location.search;
   const name = data.type === "SET_CURRENT_PAGE_NAME" ? data.currentPageName : location.hash.slice(1);
   history.replaceState(null, "", `/${query}#${name.replace("-", "")}`);
+});
+</script>"""
+# Its frame is of the same origin, and is not given what follows "#".
+CLOUD = """<link rel="icon" href="data:,"><body style="margin:0">
+<iframe style="border:0;width:1366px;height:760px"></iframe><script>
+document.querySelector("iframe").src = `/~/+${location.pathname}${location.search}`;
+addEventListener("message", ({ data }) => {
+  if (data.type !== "SET_QUERY_PARAM") return;
+  history.replaceState(null, "", location.pathname + data.queryParams + location.hash);
 });
 </script>"""
 
@@ -75,9 +87,53 @@ def test_two_replicas_behind_nginx_in_an_iframe(arrive, require, tmp_path):
             each.page.close()
 
 
+def test_rows_in_the_fragment_reach_the_frame_of_community_cloud(arrive):
+    with serve(prefix="~/+") as server:
+        root = f"http://127.0.0.1:{server.port}"
+        visitor = arrive(server.url)
+        visitor.page.route(
+            f"{root}/segments*", lambda route: route.fulfill(body=CLOUD, content_type="text/html")
+        )
+        link = to_link(Snapshot("segments", Upload(shops(), "mine.csv"), FOR_UPLOADS), root)
+        framed(visitor, link).shows("mine.csv: 240 rows")
+        seen = visitor.select("town", "Ayr").press("Make a segment").colour_by("staff").segments()
+        assert visitor.page.url == f"{root}/segments"
+        visitor.page.reload()
+        visitor.frame = visitor.page.frames[1]
+        assert visitor.segments() == seen
+
+        link = visitor.share(with_rows=True)
+        assert link.startswith(f"{root}/segments#s=")
+        assert framed(visitor.forget(), link).segments() == seen
+        visitor.page.close()
+
+
+def test_a_frame_on_another_site_opens_a_link_and_takes_uploads(arrive):
+    """To a browser, localhost and 127.0.0.1 are two sites, and both are as safe as HTTPS."""
+    recipe = {
+        "STREAMLIT_SERVER_XSRF_COOKIE_SAME_SITE": "none",
+        "STREAMLIT_SERVER_XSRF_COOKIE_PARTITIONED": "true",
+    }
+    with serve(environment=recipe) as server:
+        visitor = arrive(server.url).open(to_link(Snapshot("kmeans", Upload(ROWS, "mine.csv")), server.url))
+        visitor.press("Share").app.get_by_text("Put my rows in the link").click()
+        visitor.app.get_by_text("Embed it in a web page").click()
+        body = visitor.app.locator("code").filter(has_text="<iframe").inner_text()
+
+        # A real answer of the server, since a page that a test makes up may not frame a local one.
+        visitor.forget().page.goto(f"http://localhost:{server.port}/_stcore/health")
+        with visitor.page.expect_event("framenavigated"):
+            visitor.page.evaluate("(body) => { document.body.innerHTML = body; }", body)
+        visitor.frame = visitor.page.frames[1]
+        visitor.idle().shows("mine.csv: 5 rows")
+        visitor.press("Change data").drop("yours.csv", ROWS + b"5,5,0.2\n").shows("yours.csv: 6 rows")
+        visitor.page.close()
+    visitor.requests = [url for url in visitor.requests if not url.startswith("http://localhost:")]
+
+
 def test_after_a_restart_the_page_says_so_and_comes_back_as_it_was(arrive):
     with serve() as first:
-        visitor = arrive(first.url).open().upload("mine.csv", ROWS).press("Remove c")
+        visitor = arrive(first.url).open().upload("mine.csv", ROWS).leave_out("c")
         visitor.go("k-means").type("Clusters k", 3).key("ArrowRight")
         caption, picture = visitor.caption, visitor.layer("centres", "xy")
     visitor.shows("The connection is lost")

@@ -89,7 +89,8 @@ def test_markup_in_a_table_stays_text(visitor):
     visitor.open().upload("<u>*name*.csv", (",".join(names) + "\n" + rows).encode())
     for text in ("<u>*name*.csv", *names):
         visitor.shows(text)
-    visitor.go("k-means").key("End").says(names[2])
+    visitor.page.get_by_label(f"Role of {names[2]}", exact=True).select_option("Known groups")
+    visitor.idle().go("k-means").key("End").says(names[2])
     visitor.press("Results").shows(f"against {names[2]}")
     assert visitor.page.locator("img[src=x], u, a[href=b], .katex").count() == 0
     visitor.close_dialog().go("Choose k")
@@ -158,7 +159,7 @@ def test_an_upload_is_not_written_to_disk(visitor, server):
     soft, hard = process.rlimit(psutil.RLIMIT_FSIZE)
     process.rlimit(psutil.RLIMIT_FSIZE, (500_000, hard))  # Writing the 3 MB to any file would now fail.
     try:
-        visitor.open().upload("big.csv", b"a,b\n" + b"1.2345678,2.3456789\n" * 150_000)
+        visitor.open().upload("big.csv", b"a,b\n" + b"1.2345678,2.3456789\n8.7654321,9.8765432\n" * 75_000)
         visitor.shows("big.csv: 150,000 rows")
     finally:
         process.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))

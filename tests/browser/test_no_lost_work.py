@@ -85,11 +85,11 @@ def test_a_change_survives_the_late_answer_to_an_earlier_one(visitor, first):
         visitor.type("Seed", 7)
     else:
         page.evaluate("document.querySelector('.cl-shell').widget.emit('delivered', { file: 'none' })")
-    page.wait_for_function("held.length === 1")
+    page.wait_for_function("held.length >= 1")
     visitor.type("Clusters k", 5)
-    page.wait_for_function("held.length === 2")
+    page.wait_for_function("held.length >= 2")
     page.evaluate("stopHolding()")
-    for _ in range(2):
+    while page.evaluate("held.length"):  # On a slow machine the outbox has sent its event again.
         page.evaluate("held.shift()()")
         visitor.idle()
     assert len(has_k(visitor.type("Seed", 8), 5).layer("centres", "xy")) == 2 * 5
@@ -139,7 +139,7 @@ def test_softmax_shows_the_annealed_centres_and_undo_returns(visitor):
 def test_a_file_is_read_differently_and_the_choices_that_still_apply_stay(visitor):
     visitor.open().upload("mine.csv", ROWS)
     for column in "dc":
-        visitor.press(f"Remove {column}")
+        visitor.leave_out(column)
     visitor.shows("mine.csv: 5 rows, 2 columns")
     visitor.page.get_by_text("Read it differently").click()
     visitor.page.wait_for_timeout(600)  # A menu closes if the expander is still moving it.

@@ -47,7 +47,7 @@ def test_results_are_those_of_the_k_that_was_just_typed(visitor):
 
 def test_a_download_has_the_name_that_was_just_typed_for_a_segment(visitor):
     visitor.open_state("segments")
-    box(visitor, "Name of segment 0").fill("Night owls")
+    box(visitor, "Name of segment 1").fill("Night owls")
     button(visitor, "Results").evaluate(TAP)
     assert b"Night owls" in visitor.download("Rows as CSV", within="[role=dialog]")
 
@@ -64,7 +64,7 @@ def test_a_course_is_written_without_a_doubled_step_or_a_lost_word_and_shared_fr
     button(visitor, "Delete step 2").dblclick(delay=80)
     expect(button(visitor, "Delete step 3")).to_have_count(0)
     visitor.idle().press("Edit step 2")
-    box(visitor, "Key moments").fill("0,5; 2,5")
+    box(visitor, "Key moments").fill("1; 2")
     button(visitor, "Save the step").evaluate(TAP)
     expect(box(visitor, "Question")).to_have_value("Half a thou")
 
@@ -78,7 +78,7 @@ def test_a_course_is_written_without_a_doubled_step_or_a_lost_word_and_shared_fr
     course = from_token(token).course
     assert (address, course.title) == (f"{visitor.url}/kmeans", "Week 3")
     assert [step.question for step in course.steps] == ["First?", ""]
-    assert course.steps[1].moments == (0.5, 2.5)
+    assert course.steps[1].moments == (1, 2)
 
 
 def test_a_step_taken_straight_after_placing_a_centre_stays(visitor):
@@ -94,9 +94,7 @@ def test_a_step_taken_straight_after_placing_a_centre_stays(visitor):
 
 def test_ctrl_z_takes_back_an_edit_while_the_grid_has_the_focus(visitor):
     visitor.open("?lesson=homework").go("Data").view("Table")
-    visitor.page.locator(".stDataFrame").click(position={"x": 200, "y": 50})
-    visitor.key("Enter").page.locator("#portal textarea").fill("9.5")
-    visitor.key("Enter").shows("(edited)")
+    visitor.edit_first_cell("9.5", x=200).key("Enter").shows("(edited)")
     assert visitor.idle().page.locator(".stDataFrame :focus").count() == 1
     visitor.key("Control+z")
     expect(visitor.page.get_by_text("(edited)")).to_have_count(0)

@@ -57,7 +57,9 @@ def test_softmax_follows_the_drag_and_equals_python(visitor):
     for share in (0.3, 0.5, 0.7):
         visitor.page.mouse.move(box["x"] + share * box["width"], box["y"] + 17)
         pictures |= set(
-            visitor.page.evaluate("[...document.querySelectorAll('canvas')].map((c) => c.toDataURL())")
+            visitor.page.evaluate(
+                "[...document.querySelectorAll(':not(.cl-bare) > canvas')].map((c) => c.toDataURL())"
+            )
         )
     visitor.page.mouse.up()
     assert len(pictures) == 6

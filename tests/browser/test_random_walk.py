@@ -1,4 +1,4 @@
-"""Two tabs act at random, and each must hold what a simple model of it holds. WALKS=n takes more walks."""
+"""Visitors act at random, and each tab must hold what a simple model of it holds. WALKS=n takes more."""
 
 import os
 import random
@@ -9,7 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import serve
-from tests.browser.driver import Visitor
+from tests.browser.driver import Visitor, shops
+
+WALKS = range(int(os.environ.get("WALKS", 1)))
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Data:
     rows: int
     first: str | None = None
     """Its first cell, where the model knows it."""
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,16 @@ class Step:
 
 class Tab:
     def __init__(self, visitor, chance):
-        self.visitor, self.chance = visitor.open_state("dataset", "six"), chance
-        self.entries, self.place, self.session = [(Step(Work(), None, 0), "Data")], 0, 0
+        self.chance, self.uploaded = chance, None
+        self.begin_in(visitor.open_state("dataset", "six"), Work())
+
+    def begin_in(self, visitor, work, page="Data"):
+        self.visitor, self.entries, self.place, self.session = (
+            visitor,
+            [(Step(work, None, 0, page), page)],
+            0,
+            0,
+        )
 
     @property
     def step(self):
@@ -71,26 +82,68 @@ class Tab:
             self.change(replace(self.step.work, view=view))
             self.check()
 
-    def upload(self):
+    def upload(self, again=None):
         self.look_at("Upload")
-        rows, first = self.chance.randrange(5, 9), f"{self.chance.randrange(100, 999)}.5"
-        lines = ["a,b", f"{first},2.5", *(f"{row**3}.5,{row % 3}.1" for row in range(1, rows))]
+        rows, first = self.uploaded = again or (
+            self.chance.randrange(5, 9),
+            f"{self.chance.randrange(100, 999)}.5",
+        )
+        lines = ["a,b", f"{first},2.5", *(f"{row**3}.5,{row % 3}.{row}" for row in range(1, rows))]
         self.visitor.drop("class.csv", "\n".join(lines).encode())
-        self.change(self.step.work.using(Data("class.csv", rows, first)), "Segments")
+        self.change(self.step.work.using(Data("class.csv", rows, first, private=True)), "Segments")
 
     def edit(self):
+        if self.step.work.data.name == "Your drawing" and self.step.work.data.private:
+            return  # Its grid would round the value.
         self.look_at("Table")
         data, first = self.step.work.data, f"{self.chance.randrange(1, 9)}.{self.chance.randrange(11, 99, 2)}"
         self.visitor.set_first_cell(first)
         name = data.name if data.name == "Your drawing" else data.name.removesuffix(" (edited)") + " (edited)"
-        self.change(self.step.work.using(Data(name, data.rows, first)))
+        self.change(self.step.work.using(Data(name, data.rows, first, data.private)))
 
     def stroke(self):
         self.look_at("Draw")
-        self.visitor.drag([(self.chance.uniform(4, 8), 4), (9, 6)], "pad")
+        x, y, mouse = self.chance.uniform(300, 500), 450, self.visitor.page.mouse
+        self.visitor.page.wait_for_selector(".cl-pad")
+        mouse.move(x, y)
+        mouse.down()
+        mouse.move(x + 60, y + 30)
+        mouse.up()
         drawn, drawing = self.visitor.idle().drawn, self.step.work.drawing
         assert drawn > drawing.rows
         self.change(self.step.work.using(replace(drawing, rows=drawn)))
+
+    def into_the_pad(self):
+        if (data := self.step.work.data).name.startswith("class"):
+            self.look_at("Draw")
+            self.visitor.press("the current data")
+            self.change(self.step.work.using(Data("Your drawing", data.rows, private=True)))
+
+    def close(self):
+        """A new tab takes its place, and uploads the same file."""
+        closed = self.visitor
+        self.begin_in(Visitor(closed.page.context, closed.url).open_state("dataset", "six"), Work())
+        closed.page.close()
+        self.upload(self.uploaded)
+
+    def duplicate(self, original):
+        self.visitor.page.close()
+        self.begin_in(original.visitor.duplicate(), original.step.work, original.step.page)
+
+    def forget(self):
+        """After a reload, no entry of the history brings private rows back."""
+        if not self.step.work.file:
+            return
+        self.look_at("Upload")
+        self.visitor.forget_it().page.reload()
+        for place in reversed(range(max(self.place - 5, 0), self.place + 1)):
+            header = self.visitor.settled().page.locator(".st-key-header")
+            data = self.entries[place][0].work.data
+            if data.private:
+                expect(header).not_to_contain_text(f"{data.name}: {data.rows} row")
+            if place:
+                self.visitor.page.go_back()
+        self.close()
 
     def my_file(self):
         if (work := self.step.work).file not in (None, work.data):
@@ -138,10 +191,11 @@ class Tab:
             expect(page.get_by_text("This browser keeps a copy")).to_have_count(int(work.file is not None))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 1))))
+@pytest.mark.parametrize("seed", WALKS)
 def test_each_tab_holds_what_its_model_holds(arrive, seed):
     chance = random.Random(seed)
-    moves = ["upload", "edit", "stroke", "my_file", "undo", "back", "reload"] * 3
+    moves = ["upload", "edit", "stroke", "my_file", "undo", "back", "reload"] * 2
+    moves += ["into_the_pad", "into_the_pad", "close", "duplicate", "forget", "forget"]
     chance.shuffle(moves)
     moves.insert(0, "upload")
     moves.insert(chance.randrange(len(moves) // 2, len(moves)), "restart")
@@ -151,7 +205,7 @@ def test_each_tab_holds_what_its_model_holds(arrive, seed):
         tabs = [Tab(visitor, chance) for visitor in (first, Visitor(first.page.context, server.url))]
         for move in [*moves, "reload", "reload"]:
             tabs = tabs[::-1] if move == "reload" or chance.random() < 0.4 else tabs
-            print(move, tabs[0].visitor is first, tabs[0].step.work)
+            print(move, tabs[0].step.work)
             if move == "restart":
                 running.close()
                 for tab in tabs:
@@ -160,6 +214,8 @@ def test_each_tab_holds_what_its_model_holds(arrive, seed):
                 for tab in tabs:
                     tab.visitor.reconnected()
                     tab.begin_anew()
+            elif move == "duplicate":
+                tabs[1].duplicate(tabs[0])
             else:
                 getattr(tabs[0], move)()
             for tab in tabs:
@@ -167,3 +223,112 @@ def test_each_tab_holds_what_its_model_holds(arrive, seed):
         for tab in tabs:
             tab.visitor.page.close()
     first.errors.clear()  # The browser reports each failed attempt to reconnect.
+
+
+class Analyst:
+    """Steers the segments of one table. Every way back must show just what was seen then."""
+
+    STEPS = ("split", "merge", "rename", "colour", "axis", "select", "make", "more_like", "only")
+    RETURNS = ("undo", "back", "reload", "other_page", "bad_file", "duplicate", "link")
+
+    def __init__(self, visitor, chance):
+        self.visitor, self.chance = visitor, chance
+        self.seen = visitor.open().drop("shops.csv", shops()).segments()
+        self.undoable, self.entries = [], []
+
+    def take(self, move):
+        if move in ("make", "more_like", "only") and not self.seen["chips"]:
+            self.take("select")
+        getattr(self, move)()
+        now = self.visitor.segments()
+        if move in self.RETURNS:
+            assert now == self.seen
+        elif now != self.seen:
+            self.undoable.append(self.seen)
+            self.entries.append(self.seen)
+            self.seen = now
+
+    def any_card(self):
+        return self.visitor.page.locator("[class*=st-key-segment_card_]").nth(
+            self.chance.randrange(len(self.seen["names"]))
+        )
+
+    def split(self):
+        self.any_card().get_by_role("button", name="Split").click()
+
+    def merge(self):
+        if len(self.seen["names"]) > 2:
+            self.any_card().get_by_role("button", name="Merge").click()
+            self.visitor.page.locator(".st-key-merge_menu").get_by_role("button").first.click()
+
+    def rename(self):
+        self.visitor.type("Name of segment 1", f"Mine {self.chance.randrange(1000)}")
+
+    def colour(self):
+        self.visitor.colour_by(self.chance.choice(["staff", "town", "floor"]))
+
+    def axis(self):
+        self.visitor.page.get_by_label("Across", exact=True).select_option("salary")
+
+    def select(self):
+        if self.seen["chips"]:
+            return self.visitor.page.locator(".ex-chip").first.get_by_role("button").last.click()
+        self.any_card().get_by_role("button").first.click()
+
+    def make(self):
+        self.visitor.press("Make a segment")
+
+    def more_like(self):
+        self.visitor.press("More like these")
+
+    def only(self):
+        if len(self.seen["names"]) > 2:
+            self.visitor.press("Leave these out")
+
+    def undo(self):
+        if self.undoable:
+            self.visitor.press("Undo (Ctrl+Z)")
+            self.entries.append(self.seen)
+            self.seen = self.undoable.pop()
+
+    def back(self):
+        if self.entries:
+            self.visitor.page.go_back()
+            self.seen, self.undoable = self.entries.pop(), []
+
+    def reload(self):
+        self.visitor.page.reload()
+        self.undoable = []
+
+    def other_page(self):
+        self.visitor.go("k-means").go("Segments")
+        self.undoable, self.entries = [], []
+
+    def bad_file(self):
+        self.visitor.press("Change data").drop("bad.csv", b"id\n1\n").shows(
+            "The previous data is still in use"
+        )
+        self.visitor.key("Escape")
+        self.undoable, self.entries = [], []
+
+    def duplicate(self):
+        self.move_to(self.visitor.duplicate())
+
+    def link(self):
+        link = self.visitor.share(with_rows=True)
+        self.move_to(Visitor(self.visitor.page.context, self.visitor.url).open(link))
+
+    def move_to(self, visitor):
+        self.visitor.page.close()
+        self.visitor, self.undoable, self.entries = visitor, [], []
+
+
+@pytest.mark.parametrize("seed", WALKS)
+def test_steered_segments_and_the_explorer_come_back_by_every_way(arrive, seed):
+    chance = random.Random(seed)
+    analyst = Analyst(arrive(), chance)
+    moves = [*Analyst.STEPS, *Analyst.RETURNS, "undo", "back", "reload"]
+    chance.shuffle(moves)
+    for move in [*moves, "link"]:
+        print(move, analyst.seen)
+        analyst.take(move)

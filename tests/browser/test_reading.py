@@ -36,22 +36,22 @@ def has_kinds(visitor, *counts):
 
 def test_clicks_correct_a_reading_and_the_corrections_undo_and_travel(visitor):
     has_kinds(visitor.open().upload("farms.csv", FARMS), 1, 2, 6, 1, 1)
-    visitor.shows("farms.csv: 6 rows, 2 columns")
+    visitor.shows("farms.csv: 6 rows, 3 columns")
     visitor.shows("Taken as a code for “missing”: -999 in “area (ha)”.")
     visitor.press("Use it as a number").shows("-999 in “area (ha)” lies far from the other values")
     visitor.press("Treat it as missing").shows("“-999” in “area (ha)” is read as missing.")
-    visitor.shows("farms.csv: 6 rows")  # The gap is filled.
+    visitor.shows("farms.csv: 6 rows")  # The missing value is filled in.
     has_kinds(click_row(visitor, 5, "Leave it out"), 1, 2, 5, 2, 1).shows("farms.csv: 5 rows")
     has_kinds(click_row(visitor, 9, "End the data here"), 1, 2, 4, 1, 3).shows("farms.csv: 4 rows")
     has_kinds(visitor.press("Undo"), 1, 2, 5, 2, 1)
     visitor.page.get_by_label("Role of Region").select_option("Known groups")
-    visitor.page.get_by_label("Role of output (t)").select_option("Left out")
+    visitor.page.get_by_label("Role of output (t)").select_option("Not used")
     visitor.shows("farms.csv: 4 rows, 1 column")
 
     saved = visitor.idle().press("Share").download("Save as a file")
     other = has_kinds(visitor.forget().open().upload("mine.clusterlab", saved), 1, 2, 5, 2, 1)
     other.shows("farms.csv: 4 rows, 1 column")
-    expect(other.page.get_by_label("Role of Region")).to_have_value("Known groups")
+    expect(other.page.get_by_label("Role of Region")).to_have_value("known groups")
     has_kinds(click_row(other, 4, "Make it the header"), 2, 1, 5, 2, 1)
     expect(other.page.get_by_label("Role of ha")).to_be_visible()
 
@@ -59,7 +59,7 @@ def test_clicks_correct_a_reading_and_the_corrections_undo_and_travel(visitor):
 def test_doubts_stay_in_the_table_view_and_its_toolbar_covers_nothing(visitor):
     page = visitor.open().upload("farms.csv", FARMS).view("Table").page
     visitor.shows("totals of other rows: row 6 (line 11)")
-    visitor.press("Use as numbers").shows("farms.csv: 6 rows, 3 columns")
+    visitor.shows("farms.csv: 6 rows, 3 columns")
     visitor.view("Examples").press("Six points").view("Table")
     page.get_by_test_id("stDataFrame").hover()
     toolbar = page.get_by_test_id("stDataFrame").get_by_test_id("stElementToolbar").bounding_box()
@@ -75,10 +75,7 @@ def test_an_empty_sheet_keeps_the_menu_and_an_edit_keeps_dates_and_totals(visito
         pd.DataFrame().to_excel(writer, sheet_name="Empty")
     visitor.open().upload("days.xlsx", book.getvalue()).choose("Sheet", "Empty").shows("No table was found")
     visitor.choose("Sheet", "Data").view("Table")
-    visitor.page.wait_for_selector("[data-testid=glide-cell-1-0]", state="attached")
-    visitor.page.get_by_test_id("stDataFrame").click(position={"x": 150, "y": 50})
-    visitor.key("Enter").page.locator("#portal textarea").fill("9.5")
-    visitor.key("Enter").shows("days.xlsx (edited): 3 rows")
+    visitor.edit_first_cell("9.5", x=150).key("Enter").shows("days.xlsx (edited): 3 rows")
     exported = visitor.idle().go("k-means").press("Results").download("Rows as xlsx")
     first = list(openpyxl.load_workbook(io.BytesIO(exported)).active.values)[1]
     assert first[:3] == (9.5, 10.1, datetime(2024, 1, 1))
@@ -114,7 +111,8 @@ def test_a_file_dropped_anywhere_on_a_phones_first_screen_leads_to_names_and_the
         }""",
         FARMS.decode(),
     )
+    visitor.page.wait_for_selector("input[type=file]:enabled", state="attached")
     visitor.page.locator("h1").dispatch_event("drop", {"dataTransfer": files})
-    card, plot = (visitor.page.locator(each).first for each in (".cl-card", ".js-plotly-plot"))
+    card, plot = (visitor.page.locator(each).first for each in (".cl-card", ".ex-map"))
     expect(plot).to_be_visible()
     assert card.bounding_box()["y"] < plot.bounding_box()["y"]

@@ -32,13 +32,6 @@ def test_every_part_is_found(arrive):
     visitor.key("Enter").page.wait_for_function("unseen.size === 0")
 
 
-def test_plotly_loads_while_a_file_is_chosen(arrive):
-    visitor = arrive().open()
-    assert not any("Plotly" in url for url in visitor.requests)
-    with visitor.page.expect_file_chooser(), visitor.page.expect_request(re.compile("PlotlyChart")):
-        visitor.page.get_by_test_id("stFileUploaderDropzone").click()
-
-
 def test_the_app_works_without_any_of_them(arrive):
     visitor = arrive()
     page = visitor.page

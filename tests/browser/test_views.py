@@ -26,8 +26,11 @@ def view_of(name, settings):
 def assert_drawn(visitor, name, view):
     expect(visitor.app.locator("h1")).to_have_text(PAGED[name][1].title)
     expect(visitor.app.locator(".cl-error")).to_have_count(0)
-    if (name, view) == ("dataset", "table") or not (assets.WEB.parent / "scene" / f"{name}.py").exists():
-        still = visitor.app.locator("[data-testid=stDataFrame] canvas, [data-testid=stPlotlyChart] .trace")
+    plays = view == "watch" or (assets.WEB.parent / "scene" / f"{name}.py").exists()
+    if (name, view) == ("dataset", "table") or not plays:
+        still = visitor.app.locator(
+            "[data-testid=stDataFrame] canvas, [data-testid=stPlotlyChart] .trace, .ex-map, .cl-columns"
+        )
         expect(still.filter(visible=True).first).to_be_visible()
         return
     selector = ".cl-pad" if view == "draw" else ".cl-player"
@@ -98,8 +101,8 @@ def test_a_widget_outlives_the_cleanup_of_an_overtaken_mount(visitor):
     left = visitor.app.evaluate("""async () => {
         const { mount } = await clusterLab;
         const parentElement = document.body.appendChild(document.createElement("div"));
-        const [early, kept, late] = ["early", "kept", "late"].map((text) =>
-            mount("copyable", { parentElement, data: { text } }));
+        const [early, kept, late] = await Promise.all(["early", "kept", "late"].map((text) =>
+            mount("copyable", { parentElement, data: { text } })));
         early(), late();
         const shown = parentElement.querySelector("code").textContent;
         parentElement.remove(), kept();

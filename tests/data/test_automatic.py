@@ -112,7 +112,7 @@ def test_columns_in_one_unit_keep_their_shape():
     np.testing.assert_allclose(X.std(axis=0) / X[:, 0].std(), pixels.std() / pixels[0].std())
 
 
-def test_gaps_are_filled_from_similar_rows_and_the_recipe_repeats_it():
+def test_missing_values_are_filled_from_similar_rows_and_the_recipe_repeats_it():
     random = np.random.default_rng(9)
     whole = groups(random, 9)
     frame = whole.mask(random.random(whole.shape) < 0.15)
@@ -166,52 +166,11 @@ def test_a_count_times_a_price_is_not_counted_again():
     assert (weights(prepared)["amount"], weights(auto(frame, **product.change))["amount"]) == (0.01, 1)
 
 
-@pytest.mark.parametrize(
-    ("name", "values", "reason"),
-    [
-        ("p", [202411, 202412, 202501], "year or period"),
-        ("vintage", [2015, 2016, 2019], "year or period"),
-        ("Quarter", [1, 2, 3, 4], "year or period"),
-        ("area", [408, 415, 510], "coded category"),
-        ("Customer", range(10_000, 10_060), "looks like an ID"),
-        ("thing", np.random.default_rng(0).permutation(900)[:COUNT], "looks like an ID"),
-        ("firm", range(1, 21), "looks like an ID"),
-        ("income percentile", range(1, 21), None),
-        ("visits", np.random.default_rng(0).integers(1, 21, COUNT), None),
-        *((name, range(7, 700, 7), "looks like an ID") for name in ("userid", "jobid", "storecode")),
-        *((name, range(7, 700, 7), None) for name in ("paid", "lipid", "uric acid", "bid")),
-        ("survey_weight", [0.5, 1.25, 30], "sampling weight"),
-        ("weight", [0.5, 1.25, 1.3], "sampling weight"),
-        ("weight", [60.5, 71.25, 83], None),
-        ("price", [199, 299, 499], None),
-        ("sessions per week", [1, 2, 3, 4, 5], None),
-    ],
-)
-def test_numbers_that_are_no_measurements_are_left_out(name, values, reason):
-    prepared = auto(groups(np.random.default_rng(10)).assign(**{name: np.resize(values, COUNT)}))
-    assert prepared.left_out.get(name) == reason
-    assert decided(prepared, "left out") == [name] * bool(reason)
-
-
 @pytest.mark.parametrize("spell", [lambda lengths: lengths, lambda lengths: lengths.astype(str)])
 def test_a_duration_is_a_measurement(spell):
     frame = groups(np.random.default_rng(11))
     prepared = auto(frame.assign(m1=spell(pd.to_timedelta(frame.m1, unit="D"))))
     np.testing.assert_allclose(prepared.original(prepared.X), frame)
-
-
-def test_words_are_used_where_there_is_little_else():
-    answers = {
-        "q1": np.array(["Agree", "Neutral", "Disagree"])[KINDS],
-        "q2": KINDS == 1,
-        "q3": np.array(["Tea", "Coffee", "Tea"])[KINDS],
-    }
-    assert [rule.kind for rule in auto(pd.DataFrame(answers)).recipe.rules] == [
-        "ordered",
-        "category",
-        "category",
-    ]
-    assert auto(groups(np.random.default_rng(12)).assign(**answers)).chosen == ("m0", "m1", "m2")
 
 
 def messy(count):

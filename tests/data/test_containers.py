@@ -43,7 +43,7 @@ def xlsx(**sheets):
     return file.getvalue()
 
 
-def xlsb(cells):
+def xlsb(cells, hidden_row=None, hidden_column=None, merged=None):
     """The fewest records that make a binary workbook of numbers, by (row, column)."""
 
     def record(kind, body=b""):
@@ -56,9 +56,17 @@ def xlsb(cells):
     def text(words):
         return struct.pack("<I", len(words)) + words.encode("utf-16-le")
 
-    sheet = record(0x94, bytes(16)) + record(0x91)
+    sheet = record(0x94, bytes(16))
+    if hidden_column is not None:
+        sheet += record(60, struct.pack("<II8xH", hidden_column, hidden_column, 1))
+    sheet += record(0x91)
     for (row, column), value in cells.items():
-        sheet += record(0, struct.pack("<I13x", row)) + record(5, struct.pack("<I4xd", column, value))
+        sheet += record(0, struct.pack("<I7xB5x", row, 0x10 if row == hidden_row else 0)) + record(
+            5, struct.pack("<I4xd", column, value)
+        )
+    sheet += record(0x92)
+    if merged:
+        sheet += record(177, struct.pack("<I", 1)) + record(176, struct.pack("<4I", *merged)) + record(178)
     kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     link = f'<Relationships><Relationship Id="a" Type="{kinds}/%s" Target="%s"/></Relationships>'
     book = record(0x9C, struct.pack("<II", 0, 1) + text("a") + text("S")) + record(0x90) + record(0x9D)
@@ -67,7 +75,7 @@ def xlsb(cells):
             "_rels/.rels": link % ("officeDocument", "xl/workbook.bin"),
             "xl/workbook.bin": book,
             "xl/_rels/workbook.bin.rels": link % ("worksheet", "worksheets/sheet1.bin"),
-            "xl/worksheets/sheet1.bin": sheet + record(0x92),
+            "xl/worksheets/sheet1.bin": sheet + record(0x82),
         }
     )
 
@@ -89,6 +97,20 @@ def test_a_workbook_as_a_spreadsheet_saves_it(kind):
 def test_xlsb():
     table = read(xlsb({(0, 0): 1.5, (0, 1): 2, (1, 0): 3.5, (1, 1): 4}))
     assert (table.kind, table.frame.to_numpy().tolist()) == ("xlsb", POINTS)
+    assert not table.warnings
+
+
+def test_merged_cells_of_an_xlsb_are_filled_unless_an_earlier_format_did_not():
+    content = xlsb({(0, 0): 1.5, (0, 1): 2, (1, 1): 4, (2, 0): 7.5, (2, 1): 9}, merged=(0, 1, 0, 0))
+    assert read(content).frame.iloc[:, 0].tolist() == [1.5, 1.5, 7.5]
+    assert read(content, rules=3).frame.iloc[:, 0].count() == 2
+
+
+def test_hidden_rows_and_columns_of_an_xlsb_are_told_of():
+    table = read(xlsb({(row, at): row * row + at / 2 for row in range(4) for at in range(3)}, 2, 1))
+    rows, columns = (each for each in table.notices if each.severity == "doubt")
+    assert (rows.kind, rows.remedies[0].reading) == ("hidden rows", {"drop_rows": (3,)})
+    assert columns.columns == ("column 2",)
 
 
 DATA = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), columns=list("abc"))

@@ -12,8 +12,6 @@ import pandas as pd
 import pytest
 
 from data import (
-    _writing,
-    _xlsx,
     cluster_profiles,
     frame_csv,
     frame_latex,
@@ -23,6 +21,8 @@ from data import (
     read_table,
     table_from_frame,
 )
+from data.writing import cells as _writing
+from data.writing import xlsx as _xlsx
 
 SOURCE = 'code, x ,y,note\n007,1.50,-2,"a, ""b""\nc"\n008,NA,oops,\n009,$3.00,-4e1,<b>&_x0041_\n'
 LABELS = [1, -1]

@@ -33,10 +33,7 @@ def test_saved_files_and_scripts_keep_their_columns_and_new_uploads_do_not(case)
     saved_again = from_file(to_file(snapshot))
     assert list(open_dataset(saved_again.source, saved_again.preparation).prepared.columns) == then
 
-    in_script = ReadOptions(
-        encoding=None, delimiter=None, decimal=None, header=None, skip_rows=None, sheet=None
-    )
-    assert list(prepare(read_table(content, "a.csv", in_script), then).columns) == then
+    assert list(prepare(read_table(content, "a.csv", ReadOptions(rules=1)), then).columns) == then
     assert today is None or list(prepare(read_table(content, "a.csv")).columns) == today
 
 

@@ -11,15 +11,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
 
-from data.dataset import Preparation, open_dataset
-from data.packing import labels_from_text
+from benchmarks.serving import ROOT
+from data.dataset import open_dataset
+from data.writing.packing import labels_from_text
 from lab.links import from_file, from_token
 from lab.names import name_in, placed
 from lab.settings import changed
 
 FROZEN = Path(__file__).parent / "frozen"
 VIEWS = json.loads((FROZEN / "format-3-views.json").read_text("utf-8"))
+TYPED_NAMES = json.loads((FROZEN / "format-3-typed-names.json").read_text("utf-8"))
 
 
 def saved(name):
@@ -40,7 +43,9 @@ def test_a_link_and_a_file_open_whole(name):
     assert from_token(wanted["link"].split("?s=")[1]) == snapshot
     assert (snapshot.page, snapshot.position) == (wanted["page"], wanted["position"])
     assert as_json(changed(snapshot.settings)) == wanted["settings"]
-    assert as_json(asdict(snapshot.preparation)) == as_json(asdict(Preparation())) | wanted["preparation"]
+    choices = as_json(asdict(snapshot.preparation))
+    for field, value in wanted["preparation"].items():
+        assert choices[field] == (choices[field] | value if isinstance(value, dict) else value)
 
     prepared = prepared_by(snapshot)
     assert len(prepared.X) == wanted["rows"]
@@ -67,6 +72,20 @@ def test_a_typed_name_finds_its_segment():
     assert labels.tolist() == [0, 1, 2] * 20
     entries = placed(snapshot.settings["segment_names"], prepared_by(snapshot).rows, labels)
     assert {cluster: name_in(entry) for cluster, entry in entries.items()} == {1: "Regulars, café"}
+
+
+@pytest.mark.parametrize("name", TYPED_NAMES)
+def test_the_page_shows_each_typed_name_on_its_rows(name):
+    wanted, app = TYPED_NAMES[name], AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    app.query_params["s"] = wanted["token"]
+    app.run().switch_page("pages/segments.py").run()
+    then = labels_from_text(wanted["labels"], wanted["rows"])
+    now, shown = app.session_state.lab.screen.offered.first().labels, [box.value for box in app.text_input]
+    entries = from_token(wanted["token"]).settings["segment_names"]
+    # The first of them may be a name from an earlier partition.
+    for cluster, entry in zip(wanted["named"][::-1], entries[::-1], strict=False):
+        old, new = then == cluster, now == shown.index(name_in(entry))
+        assert (old & new).sum() / (old | new).sum() > 0.8
 
 
 def test_a_step_takes_back_the_upload_that_it_lacks():

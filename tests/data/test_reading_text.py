@@ -464,7 +464,7 @@ def test_notes_say_what_was_detected():
         {"keep_rows": 3},
         {"missing_codes": [["x", -999]]},
         {"bounds": 1},
-        {"rules": 4},
+        {"rules": 5},
     ],
 )
 def test_options_check_themselves(options):
@@ -527,3 +527,24 @@ def test_scrambled_text_gives_a_table_or_a_plain_message():
         except ValueError as error:
             outcomes.add(type(error))
     assert outcomes == {True, UserError}
+
+
+@pytest.mark.parametrize("end", ["4+", "4 or more", "4 - Very likely", "4 = best", "4 (most days)"])
+def test_the_labelled_end_of_a_scale_is_its_number(end):
+    cells = ["1", "2", end, end, "3", end, end]
+    text = "x,y\n" + "".join(f"{cell},{at}.5\n" for at, cell in enumerate(cells))
+    assert read(text).frame["x"].tolist() == [1, 2, 4, 4, 3, 4, 4]
+
+
+@pytest.mark.parametrize("spelling", ["Rp {}", "${}", "{} €"])
+def test_in_money_a_point_beside_whole_amounts_parts_thousands(spelling):
+    cells = [spelling.format(each) for each in ("25.985", "788", "6.825", "120.000")]
+    table = read_table(("who,paid\n" + "".join(f"Ann,{cell}\n" for cell in cells)).encode(), "table.csv")
+    assert table.frame["paid"].tolist() == [25_985, 788, 6825, 120_000]
+    assert [each.kind for each in table.notices if each.severity == "doubt"] == ["decimal mark"]
+
+
+def test_a_code_for_no_answer_is_no_point_of_the_scale():
+    cells = ["1", "2", "3", "4", "5 - Great", "9 - Don't know"]
+    table = read("x,y\n" + "".join(f"{cell},{at}.5\n" for at, cell in enumerate(cells)))
+    assert table.frame["x"].dropna().tolist() == [1, 2, 3, 4, 5]

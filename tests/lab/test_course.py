@@ -54,7 +54,7 @@ def test_the_frozen_link_and_file_of_a_course_open():
 
 def test_the_built_in_course_fits_a_link_and_one_with_a_large_file_does_not():
     assert to_link(Course().adding(BUILT_IN.steps).opening(), "http://host")
-    large = Step("", Snapshot(source=Upload(b"1,2\n" * 200_000, "large.csv")))
+    large = Step("", Snapshot(source=Upload(b"1,2\n" * 300_000, "large.csv")))
     assert to_link(Course().adding([LESSONS["soft"], large]).opening(), "http://host") is None
 
 

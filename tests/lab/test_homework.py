@@ -10,7 +10,15 @@ from algorithms import UserError
 from data import frame_latex
 from data.dataset import Preparation, open_dataset
 from data.sources import ExampleSource
-from lab.homework import answer_sheet, drawn_exercise, given_exercise, question_sheet, steps_table, upright
+from lab.homework import (
+    answer_sheet,
+    drawn_exercise,
+    given_exercise,
+    question_sheet,
+    read_seed,
+    steps_table,
+    upright,
+)
 
 TAUS = (0.1, 0.5, 0.9)
 
@@ -63,3 +71,15 @@ def test_the_latex_compiles_and_fits_the_page(tmp_path):
         assert (
             b"Overfull" not in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
         )
+
+
+def test_student_numbers_give_sheets_of_their_own():
+    seeds = [read_seed(typed) for typed in ("20260112345", " 20260112346 ", str(20260112345 % 2**32))]
+    sheets = [question_sheet(drawn_exercise(prepared("blobs"), 3, seed, TAUS)) for seed in seeds]
+    assert len({tuple(re.findall(r"& \(.*", sheet)) for sheet in sheets}) == 3
+
+
+@pytest.mark.parametrize("typed", ["", "-1", "1.5", "s123", "9" * 31])
+def test_a_seed_that_is_no_whole_number_is_refused(typed):
+    with pytest.raises(UserError, match="whole number"):
+        read_seed(typed)

@@ -9,7 +9,17 @@ import pytest
 from data.dataset import Preparation, open_dataset
 from data.sources import GRID, Drawing, ExampleSource, Upload
 from lab.course import Snapshot
-from lab.links import MAX_LINK, from_file, from_token, to_file, to_link, to_token
+from lab.links import (
+    MAX_LINK,
+    MAX_QUERY,
+    from_file,
+    from_link,
+    from_record,
+    from_token,
+    to_file,
+    to_link,
+    to_token,
+)
 from lab.settings import SETTINGS, changed, complete
 
 # Made by the release that introduced each format. Never regenerate them: they stand for what users have kept.
@@ -47,6 +57,30 @@ def test_a_format_1_saved_file_opens():
     assert (snapshot.page, changed(snapshot.settings)) == ("ercan", {"k": 2, "neighbours": 2, "eta": 0.1})
 
 
+def test_choose_k_keeps_the_cut_search_that_earlier_formats_called_ercan():
+    state = {"page": "choose_k", "source": {"kind": "example"}, "settings": {"clusterer": "ercan"}}
+    record = {**state, "course": {"title": "", "steps": [{"name": "a", "state": state}]}}
+    earlier = from_token(token_of(record))
+    assert earlier.settings["clusterer"] == earlier.course.steps[0].snapshot.settings["clusterer"] == "cut"
+    assert from_token(to_token(from_record(record))).settings["clusterer"] == "ercan"
+
+
+@pytest.mark.parametrize(
+    ("source", "mark"),
+    [
+        (ExampleSource(), "?"),
+        (Upload(b"1,2\n", "private.csv"), "#"),
+        (Drawing((1, 2), private=True), "#"),
+        (Upload(np.random.default_rng(0).bytes(45_000), "long.csv", private=False), "#"),
+    ],
+    ids=["public", "private", "from private rows", "long"],
+)
+def test_what_is_private_or_long_follows_the_hash(source, mark):
+    link = to_link(Snapshot("kmeans", source), "http://host")
+    assert link.startswith(f"http://host/kmeans{mark}s=4.")
+    assert from_link(link).source == source
+
+
 def test_what_links_leave_unsaid_has_not_changed():
     assert changed(complete(FORMAT_1["defaults"])) == {}
     for name, squares in FORMAT_1["example_sums"].items():
@@ -62,12 +96,12 @@ def test_1500_random_points_and_placed_centres_fit_in_a_link_without_loss():
         "kmeans", drawing, settings=complete({"k": 12, "start": "hand", **centres}), position=7
     )
     link = to_link(snapshot, "https://a-fairly-long-name.example.org/teaching/cluster-lab")
-    assert len(link) < MAX_LINK
+    assert len(link) < MAX_QUERY
     assert from_token(link.split("?s=")[1]) == snapshot
 
 
 @pytest.mark.parametrize(
-    "content", [np.random.default_rng(0).bytes(20_000), b"1,2\n" * 300_000], ids=["long", "packs well"]
+    "content", [np.random.default_rng(0).bytes(60_000), b"1,2\n" * 300_000], ids=["long", "packs well"]
 )
 def test_rows_that_do_not_fit_a_link_fit_a_file(content):
     snapshot = Snapshot(source=Upload(content, "rows.csv"))
@@ -90,22 +124,25 @@ def test_no_truncation_or_edit_goes_unnoticed():
 @pytest.mark.parametrize(
     ("token", "message"),
     [
-        ("4" + to_token(Snapshot())[1:], "newer Cluster Lab"),
-        ("1." + "A" * 9000, "longer than the limit"),
+        ("5" + to_token(Snapshot())[1:], "newer Cluster Lab"),
+        ("1." + "A" * MAX_LINK, "longer than the limit"),
         (token_of({"page": "kmeans"}, bytes(5_000_000)), "unpacks to more than"),
         (token_of("[" * 100_000), "altered"),
-        (token_of([]), "does not know"),
+        (token_of([]), "Expected `object`"),
         (token_of({"page": "../app"}), "The page must be one of"),
-        (token_of({"page": "kmeans", "position": float("nan")}), "The step must be"),
+        (token_of({"page": "kmeans", "position": -2}), "The step must be"),
         (token_of({"page": "kmeans", "settings": {"colour": 1}}), "does not know"),
-        (token_of({"page": "kmeans", "source": {"kind": "example", "size": 10**9}}), "size must be"),
+        (token_of({"page": "kmeans", "source": {"kind": "example", "size": 10**9}}), "<= 100000.*size"),
         (token_of({"page": "kmeans", "source": {"kind": "drawing"}}, b"\xff" * 3), "outside the pad"),
-        (token_of({"page": "kmeans", "source": {"kind": "drawing", "step": [0, 1]}}), "step must be"),
+        (token_of({"page": "kmeans", "source": {"kind": "drawing", "step": [0, 1]}}), "source.step"),
         (
             token_of({"page": "kmeans", "source": {"kind": "file", "options": {"encoding": "rot13"}}}),
             "encoding",
         ),
-        (token_of({"page": "kmeans", "preparation": {"columns": [1]}}), "columns must be"),
+        (token_of({"page": "kmeans", "preparation": {"columns": [1]}}), "Expected `str`.*columns"),
+        (token_of({"page": "kmeans", "preparation": {"colours": 1}}), "does not know"),
+        (token_of({"page": "kmeans", "preparation": {"by": {"column": "a", "hue": 1}}}), "does not know"),
+        (token_of({"page": "kmeans", "source": {"kind": "file", "name": "\ud800"}}), "altered"),
     ],
     ids=lambda value: value[:24],
 )
@@ -116,9 +153,9 @@ def test_bad_links_name_the_cause(token, message):
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_every_setting_is_checked(name):
-    for value in (None, {}, -1, 10**400, float("inf"), float("nan"), "?" * 99, [[["deep"]]], [0] * 999):
+    for value in (None, {}, -1, 10**400, float("inf"), float("nan"), "?\ud800", [[["deep"]]], [0] * 999):
         with pytest.raises(ValueError, match=name):
-            from_token(token_of({"page": "kmeans", "settings": {name: value}}))
+            from_record({"page": "kmeans", "settings": {name: value}})
 
 
 def test_bad_saved_files_name_the_cause():
@@ -126,7 +163,7 @@ def test_bad_saved_files_name_the_cause():
     for bad, message in (
         (content[:-3], "incomplete"),
         (b"x,y\n1,2", "incomplete"),
-        (content.replace(b"3\n", b"7\n", 1), "newer"),
+        (content.replace(b"4\n", b"7\n", 1), "newer"),
     ):
         with pytest.raises(ValueError, match=message):
             from_file(bad)

@@ -31,3 +31,11 @@ def test_the_checksums_of_earlier_links_are_still_matched_and_damaged_entries_ar
     checksum = zlib.crc32(ROWS[LABELS == 2].astype("<i8").tobytes())
     entries = [f"{checksum:08x} Big spenders", "", "0.5: x", f"0.5:{'9' * 30} x", "0.0:999999999 x"]
     assert names(ROWS, LABELS, entries) == {2: "Big spenders"}
+
+
+def test_what_remains_of_a_segment_that_is_left_out_does_not_pass_its_name_on():
+    kept = (LABELS != 0) | (np.cumsum(LABELS == 0) % 4 == 0)
+    assert (
+        "Name 0"
+        not in names(ROWS[kept], np.where(LABELS[kept] < 2, 0, LABELS[kept] - 1), ENTRIES[:1]).values()
+    )

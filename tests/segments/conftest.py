@@ -36,4 +36,4 @@ def frame():
 
 @pytest.fixture(scope="session")
 def found(frame):
-    return clusterlab.segment(frame, missing="skip")
+    return clusterlab.segment(frame, ["income", "spending"], missing="skip")

@@ -24,8 +24,8 @@ def test_figures_hold_the_tables_own_numbers(found, frame):
     first = frame[found.labels.eq(0).fillna(False)]
     dots = found.figure().data[0]
     np.testing.assert_allclose(dots.x, first.income)
-    assert (dots.text, dots.name) == (tuple(first.shopper), "0 · Low income, low spending (30)")
-    assert found.figure("profiles", "spending").data[1].text[1] == f"{first.spending.mean():.1f}"
+    assert (dots.text, dots.name) == (tuple(first.shopper), "1 · Low income, low spending (30)")
+    assert found.figure("profiles", "spending").data[1].text[1] == f"{first.spending.median():.1f}"
     assert found.figure("spread", "income").data[0].median[0] == pytest.approx(first.income.median())
     assert found.figure("makeup", "card").data[1].x[1:] == (0, 0, 0, 1)
     with pytest.raises(ValueError, match="cannot show “card”"):
@@ -33,7 +33,7 @@ def test_figures_hold_the_tables_own_numbers(found, frame):
 
 
 def test_users_text_stays_text(frame):
-    hostile = frame.assign(shopper=MARKUP + frame.shopper, card=MARKUP + frame.card)
+    hostile = frame.assign(shopper=MARKUP + frame.shopper, card=MARKUP + frame.card, sex=MARKUP + frame.card)
     found = clusterlab.segment(hostile.rename(columns={"income": MARKUP}), k=4).rename([MARKUP])
     for kind in KINDS:
         text = str(found.figure(kind).to_dict())
@@ -55,11 +55,21 @@ def test_users_text_stays_text(frame):
 def test_the_workbook_holds_rows_profiles_and_method(frame):
     found = clusterlab.segment(frame, k=4, missing="impute").rename({0: "Savers"})
     sheets = pd.read_excel(io.BytesIO(found.workbook()), sheet_name=None, engine="openpyxl")
-    assert list(sheets) == ["Rows", "Profiles", "Method"]
+    assert list(sheets) == ["Rows", "Profiles", "Method", "Columns"]
     assert sheets["Rows"].cluster_name.tolist() == [found.names[label] for label in found.labels]
     assert sheets["Rows"].imputed.dropna().to_dict() == {119: f"income = {frame.income.median():.15g}"}
     np.testing.assert_allclose(sheets["Profiles"].spending, [*found.profiles.spending, frame.spending.mean()])
-    assert dict(sheets["Method"].to_numpy())["Gaps"] == "1 cell filled in"
+    assert dict(sheets["Method"].to_numpy())["Missing values"].startswith("1 cell.")
+
+
+def test_the_workbook_marks_the_rows_held_out_and_has_no_negative_share(shoppers):
+    found = clusterlab.segment(shoppers(400, 0), outcome="card")
+    sheets = pd.read_excel(io.BytesIO(found.workbook()), sheet_name=None, engine="openpyxl")
+    held_out = sheets["Rows"][sheets["Rows"].held_out == "yes"]
+    np.testing.assert_allclose(
+        held_out.card.eq("yes").groupby(held_out.cluster).mean(), found.outcomes["mean"]
+    )
+    assert (sheets["Profiles"].filter(like="region").to_numpy() >= 0).all()
 
 
 @pytest.mark.parametrize(
@@ -80,7 +90,8 @@ def test_the_workbook_holds_rows_profiles_and_method(frame):
 )
 def test_awkward_tables_give_every_export(rows, how):
     found = clusterlab.segment(pd.DataFrame(rows), **how)
-    assert found.report().count("<figure ") >= 4
+    assert found.figure("splits").data
+    assert found.report().count("<figure ") >= 3
     assert len(read_table(found.workbook(), "a.xlsx", ReadOptions(sheet="Rows")).frame) == len(found.labels)
     assigned = type(found).from_bytes(found.to_bytes()).assign(pd.DataFrame(rows))
     assert (assigned.cluster == found.labels)[found.labels >= 0].all()

@@ -8,8 +8,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from data import By, labelled_csv, read_table
 from data.dataset import Preparation, open_dataset
-from data.script import reproducing_script
 from data.sources import Upload
+from lab.script import reproducing_script
 from segments import Segments, segment
 
 
@@ -37,7 +37,7 @@ def test_each_line_has_its_customers_segment_and_members_are_customers(found):
     log, members = purchases(), found.members()
     assert found.labels.index.equals(log.index)
     assert len(members) == 60
-    assert "count from 2023-12" in found.warnings[0]
+    assert any("count from 2023-12" in warning for warning in found.warnings)
     assert list(found.labels) == list(members.set_index("Customer").cluster[log.Customer])
     assert adjusted_rand_score(log.Customer.str[1:].astype(int) % 2, found.labels) == 1
 
@@ -71,7 +71,7 @@ def test_saved_segments_take_a_new_log_and_hold_no_ids(found):
 
 def test_an_altered_plan_is_refused(found):
     record = json.loads(found.to_bytes())
-    record["plan"]["measures"][0]["statistic"] = "__init__"
+    record["model"]["plan"]["measures"][0]["statistic"] = "__init__"
     with pytest.raises(ValueError, match="altered"):
         Segments.from_bytes(json.dumps(record).encode())
 
@@ -97,3 +97,16 @@ def test_the_script_summarises_and_leaves_out_as_the_page_did(tmp_path, monkeypa
     assert np.allclose(customers["Mean Amount"], dataset.table.frame["Mean Amount"])
     lines = pd.read_csv("clustered-lines.csv", sep=";")
     assert list(lines.cluster.isna()) == list(lines.Customer == "C07")
+
+
+@pytest.mark.parametrize(
+    "lose", [lambda log: log.assign(Status=None), lambda log: log.drop(columns="Status")]
+)
+def test_a_later_log_without_its_statuses_gives_only_guesses(lose):
+    log = purchases().assign(Status=np.where(np.arange(420) % 9, "Paid", "Cancelled"))
+    found = segment(log, k=2, by="Customer")
+    assert not found.assign(log)["filled"].any()
+    assert found.assign(lose(log))["filled"].all()
+    changes = found.compare(lose(log))
+    assert changes.fits is None
+    assert [each.kind for each in changes.notices if each.severity == "doubt"] == ["no status"]

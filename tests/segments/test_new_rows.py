@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 
 import clusterlab
 from algorithms import UserError
-from data import labelled_csv, prepare, read_table, table_from_frame
+from data import By, labelled_csv, prepare, read_table, table_from_frame
 from segments import FoundSegments, Partition, Segments
 
 
@@ -139,3 +139,72 @@ def test_our_own_export_comes_back():
     export = labelled_csv(found.table, found.prepared, found.clusters)
     assert b"'=visits" in export
     assert found.assign(read_table(export, "a.csv")).cluster.tolist() == found.clusters.tolist()
+
+
+def test_every_row_whose_segment_rests_on_a_filled_value_is_marked(segments):
+    later = accounts(40, 1)
+    assert not segments.assign(later).filled.any()
+    later.loc[3, "visits"] = None
+    assigned = segments.assign(later)
+    assert assigned.index[assigned.filled].tolist() == [3]
+    assert assigned.why[3].startswith("“visits” is missing")
+    assert not assigned.unlike[3]
+    blank = segments.assign(later.assign(visits=None))
+    assert blank.filled.all()
+    assert blank.unlike.all()
+
+
+def orders(count=900):
+    random = np.random.default_rng(0)
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(360, size=count), unit="D")
+    return pd.DataFrame(
+        {
+            "Customer": [f"C{each}" for each in random.integers(80, size=count)],
+            "Date": days.strftime("%Y-%m-%d"),
+            "Amount": random.lognormal(3, 0.5, count).round(2),
+        }
+    )
+
+
+def test_a_faulty_line_of_a_log_gets_its_reason():
+    found, later = clusterlab.segment(orders(), by="Customer", k=3), orders().astype(object)
+    later.loc[0, "Customer"], later.loc[1, "Date"], later.loc[2, "Amount"] = None, "2024-02-31", "n/a"
+    assigned = found.assign(later)
+    assert assigned.why[0] == "“Customer” is missing"
+    assert "“2024-02-31”, which is no date" in assigned.why[1]
+    assert "worth is unknown" in assigned.why[2]
+    assert assigned.cluster[:3].isna().tolist() == [True, False, False]
+    assert assigned.unlike[1:3].all()
+    assert assigned.filled[later.Customer == later.Customer[2]].all()
+    assert b"which is no date" in found.assigned_csv(as_file(later))
+
+
+def test_segments_of_a_logs_first_half_take_its_later_lines():
+    log = orders()
+    found = clusterlab.segment(log, by=By("Customer", as_of="2024-06-28"), k=3)
+    assigned, is_early = Segments.from_bytes(found.to_bytes()).assign(log), log.Date <= "2024-06-28"
+    assert assigned.cluster.notna().all()
+    assert assigned.cluster[is_early].equals(found.labels[is_early])
+
+
+@pytest.mark.parametrize("form", ["signs", "column"])
+def test_an_amount_in_another_currency_is_not_taken_at_its_face(form):
+    rows = accounts(90, 0)[["visits", "balance"]]
+
+    def paid_in(currencies):
+        if form == "column":
+            return rows.assign(Currency=currencies, balance=rows.balance.astype(str))
+        return rows.assign(balance=rows.balance.astype(str) + " " + currencies)
+
+    found = Segments.from_bytes(clusterlab.segment(paid_in("USD"), k=3).to_bytes())
+    assert not found.assign(paid_in("$"))["unlike"].any()
+    assigned = found.assign(paid_in(np.where(rows.index % 9, "USD", "JPY")))
+    assert assigned.index[assigned["unlike"]].tolist() == list(range(0, 90, 9))
+    assert assigned["why"][0] == "“balance” is in JPY, and not in USD"
+    with pytest.raises(UserError, match="is in JPY, but the segments were found in USD"):
+        found.assign(paid_in("JPY"))
+
+
+def test_the_labelled_end_of_a_scale_is_read_in_a_single_later_row():
+    rows = accounts(90, 0)[["visits"]].assign(children=np.resize(["0", "1", "2", "3+"], 90))
+    assert clusterlab.segment(rows, k=3).assign(rows[3:4])["why"].tolist() == [""]

@@ -8,7 +8,8 @@ import pytest
 from scipy import stats
 
 from algorithms import guided_clusters
-from data.outcome import Outcome, read_outcome
+from data import prepare_for_outcome
+from data.preparing.outcome import Outcome, read_outcome
 from segments import Segments, segment
 from segments.language.outcome import outcome_headline, outcome_lines
 from segments.measures.outcomes import measure_outcomes
@@ -39,10 +40,14 @@ def test_the_outcome_picks_the_columns_and_is_not_one_of_them(found):
     assert outcomes.sort_values("mean")["differs"].iloc[[0, -1]].all()
 
 
-def test_its_rates_hold_on_new_rows_that_lack_the_outcome(found):
-    later = subscribers(20_000, 1)
-    rates = later["churn"].groupby(found.assign(later.drop(columns="churn"))["cluster"].astype(int)).mean()
-    assert rates.between(found.outcomes["low"], found.outcomes["high"]).sum() >= found.k - 1
+def test_its_rates_hold_on_new_rows_that_lack_the_outcome():
+    later, held = subscribers(20_000, 99), []
+    for seed in range(10):
+        found = segment(subscribers(seed=seed), outcome="churn")
+        clusters = found.assign(later.drop(columns="churn"))["cluster"].astype(int)
+        outcomes = found.outcomes.assign(later=later["churn"].groupby(clusters).mean())
+        held += outcomes["later"].between(outcomes["low"], outcomes["high"]).tolist()
+    assert np.mean(held) >= 0.85
 
 
 def test_the_figures_come_only_from_rows_that_had_no_say(found):
@@ -112,19 +117,68 @@ def test_named_columns_all_stay_but_for_the_outcome():
     found = segment(subscribers(600), ["churn", "calls", "height", "age"], (3, 4), outcome="churn")
     assert found.prepared.chosen == ("calls", "height", "age")
     assert found.k in (3, 4)
-    assert found.summary.telling()[0].name == "calls"
+    assert found.summary.telling()[0].attribute.name == "calls"
 
 
-def test_a_column_that_gives_the_outcome_away_is_named(found):
-    frame, noise = subscribers(), np.random.default_rng(3).random(1500)
-    frame = frame.assign(refund=frame["churn"] * 40 + noise, left=frame["churn"].map({True: "Y", False: "N"}))
-    frame["notice"] = np.where(frame["churn"], 30 * noise, np.nan)
-    leaky = segment(frame, outcome="churn")
-    for column in ("refund", "left", "notice"):
-        assert any(f"“{column}”" in each and "away" in each for each in leaky.prepared.warnings)
-    assert not {"left", "notice"} & set(leaky.prepared.chosen)
-    assert "refund" not in segment(frame, outcome="churn", ignoring=["refund"]).prepared.chosen
-    assert not any("away" in each for each in found.prepared.warnings)
+GIVEAWAYS = {
+    "a fee": lambda left, noise: left * (20 + 70 * noise),
+    "a noisy score": lambda left, noise: left * 40 + noise,
+    "a copy with slips": lambda left, noise: np.where(left ^ (noise < 0.02), "gone", "here"),
+    "blank for one answer": lambda left, noise: np.where(left, 30 * noise, np.nan),
+    "blank for the other": lambda left, noise: np.where(left, np.nan, 30 * noise),
+    "a refund for some": lambda left, noise: (left & (noise < 0.4)) * 50 * noise,
+    "a status for most": lambda left, noise: np.where(
+        left & (noise < 0.7), "closed", np.array(["active", "trial", "paused"])[(noise * 999).astype(int) % 3]
+    ),
+    "nothing paid by most": lambda left, noise: np.where(left & (noise < 0.7), 0, 10 + noise * 9000 % 90),
+    "a reason": lambda left, noise: np.where(left, [f"reason {each:.0f}" for each in 12 * noise], "stayed"),
+    "a date": lambda left, noise: pd.Series(pd.Timestamp("2024") + pd.to_timedelta(noise * 300, "D")).where(
+        left
+    ),
+}
+
+
+@pytest.mark.parametrize("form", GIVEAWAYS)
+@pytest.mark.parametrize("guided", [True, False])
+def test_a_column_that_gives_the_outcome_away_is_left_out_and_named(form, guided):
+    frame = subscribers(800)
+    frame["extra"] = GIVEAWAYS[form](frame["churn"], np.random.default_rng(3).random(800))
+    prepared = prepare_for_outcome(frame, "churn", guided=guided, scaling="auto", missing="auto")
+    assert prepared.left_out["extra"] == "gives the outcome away"
+    assert [each.columns for each in prepared.notices if each.kind == "giveaway"] == [("extra",)]
+
+
+def test_a_giveaway_that_is_asked_for_stays_with_a_doubt(found):
+    frame = subscribers().assign(refund=lambda rows: 40 * rows["churn"] + rows["age"] / 50)
+    assert segment(frame, outcome="churn").outcomes["mean"].max() < 0.8
+    (back,) = prepare_for_outcome(frame, "churn").notices[0].remedies
+    for asked in (back.preparing, {"columns": ["refund", "calls"]}):
+        prepared = prepare_for_outcome(frame, "churn", **asked)
+        assert "refund" in prepared.chosen
+        assert (prepared.notices[0].kind, prepared.notices[0].severity) == ("giveaway", "doubt")
+    assert not any(each.kind == "giveaway" for each in found.prepared.notices)
+
+
+def test_a_column_whose_role_is_given_is_kept_though_it_tells_nothing():
+    assert "height" in prepare_for_outcome(subscribers(), "churn", roles={"height": "clustered"}).chosen
+
+
+def test_a_strong_sign_of_a_rare_outcome_is_no_giveaway():
+    random = np.random.default_rng(0)
+    fraud = random.random(60_000) < 0.005
+    frame = pd.DataFrame(
+        {"score": random.normal(3.5 * fraud), "age": random.normal(size=60_000), "fraud": fraud}
+    )
+    assert "score" in prepare_for_outcome(frame, "fraud").chosen
+
+
+def test_absurd_cells_do_not_decide_an_outcomes_means():
+    frame = subscribers(600).drop(columns="churn")
+    frame["spend"] = 3 * frame["data"] + np.random.default_rng(0).normal(0, 20, 600)
+    frame.loc[:5, "spend"] = 9.9e11
+    found = segment(frame, k=3, outcome="spend")
+    assert found.outcomes["mean"].between(100, 200).all()
+    assert "6 values far beyond" in found.prepared.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -174,6 +228,24 @@ def test_it_is_saved_and_shown_with_the_names_as_text(found):
         assert "<b>$x$" not in page
     assert "Outcome" in openpyxl.load_workbook(io.BytesIO(named.workbook())).sheetnames
     record = json.loads(content)
-    record["outcomes"]["means"].pop()
+    record["summary"]["outcomes"]["means"].pop()
     with pytest.raises(ValueError, match="altered"):
         Segments.from_bytes(json.dumps(record).encode())
+
+
+@pytest.mark.parametrize("zeros", [0, 0.7])
+@pytest.mark.parametrize("rows", [30, 150])
+def test_intervals_of_a_skewed_amount_hold_its_mean(zeros, rows):
+    random, labels, held = np.random.default_rng(0), np.arange(5 * rows) % 5, []
+    for _ in range(80):
+        values = random.lognormal(size=len(labels)) * (random.random(len(labels)) >= zeros)
+        outcomes = measure_outcomes(Outcome("spend", None, values, np.zeros(len(labels), bool)), labels)
+        truth = (1 - zeros) * np.e**0.5
+        held += list((outcomes.lows <= truth) & (truth <= outcomes.highs))
+    assert 0.935 < np.mean(held) < 0.995
+
+
+def test_a_segment_of_equal_amounts_still_has_an_interval():
+    values, labels = np.r_[np.zeros(20), np.arange(1.0, 40)], np.repeat([0, 1], [20, 39])
+    outcomes = measure_outcomes(Outcome("spend", None, values, np.zeros(59, bool)), labels)
+    assert (outcomes.lows[0], outcomes.highs[0]) == (0, pytest.approx(3))

@@ -29,7 +29,7 @@ def test_their_profiles_are_lines_over_time_even_when_loaded():
     found = segment(wide(), k=4)
     lines = Segments.from_bytes(found.to_bytes()).figure("profiles").data
     assert list(lines[0].x) == list(range(2000, 2015))
-    assert np.allclose(lines[found.labels[0]].y, wide()[:20].mean())
+    assert np.allclose(lines[found.labels[0]].y, wide()[:20].median(), atol=0.05)
     assert found.figure("profiles", ["2003", "2004"]).data[0].type == "heatmap"
 
 

@@ -38,15 +38,15 @@ def sheet_of(chart):
 
 def test_the_deck_tells_the_finding_each_segment_and_the_method(found):
     deck = opened(found.rename({0: "Savers"}))
-    first, sizes, plane, _, *each, method = deck.slides
+    first, overview, plane, _, *each, method = deck.slides
     assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
-    assert first.shapes.title.text == f"{len(found.clusters)} shoppers fall into 4 distinct groups"
-    assert sorted(charts(sizes)[0].plots[0].series[0].values) == sorted(found.summary.sizes)
-    savers = next(series for series in charts(plane)[0].plots[0].series if series.name == "0 · Savers")
+    assert first.shapes.title.text.startswith("The 119 shoppers fall into 4 segments by ")
+    assert all(name in text_of(overview) for name in found.names[1:])
+    savers = next(series for series in charts(plane)[0].plots[0].series if series.name == "1 · Savers")
     np.testing.assert_allclose(
         savers.values, found.table.frame.spending[found.labels.eq(0).fillna(False).to_numpy()]
     )
-    assert [slide.shapes.title.text for slide in each][:2] == ["0 · Savers", f"1 · {found.names[1]}"]
+    assert [slide.shapes.title.text for slide in each][:2] == ["1 · Savers", f"2 · {found.names[1]}"]
     for slide, rule, typical in zip(each, found.rules.rule, found.notable(1).typical, strict=True):
         assert rule in text_of(slide).lower()
         assert typical in text_of(slide)
@@ -62,10 +62,10 @@ def test_the_outcome_leads_and_the_changes_follow(shoppers):
     slides = list(opened(found, changes=(changes := found.compare(rows[:200].assign(spending=20)))).slides)
     assert slides[0].shapes.title.text == "Card is highest in “Rich: yes”, at 100% against 25% overall"
     assert f"rule of thumb: {found.rules.rule[3]}." in text_of(slides[0]).lower()
-    assert next(slide for slide in slides if "PROFILE" in text_of(slide)).shapes.title.text == "3 · Rich: yes"
-    assert charts(slides[1])[0].plots[0].series[0].values == (1, 0, 0, 0)
+    assert next(slide for slide in slides if "PROFILE" in text_of(slide)).shapes.title.text == "4 · Rich: yes"
+    assert charts(slides[2])[0].plots[0].series[0].values == (1, 0, 0, 0)
     then, now = charts(*slides)[-1].plots[0].series
-    np.testing.assert_allclose([then.values, now.values], changes.shares[["then", "now"]].T)
+    assert (then.values, now.values) == ((100, 100, 100, 100), (100, 0, 100, 0))
     assert changes.sentence in "".join(map(text_of, slides))
     assert "Who moved where" in [slide.shapes.title.text for slide in slides]
 
@@ -73,7 +73,7 @@ def test_the_outcome_leads_and_the_changes_follow(shoppers):
 def test_a_column_in_which_they_do_not_differ_is_no_finding():
     rows = pd.DataFrame(np.random.RandomState(0).normal([[0, 0], [9, 0]] * 40), columns=["visits", "age"])
     found = clusterlab.segment(rows, clusterer=KMeans(2, random_state=0), scaling="none")
-    assert "They differ most in visits." in text_of(opened(found).slides[0])
+    assert opened(found).slides[3].shapes.title.text == "The segments can be told apart by visits"
 
 
 def test_the_theme_has_the_apps_colours(found):
@@ -100,7 +100,7 @@ def test_each_workbook_holds_what_its_chart_shows_and_text_stays_text():
                     (each, "s", None) for each in shown
                 ]
                 texts |= set(shown)
-    assert texts >= {"=1+1", "0 · =1+1", "{=A1}"}
+    assert texts >= {"=1+1", "1 · =1+1", "{=A1}"}
 
 
 def test_fifteen_long_names_stay_on_their_slides():
@@ -141,5 +141,5 @@ def test_fifteen_long_names_stay_on_their_slides():
 def test_awkward_tables_give_a_deck(rows, how):
     found = clusterlab.segment(pd.DataFrame(rows), **how)
     deck = opened(found)
-    assert len(charts(*deck.slides)) >= 2 + found.k
+    assert len(charts(*deck.slides)) >= 1 + found.k
     assert not any(" nan" in text_of(slide).lower() for slide in deck.slides)

@@ -1,8 +1,6 @@
 """The built-in lessons say what their pages compute, and a visitor's course is part of their state."""
 
-import json
 import re
-import struct
 from dataclasses import replace
 
 import pytest
@@ -17,7 +15,8 @@ from lab.lessons import BUILT_IN, LESSONS, lesson_in
 from lab.links import from_token, to_file, to_token
 from ui.jobs.job import Share
 from ui.panels.player import lesson_cue
-from ui.panels.teaching.course_file import course_page, scene_of
+from ui.panels.teaching.course_file import check_moments, course_page, scene_of
+from ui.scene.wire import header_of
 from ui.session import address, recovery
 from ui.session.events import Event
 from ui.session.lab import Lab
@@ -41,6 +40,9 @@ CLAIMS = {
     "density-unequal": r"Done: \d\d clusters.* \d{3} noise",
     "clouds": r"Done.*ARI 0\.[01]",
     "ellipses": "Done.*ARI 1.000",
+    "words": r"drawn by lot.*Done.*“Likes”\. .*ARI 0\.[89]",
+    "answers": "ARI 1.000",
+    "other-answer": r"ARI -?0\.00",
     "layer": "k-means' own label",
     "layer-training": "no minimum",
     "homework": "A ends at SSE 4.307619 and B at 12.74685",
@@ -50,11 +52,25 @@ CLAIMS = {
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_stops_where_its_answer_shows(name):
     step = LESSONS[name]
-    packed = scene_of(step)[1]
-    scene = json.loads(packed[4 : 4 + struct.unpack_from("<I", packed)[0]])
+    check_moments(step)
+    scene = header_of(scene_of(step)[1])
     said = [] if "temperature" in scene else [scene["captions"][int(moment)] for moment in step.moments]
     assert re.search(CLAIMS[name], " ".join(said))
     assert not re.search("Click a (point|cell)", scene["note"])
+
+
+@pytest.mark.parametrize(
+    ("name", "moment", "cause"),
+    [
+        ("tree", 6, "no step 6.*0 to 5"),
+        ("tree", 1.5, "whole numbers"),
+        ("tree", -0.5, "-1"),
+        ("soft", 0, "above 0"),
+    ],
+)
+def test_a_key_moment_that_the_run_lacks_is_refused(name, moment, cause):
+    with pytest.raises(UserError, match=cause):
+        check_moments(replace(LESSONS[name], moments=(1, moment)))
 
 
 def test_a_step_that_cannot_be_played_is_named():
@@ -101,7 +117,8 @@ def test_the_tab_keeps_a_course_without_its_uploads_which_come_back_with_the_fil
     kept = [source for part in tokens.kept["aside"] for source in from_token(part["token"]).sources]
     assert {source.content for source in kept if isinstance(source, Upload)} == {b""}
     again = address.arrive("softmax", {"s": tokens.link})
-    recovery.take_back(again, Event({"type": "recover", **tokens.kept, "goesOn": False}))
+    held = {**tokens.kept, "withheld": tokens.withheld}
+    recovery.take_back(again, Event({"type": "recover", **held, "goesOn": False}))
     again.commit()
     assert [step.missing_file for step in again.state.course.steps] == ["mine.csv", None]
     again.use(FILE)
@@ -129,7 +146,7 @@ def test_only_a_bare_address_means_the_opening_state():
     fresh, linked = (address.arrive("kmeans", query) for query in ({}, {"s": to_token(Snapshot())}))
     linked.commit()
     assert (fresh[START], tokens_of(fresh.state).link) == ("rows", "")
-    assert (linked[START], from_token(tokens_of(linked.state).link)) == ("best", Snapshot())
+    assert (linked[START], from_token(tokens_of(linked.state).link).settings) == ("best", Snapshot().settings)
     fresh.use(FILE)
     fresh.commit()
     assert fresh[START] == "best"

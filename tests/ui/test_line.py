@@ -5,6 +5,7 @@ import os
 import runpy
 import threading
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -100,10 +101,15 @@ def test_a_worker_computes_fails_stops_and_dies_without_harm_to_the_server(jobs)
     with pytest.raises(TooSlowError):
         ask("slow", endless)
     assert ask("same", own_pid) == worker
-    with pytest.raises(EOFError):
-        ask("death", die)
-    assert ask("after", own_pid) == os.getpid()
+    jobs.most_seconds = 300
+    assert ask("death", partial(die_unless_in, os.getpid())) == "Done in the server"
     assert not psutil.pid_exists(worker)
+
+    jobs.workers.grow(5, jobs.most_bytes)
+    until(lambda: len(jobs.workers))
+    psutil.Process(ask("second", own_pid)).kill()
+    assert ask("after a death while idle", own_pid) == os.getpid()
+    assert not jobs.workers.started
 
 
 def own_pid(progress):
@@ -120,8 +126,10 @@ def endless(progress):
         progress(0, "Going on")
 
 
-def die(progress):
-    os._exit(1)
+def die_unless_in(server, progress):
+    if os.getpid() != server:
+        os._exit(1)
+    return "Done in the server"
 
 
 @pytest.mark.parametrize(
@@ -142,7 +150,7 @@ def test_the_containers_memory_limit_is_found(tmp_path, listing, files, limits):
 
 
 def test_replicas_share_the_cores_and_the_memory(monkeypatch):
-    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    monkeypatch.setattr("loky.cpu_count", lambda: 8)
     monkeypatch.delenv("CLUSTERLAB_MEMORY_MB", raising=False)
     alone = runpy.run_path(machine.__file__)
     monkeypatch.setenv("CLUSTERLAB_REPLICAS", "4")

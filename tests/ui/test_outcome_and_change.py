@@ -10,10 +10,10 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.serving import ROOT
 from data import By
 from data.dataset import FOR_UPLOADS
-from data.script import reproducing_script
 from data.sources import Upload
 from lab.course import Snapshot
 from lab.links import from_file, to_file, to_token
+from lab.script import reproducing_script
 from lab.settings import complete
 from segments import segment
 
@@ -46,12 +46,12 @@ def test_one_menu_gives_the_segments_of_the_function_and_of_the_script(tmp_path)
     frame = subscribers()
     app = opened(frame)
     labelled(app.selectbox, "Outcome to explain").select("churn").run()
-    assert "“refund” may give “churn” away" in said(app)
-    labelled(app.button, "Leave it out").click().run()
+    assert "refund" not in app.session_state.lab.dataset.prepared.chosen
+    assert labelled(app.button, "Use it anyway")
     assert "Churn is highest in" in said(app)
     assert "were guided by “churn”" in said(app)
 
-    lab, labels = app.session_state.lab, segment(frame, outcome="churn", ignoring=["refund"]).labels.tolist()
+    lab, labels = app.session_state.lab, segment(frame, outcome="churn").labels.tolist()
     result = lab.screen.offered.first()
     assert result.labels.tolist() == labels
     (tmp_path / "rows.csv").write_bytes(lab.dataset.source.content)

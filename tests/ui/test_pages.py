@@ -11,12 +11,12 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.serving import ROOT
 from data.dataset import Preparation
-from data.script import reproducing_script
 from data.sources import Drawing, ExampleSource, Upload
 from lab.catalog import PAGED
 from lab.course import Snapshot
 from lab.lessons import LESSONS
 from lab.links import to_token
+from lab.script import reproducing_script
 from lab.settings import LESSON, complete
 from ui.panels.shell import results
 from ui.scene.parts import labels_at

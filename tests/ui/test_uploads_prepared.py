@@ -10,12 +10,14 @@ import pytest
 import clusterlab
 from benchmarks.serving import ROOT
 from data.dataset import FOR_UPLOADS
-from data.script import reproducing_script
-from data.sources import Upload
-from lab.catalog import SEGMENTS_VIEW
+from data.sources import ExampleSource, Upload
 from lab.links import from_file, to_file
+from lab.script import reproducing_script
+from lab.segment_settings import SEGMENTS_VIEW
+from ui.panels.data.column_grid import edit_columns
+from ui.session.events import Event
 
-from .test_way_in import go, start, text
+from .test_way_in import go, press, start, text
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +42,57 @@ def uploaded(content, name):
     return go(app), app.session_state.lab
 
 
+def edit(app, *columns, **change):
+    """As the grid of columns reports it."""
+    edit_columns(app.session_state.lab, Event({"type": "columns", "columns": list(columns), **change}))
+    return go(app).session_state.lab.dataset.prepared
+
+
+def test_the_grid_changes_roles_and_a_refused_change_leaves_them(path):
+    app, lab = uploaded(path.read_bytes(), path.name)
+    go(app, "dataset")
+    assert edit(app, "age", role="describing").chosen == ("sales", "staff")
+    assert edit(app, "age", role="clustered", alone=True).chosen == ("age",)
+    assert edit(app, "name", role="unused").row_names is None
+    assert edit(app, "name", role="ID").row_names.name == "name"
+    assert edit(app, "gone", role="clustered").chosen == ("age",)
+
+    edit_columns(lab, Event({"columns": ["age"], "role": "unused"}))
+    assert "Choose at least one column" in text(app.run())
+    assert lab.dataset.prepared.chosen == ("age",)
+
+    assert edit(app, "sales", role="outcome").outcome.column == "sales"
+    assert edit(app, "sales", role="clustered").outcome is None
+
+
+def test_the_grid_changes_an_examples_columns_and_keeps_their_scaling():
+    app = start()
+    app.session_state.lab.use(ExampleSource("iris"))
+    before = go(app).session_state.lab.dataset.prepared
+    after = edit(app, *before.chosen[:2], role="describing")
+    assert (after.chosen, after.scaling) == (before.chosen[2:], before.scaling)
+    assert edit(app, before.truth_column, role="describing").truth is None
+
+
+def test_amounts_in_two_currencies_wait_until_the_visitor_says_how():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(50, 5, (80, 3)).round(2), columns=["price", "weight", "length"])
+    frame["currency"] = np.resize(["EUR", "EUR", "USD"], 80)
+    app, lab = uploaded(frame.to_csv(index=False).encode(), "parts.csv")
+    assert "price" not in lab.dataset.prepared.chosen
+    assert text(app).count("currencies") == 1
+    press(app, "Use only the rows in EUR")
+    assert (lab.dataset.prepared.chosen, len(lab.dataset.prepared.X)) == (("price", "weight", "length"), 54)
+    assert "currencies" not in text(app)
+
+
 def test_page_and_function_agree_and_an_override_reaches_links_and_the_script(path):
     app, lab = uploaded(path.read_bytes(), path.name)
     assert lab.screen.offered.first().labels.tolist() == clusterlab.segment(path).clusters.tolist()
     assert "may be a code" not in text(app)
 
     go(app, "dataset")
-    app.selectbox(key="overruled_column").select("age").run()
-    next(box for box in app.number_input if box.label == "Weight").set_value(0.5).run()
+    edit(app, "age", weight=0.5)
     assert from_file(to_file(lab.state)).preparation.weights == (("age", 0.5),)
     script = reproducing_script(lab.dataset, "labels = (X[:, 0] > 0) * 1\nprint(X.sum(axis=1).tolist())")
     assert "'age': 0.5}, curves={'sales': 'log'}" in script

@@ -10,8 +10,9 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.serving import ROOT
 from data import By
 from data.example_tables import TABLES
-from lab.catalog import K_MAX, SEGMENTS_BY
+from lab.catalog import K_MAX
 from lab.links import from_file, to_file
+from lab.segment_settings import SEGMENTS_BY, SEGMENTS_VIEW
 from lab.settings import K
 from ui.session.address import FILE_VARIABLE, arrive
 
@@ -49,14 +50,13 @@ def press(app, label):
     return go(app)
 
 
-def test_a_table_leads_to_its_answer_and_one_click_plays_its_method():
+def test_a_table_leads_to_its_answer_and_one_click_plays_its_search():
     app = drop(start(), THREE)
     lab, names = app.session_state.lab, [box.value for box in app.text_input]
     assert (lab.state.page, len(names)) == ("segments", 3)
-    method = "mixture" if "Found by a Gaussian mixture" in text(app) else "kmeans"
     press(app, "Watch how this was found")
-    assert (lab.state.page, lab[K], lab.cue.play) == (method, 3, True)
-    assert [box.value for box in go(app, "segments").text_input] == names
+    assert (lab.state.page, lab[SEGMENTS_VIEW]) == ("segments", "watch")
+    assert not app.exception
     assert not lab[SEGMENTS_BY]
 
 

@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 from algorithms import SteppedKMeans, UserError
-from algorithms._common import no_progress
+from algorithms.progress import no_progress
 from data.dataset import Preparation, open_dataset
 from data.keys import digest
 from data.sources import ExampleSource
@@ -177,7 +177,14 @@ def test_agreement_with_the_truth_is_scikit_learns(rows, groups, clusters):
 
 
 def compared(method, X, k):
-    return comparison.run_method(method, X, comparison.nearest_compared(X, no_progress), k, 0, no_progress)
+    return comparison.run_method(
+        method,
+        SimpleNamespace(X=X, variables=None),
+        comparison.nearest_compared(X, no_progress),
+        k,
+        0,
+        no_progress,
+    )
 
 
 def test_a_method_that_fails_or_is_too_slow_is_reported(monkeypatch):

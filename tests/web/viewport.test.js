@@ -52,3 +52,9 @@ test("headroom lowers the top of the range and leaves its foot", () => {
   view.place(10, 20, 200, 100);
   assert.deepEqual([view.py(10), view.py(0), view.dataY(40)], [40, 120, 10]);
 });
+
+test("an axis with little room still has two numbers", () => {
+  for (const [from, to] of [[-4.9, 4.9], [0.3, 1.9], [101, 198], [-0.9, -0.1], [1.1, 9]]) {
+    for (const log of from > 0 ? [false, true] : [false]) assert.ok(ticks({ range: [from, to], log }, from, to, 1).length > 1);
+  }
+});

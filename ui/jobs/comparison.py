@@ -12,16 +12,17 @@ from numpy.typing import NDArray
 from sklearn.metrics import pairwise_distances_argmin, silhouette_score
 
 from algorithms import Progress, UserError, renumber
+from data import Prepared
 from data.dataset import Dataset
 from data.keys import digest
-from data.literals import call_code
 from data.view import sample_rows
 from lab import catalog
+from lab.literals import call_code
 from ui.scene.fits import Standing, Standings, compared_rows
 
 from .job import Task
 from .scheduler import log
-from .work import compute, gather, run
+from .work import compute, gather, run, takes_variables
 
 MOST_SECONDS = 30
 _WHOLE = "labels = algorithms.renumber({model}.fit_predict(X))"
@@ -34,13 +35,14 @@ warnings.filterwarnings("ignore", "Graph is not fully connected")
 
 
 def run_method(
-    method: catalog.Entry, X: NDArray[Any], nearest: NDArray[Any], k: int, seed: int, progress: Progress
+    method: catalog.Entry, prepared: Prepared, nearest: NDArray[Any], k: int, seed: int, progress: Progress
 ) -> Standing:
     """`nearest` is the result of `nearest_compared`, which all the methods share."""
     assert method.estimator
-    name = method.usual_name
+    name, X = method.usual_name, prepared.X
     rows, began = sample_rows(len(X), compared_rows(X)), time.thread_time()
     arguments = dict(method.arguments(k, seed, len(rows)))
+    kinds = {"variables": prepared.variables} if takes_variables(method.estimator) else {}
 
     def limited(fraction: float, text: str) -> None:
         if time.thread_time() > began + MOST_SECONDS:
@@ -48,7 +50,7 @@ def run_method(
         progress(fraction, f"Running {name}")
 
     try:
-        model: Any = run(method.estimator, X[rows], arguments, limited)
+        model: Any = run(method.estimator, X[rows], arguments | kinds, limited)
         labels = model.labels_ if hasattr(model, "labels_") else model.predict(X[rows])
     except UserError as error:
         return Standing(name, trouble=str(error))
@@ -59,7 +61,8 @@ def run_method(
     scorable = 1 < len(np.unique(labels[kept])) < kept.sum()
     silhouette = float(silhouette_score(X[rows[kept]] - X[0], labels[kept])) if scorable else None
     script, labels = _WHOLE if len(rows) == len(X) else _SAMPLED, labels[nearest]
-    code = script.format(rows=rows.tolist(), model=call_code(method.estimator, arguments))
+    call = call_code(method.estimator, arguments, *(f"{name}=prepared.{name}" for name in kinds))
+    code = script.format(rows=rows.tolist(), model=call)
     converged = bool(getattr(model, "converged_", True))
     return Standing(
         name, renumber(labels).astype(np.int16), seconds, silhouette, code=code, converged=converged
@@ -97,7 +100,7 @@ def standings(
         Task(
             digest(key, method.usual_name),
             f"Running {method.name}",
-            partial(run_method, method, X, nearest, k, seed),
+            partial(run_method, method, dataset.prepared, nearest, k, seed),
         )
         for method in methods.values()
     ]

@@ -21,6 +21,13 @@ class Lane(Enum):
     """The same, in a worker process if there is one: the work and its value must pickle."""
     LATER = auto()
     """As WORKER, once nobody is in line. For what only adds to an answer that is already shown."""
+    LAST = auto()
+    """As LATER, and after all of those. For what the visitor may never look at."""
+
+    @property
+    def adds(self) -> bool:
+        """Whether the visitor has an answer meanwhile."""
+        return self in (Lane.LATER, Lane.LAST)
 
 
 @dataclass(frozen=True)

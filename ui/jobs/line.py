@@ -54,7 +54,7 @@ class Line:
         elif lane is Lane.WORKER:
             may_start = len(ahead) - readers < width
         else:
-            may_start = len(ahead) < width and all(other.task.lane is lane for other in ahead)
+            may_start = len(ahead) < width and all(other.task.lane.adds for other in ahead)
         if may_start and job.watchers:
             return 0
         return 1 + len({other.share for other in self._began if _rank(other) < _rank(job)} - {job.share})
@@ -62,10 +62,10 @@ class Line:
     def _holds_up(self, other: Job, job: Job) -> bool:
         if (began := self._began[other]) == math.inf:
             return other.watchers > 0 and _rank(other) < _rank(job)
-        if other.task.lane is Lane.LATER:
-            return job.task.lane is Lane.LATER
+        if other.task.lane.adds:
+            return job.task.lane.adds
         return (other.used or time.monotonic() - began) <= LEASE_SECONDS
 
 
-def _rank(job: Job) -> tuple[bool, float]:
-    return job.task.lane is Lane.LATER, job.share.arrived
+def _rank(job: Job) -> tuple[bool, bool, float]:
+    return job.task.lane.adds, job.task.lane is Lane.LAST, job.share.arrived

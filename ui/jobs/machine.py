@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import joblib
+import loky
 import psutil
 import pyarrow as pa
 
@@ -30,8 +30,8 @@ def memory_limits(root: Path = Path("/")) -> Iterator[int]:
 
 
 _REPLICAS = int(os.environ.get("CLUSTERLAB_REPLICAS", 1))
-CORES = max(1, joblib.cpu_count() // _REPLICAS)
-"""joblib heeds affinity and a container's quota, which `os.cpu_count` does not."""
+CORES = max(1, loky.cpu_count() // _REPLICAS)
+"""loky heeds affinity and a container's quota, which `os.cpu_count` does not."""
 BUDGET = (
     int(float(os.environ.get("CLUSTERLAB_MEMORY_MB", 0)) * 1e6)
     or min([psutil.virtual_memory().total, *memory_limits()]) // _REPLICAS

@@ -14,6 +14,8 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
+from loky import BrokenProcessPool
+
 from algorithms import UserError
 
 from . import machine
@@ -110,9 +112,14 @@ class Scheduler:
 
         if job.task.needs > SMALL_BYTES:
             self._admit(job)
-        is_portable = job.task.lane in (Lane.WORKER, Lane.LATER) and job.task.needs <= PORTABLE_BYTES
+        is_portable = job.task.lane not in (Lane.NOW, Lane.LINE) and job.task.needs <= PORTABLE_BYTES
         with self.workers.borrowed() if is_portable else nullcontext() as worker:
-            return worker.run(job.task.work, in_worker) if worker else job.task.work(here)
+            if worker:
+                try:
+                    return worker.run(job.task.work, in_worker)
+                except BrokenProcessPool:
+                    log.warning("A worker has died, so the server takes over: %s", job.task.doing)
+        return job.task.work(here)
 
     def _retire(self, job: Job, entry: tuple[Any, int] | None = None) -> None:
         with self._changed:

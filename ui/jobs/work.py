@@ -14,12 +14,12 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from algorithms import Progress, UserError
-from algorithms._common import reporting_calls
+from algorithms.progress import reporting_calls
 from data import MAX_BYTES
 from data.dataset import Dataset
 from data.keys import digest
-from data.literals import call_code
 from data.sources import Upload
+from lab.literals import call_code
 from ui.scene.fits import Fit
 
 from . import machine
@@ -106,7 +106,7 @@ def gather(tasks: Sequence[Task[Value]], enough: int, seconds: float = float("in
 
 
 def _in_words(job: Job) -> str:
-    if job.place and job.task.lane is not Lane.LATER:
+    if job.place and not job.task.lane.adds:
         return f"You are number {job.place} in the queue"
     is_behind = job.place or (job.queued and time.monotonic() - job.turn_began > 1)
     return "Waiting for other visitors' work" if is_behind else job.text
@@ -129,14 +129,20 @@ def run(method: Callable[..., Value], X: Any, arguments: dict[str, Any], progres
     """Fit an estimator, ours or scikit-learn's, or call a function of `algorithms`."""
     if not isinstance(method, type):
         return method(X, **arguments, progress=progress)
-    model: Any = method(**arguments)
+    of_rows = {name: arguments[name] for name in arguments.keys() & {"known"}}
+    model: Any = method(**{name: value for name, value in arguments.items() if name not in of_rows})
     if "progress" in inspect.signature(model.fit).parameters:
-        model.fit(X, progress=progress)
+        model.fit(X, **of_rows, progress=progress)
     else:
         with reporting_calls(lambda function: progress(0, f"Running {method.__name__}")):
             model.fit(X)
     fitted: Value = model
     return fitted
+
+
+def takes_variables(method: Callable[..., Any]) -> bool:
+    """Whether it tells words from numbers, and measured values from filled ones."""
+    return "variables" in inspect.signature(method).parameters
 
 
 def working_bytes(X: Any) -> int:
@@ -146,14 +152,17 @@ def working_bytes(X: Any) -> int:
 
 def fit(dataset: Dataset, method: Callable[..., Value], **arguments: Any) -> Fit[Value]:
     """`run` on the dataset's rows, with the line of Python that does the same."""
-    X, key = dataset.prepared.X, digest(dataset.key, method, arguments)
-    doing = f"Running {method.__name__} on {len(X):,} rows"
-    estimator = isinstance(method, type)
+    prepared, X, estimator = dataset.prepared, dataset.prepared.X, isinstance(method, type)
+    kinds, rows = [], ["X"]
+    if takes_variables(method):
+        kinds, rows = ["variables=prepared.variables"], ["X", "known=prepared.known"]
+    if estimator:
+        code = f"{call_code(method, arguments, *kinds)}.fit({', '.join(rows)})"
+    else:
+        code = call_code(method, arguments, *rows, *kinds)
+    if kinds:
+        arguments |= {"variables": prepared.variables, "known": prepared.known}
+    key, doing = digest(dataset.key, method, arguments), f"Running {method.__name__} on {len(X):,} rows"
     # A function searches among many fits, and on a table of one's own nobody else's result will do.
     lane = Lane.WORKER if not estimator and isinstance(dataset.source, Upload) else Lane.NOW
-    value = compute(key, doing, partial(run, method, X, arguments), working_bytes(X), lane)
-    return Fit(
-        key,
-        f"{call_code(method, arguments)}.fit(X)" if estimator else call_code(method, arguments, "X"),
-        value,
-    )
+    return Fit(key, code, compute(key, doing, partial(run, method, X, arguments), working_bytes(X), lane))

@@ -1,23 +1,22 @@
 """Processes that compute while visitors queue, since Python's threads share one core.
 
-Run as a module, this is one. multiprocessing would import Streamlit's `__main__`, the app, in each.
+loky starts them, as multiprocessing would import Streamlit's `__main__`, the app, in each.
 """
 
 import gc
 import os
-import pickle
-import subprocess
-import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, Any
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from multiprocessing.connection import Connection, Pipe
+from typing import Any
 
 import psutil
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
-import segments  # noqa: F401  Loaded before a worker says that it is ready.
+import segments  # noqa: F401  Loaded before a worker is offered work.
 from algorithms import Progress
 
 from . import machine
@@ -26,50 +25,78 @@ WORKER_BYTES = 160_000_000
 IDLE_SECONDS = 60.0
 _REPORT_SECONDS = 0.2
 
+_to_server: Connection
+"""In a worker: progress goes out on it, and the order to stop comes in."""
+
 
 class _Stopped(BaseException):
     """Not an `Exception`, so that no library on the way swallows it."""
 
 
-def _send(pipe: IO[bytes], *message: Any) -> None:
-    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-    pipe.flush()
+def _begin(pipe: Connection) -> None:
+    global _to_server
+    _to_server = pipe
+    gc.freeze()
+    if hasattr(os, "nice"):
+        os.nice(5)  # Pages come before answers.
+
+
+def _reporting(work: Callable[[Progress], Any]) -> Any:
+    began, next_report = time.process_time(), 0.0
+    while _to_server.poll():  # The last work may have ended before it heard that it should.
+        _to_server.recv()
+
+    def progress(fraction: float, text: str) -> None:
+        nonlocal next_report
+        if time.monotonic() >= next_report:
+            if _to_server.poll():
+                raise _Stopped
+            _to_server.send((fraction, text, time.process_time() - began))
+            next_report = time.monotonic() + _REPORT_SECONDS
+
+    return work(progress)
 
 
 class Worker:
     def __init__(self) -> None:
         """Returns when it is ready, which takes seconds."""
-        self.process = psutil.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        )
-        self._orders, self._reports = self.process.stdin, self.process.stdout
-        self.is_free, self.last_used = pickle.load(self._reports) == ("ready",), time.monotonic()
-        machine.WORKERS.add(self.process)
+        self._pipe, far_end = Pipe()
+        # The timeout ends a worker whose server was killed.
+        self._pool = ProcessPoolExecutor(1, timeout=2 * IDLE_SECONDS, initializer=_begin, initargs=(far_end,))
+        # In a Windows venv the process that was started is only a launcher.
+        self._process = psutil.Process(self._pool.submit(os.getpid).result())
+        self.is_alive, self.last_used = True, time.monotonic()
+        machine.WORKERS.add(self._process)
 
     def run(self, work: Callable[[Progress], Any], report: Callable[[float, str, float], None]) -> Any:
-        """`report` hears the progress and the processor seconds. If it raises, the work ends."""
-        self.is_free = False
-        _send(self._orders, work)
-        while (message := pickle.load(self._reports))[0] == "progress":
-            try:
-                report(*message[1:])
-            except BaseException:
-                _send(self._orders, "stop")
-                self.is_free = True
-                raise
-            _send(self._orders, "go on")
-        self.is_free = True
-        if message[0] == "error":
-            raise message[1]
-        return message[1]
+        """`report` hears the progress and the processor seconds. If it raises, the work ends.
+
+        Raises BrokenProcessPool if the process has died, before or during the work.
+        """
+        while self._pipe.poll():
+            self._pipe.recv()
+        try:
+            future = self._pool.submit(_reporting, work)
+            self._pool.submit(machine.give_back)
+            while not wait([future], _REPORT_SECONDS).done:
+                self._pass_on_progress(future, report)
+            return future.result()
+        except BrokenProcessPool:
+            self.is_alive = False
+            raise
+
+    def _pass_on_progress(self, future: Future[Any], report: Callable[[float, str, float], None]) -> None:
+        try:
+            while self._pipe.poll():
+                report(*self._pipe.recv())
+        except BaseException:
+            self._pipe.send("stop")
+            wait([future])
+            raise
 
     def end(self) -> None:
-        machine.WORKERS.discard(self.process)
-        with suppress(OSError, psutil.Error), self.process:
-            self.process.kill()
+        machine.WORKERS.discard(self._process)
+        self._pool.shutdown(kill_workers=True)
 
 
 class Workers:
@@ -105,7 +132,7 @@ class Workers:
         try:
             yield worker
         finally:
-            if worker and worker.is_free:
+            if worker and worker.is_alive:
                 worker.last_used = time.monotonic()
                 with self._lock:
                     self._idle.append(worker)
@@ -124,35 +151,3 @@ class Workers:
             self._ready.remove(worker)
             self.started -= 1
         worker.end()
-
-
-def _answer(orders: IO[bytes], reports: IO[bytes]) -> None:
-    (work,), began, next_report = pickle.load(orders), time.process_time(), 0.0
-
-    def progress(fraction: float, text: str) -> None:
-        nonlocal next_report
-        if time.monotonic() >= next_report:
-            _send(reports, "progress", fraction, text, time.process_time() - began)
-            if pickle.load(orders) == ("stop",):
-                raise _Stopped
-            next_report = time.monotonic() + _REPORT_SECONDS
-
-    try:
-        _send(reports, "value", work(progress))
-    except _Stopped:
-        pass
-    except Exception as error:
-        error.add_note(traceback.format_exc())
-        _send(reports, "error", error)
-
-
-if __name__ == "__main__":
-    to_server, sys.stdout = sys.stdout.buffer, sys.stderr
-    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):  # The server has ended.
-        gc.freeze()
-        _send(to_server, "ready")
-        if hasattr(os, "nice"):
-            os.nice(5)  # Pages come before answers.
-        while True:
-            _answer(sys.stdin.buffer, to_server)
-            machine.give_back()

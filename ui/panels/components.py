@@ -10,6 +10,7 @@ from typing import Any
 
 import streamlit as st
 
+from segments import explorer
 from ui.scene import assets
 from ui.session.lab import Lab
 
@@ -20,7 +21,7 @@ globalThis.clusterLab ??= new Promise((resolve) => { globalThis.announceClusterL
 
 @cache
 def _loader_script() -> str:
-    css = json.dumps("".join(map(assets.style, ("player", "app", "way-in"))))
+    css = json.dumps("".join(map(assets.style, ("player", "app", "way-in", "columns"))))
     return f"""{assets.script()}{_MEETING_PLACE}
 document.head.appendChild(document.createElement("style")).textContent = $main.streamlit.withParts({css});
 globalThis.announceClusterLab($main);
@@ -30,6 +31,19 @@ export default () => {{}};
 
 def load_code() -> None:
     st.components.v2.component("clusterlab_loader", js=_loader_script())(key="loader")
+
+
+@cache
+def _explorer_script() -> str:
+    return f"""{explorer.script()}{_MEETING_PLACE}
+globalThis.clusterLab.then((main) => main.takeExplorer($explorer.widgets));
+export default () => {{}};
+"""
+
+
+def load_explorer() -> None:
+    """The explorer has a bundle of its own, which only the page that shows it pays for."""
+    st.components.v2.component("clusterlab_explorer_loader", js=_explorer_script())(key="explorer_loader")
 
 
 def mount(kind: str, data: Any, key: str | None = None) -> None:

@@ -7,10 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms import UserError
-from data.checks import Amount, Choice, Number
 from data.wording import counted
 from lab.settings import ROW, SEED, K, parse_numbers
-from lab.specs import Setting
+from lab.specs import Amount, Choice, Number, Setting
 from ui.session.events import Event
 
 from .components import has_news, is_rejoining

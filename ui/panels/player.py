@@ -6,9 +6,9 @@ from typing import Any
 
 from data.keys import digest
 from data.view import View
-from lab.catalog import SEGMENT_NAMES
 from lab.course import Course, Step
 from lab.lessons import lesson_in
+from lab.segment_settings import SEGMENT_NAMES
 from lab.settings import LESSON, PRESENTING
 from ui.jobs.work import compute
 from ui.scene import offline, wire

@@ -6,13 +6,15 @@ from html import escape
 import segno
 import streamlit as st
 
+from data.sources import Upload
+from data.wording import listed
 from lab.course import Snapshot
-from lab.links import FILE_SUFFIX, MAX_LINK, to_file, to_link
+from lab.links import FILE_SUFFIX, MAX_LINK, MAX_QUERY, to_file, to_link
 from ui.session.events import Event
 
 from . import components
 from .downloads import download_button
-from .text import notice
+from .text import notice, remark
 
 ADDRESS_VARIABLE = "CLUSTERLAB_PUBLIC_URL"
 MOST_QR_CHARACTERS = 2953
@@ -40,20 +42,37 @@ def _qr_code(link: str) -> None:
 
 def _embedding(link: str) -> str:
     frame = 'title="Cluster Lab" width="100%" height="720" style="border: 0"'
-    return f'<iframe src="{escape(link)}&amp;embed=true" {frame}></iframe>'
+    address = link.replace("#", "?embed=true#") if "#" in link else f"{link}&embed=true"
+    return f'<iframe src="{escape(address)}" {frame}></iframe>'
+
+
+def _what_it_holds(snapshot: Snapshot, link: str) -> None:
+    hosted = dict.fromkeys(each.name for each in snapshot.sources if isinstance(each, Upload) and each.hosted)
+    sentences = []
+    if hosted:
+        sentences.append(f"It names {listed(list(hosted))} on this server, and holds none of those rows.")
+    if snapshot.private:
+        sentences.append("Your rows follow the # in it, a part that browsers keep out of servers' logs.")
+    if len(link) >= MAX_QUERY:
+        sentences.append(f"It has {len(link):,} characters. If a chat or mail cuts it short, send the file.")
+    remark(*sentences)
 
 
 def share(snapshot: Snapshot, event: Event, name: str, saved: Snapshot | None = None) -> None:
     """`event` opened the dialog. The file, `name`, holds `saved` if that is more than the link does."""
     link = to_link(snapshot, public_address(event))
     if link is None:
-        notice(f"This data does not fit in a link of {MAX_LINK:,} characters. Send the saved file instead.")
+        notice(
+            f"This data does not fit in a link of {MAX_LINK:,} characters. Send the saved file instead, "
+            "or ask the host to add the table to those on this server."
+        )
     elif not snapshot.private or st.checkbox(
         "Put my rows in the link. Anyone who gets it has the whole file: every column and sheet."
     ):
         whole = bool(snapshot.course.steps)
         st.markdown(f"This link opens the {'course' if whole else 'same page, data, settings and step'}.")
         copyable("link", link)
+        _what_it_holds(snapshot, link)
         _qr_code(link)
         if st.toggle("Embed it in a web page"):
             copyable("embedding", _embedding(link))

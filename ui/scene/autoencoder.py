@@ -45,7 +45,7 @@ def _decoded_centres(view: View, centres: list[Numbers]) -> Panel:
         header = ["cluster", *(name[:10] for name in prepared.columns[:3])]
         return Sheet(
             "centres",
-            "Decoded centres" + " (scroll)" * (len(rows[-1]) > _ROWS_BESIDE),
+            "Decoded centres" + (" (scroll)" if len(rows[-1]) > _ROWS_BESIDE else ""),
             header=header,
             rows=Track(rows),
         )

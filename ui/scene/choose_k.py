@@ -90,7 +90,7 @@ def persistence_bars(view: View, choice: Choice) -> Scene:
             f"would split at log β = {short(result.log_beta[k])}."
         )
     k_axis = axis([ks[0] - 0.5, ks[-1] + 0.5], "k", 0, whole=True)
-    tops, drawn = _curve(result.values), Track([*range(1, len(ks) + 1), len(ks)])
+    tops, drawn = _curve(result.values), Track([int(np.searchsorted(ks, k, "right")) for k in frames])
     staircase = Plot(
         "stairs",
         "log β at which k clusters split",

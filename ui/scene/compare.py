@@ -33,10 +33,10 @@ def _written(value: float | None) -> str:
 def _scores(entries: Sequence[Standing], agreements: Sequence[float | None]) -> Sheet:
     rows = [
         [
-            entry.name + "†" * (not entry.converged),
+            entry.name + ("†" if not entry.converged else ""),
             "–" if entry.labels is None else str(len(np.unique(entry.labels[entry.labels >= 0]))),
             _written(agreement),
-            "*" * (entry.noise > 0 and entry.silhouette is not None) + _written(entry.silhouette),
+            ("*" if entry.noise > 0 and entry.silhouette is not None else "") + _written(entry.silhouette),
             _written(None if entry.labels is None else entry.seconds),
         ]
         for entry, agreement in zip(entries, agreements, strict=True)

@@ -142,7 +142,7 @@ def play(view: View, fit: Fit[SteppedDBSCAN], selected: int = 0) -> Scene:
     code = Sheet(
         "code", "The algorithm", lines, active=Track([_LINES[model.history_[i].kind] for i in frames])
     )
-    shadow = "Points inside a circle can be further than ε in the other columns." * bool(view.note)
+    shadow = "Points inside a circle can be further than ε in the other columns." if view.note else ""
     return Scene(
         [_caption(view, model, *pair, selected) for pair in zip([0, *frames], frames, strict=False)],
         [_picture(view, model, frames, selected), _curve(model), code],

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from algorithms import SteppedKMeans, matching_order, renumber
 from data import Prepared
 from data.keys import digest
-from data.packing import labels_to_text
+from data.writing.packing import labels_to_text
 
 from .parts import short
 

@@ -201,7 +201,7 @@ def _dendrogram(view: View, tree: Tree, leaf_labels: Sequence[Integers]) -> Plot
         Track(cuts.tolist()),
     )
     names = list(map(str, view.prepared.rows[model.leaves_])) if size <= MATRIX_ROWS else None
-    title = "Dendrogram" + f" of the last {len(shown)} merges" * (len(shown) < size - 1)
+    title = "Dendrogram" + (f" of the last {len(shown)} merges" if len(shown) < size - 1 else "")
     cut = Handle(branches.cut, Track([counted(count, "cluster") for count in tree.counts]), "cut", reached)
     across = cells_axis(size, "row" if names else "", hidden=not names, names=names)
     return Plot("tree", title, across, Axis((0, top), "distance"), [branches, cut], wide=True)
@@ -224,7 +224,7 @@ def _matrix(view: View, tree: Tree) -> Sheet:
         if coming:
             j, i = (place for place, rows in enumerate(groups) if rows[0] in soonest[:2])
             cells[i][j] = f"[{cells[i][j]}]"
-        some = f"{len(groups)} of the " * (len(groups) < count)
+        some = f"{len(groups)} of the " if len(groups) < count else ""
         titles.append(f"Distances among {some}{count} clusters; [least]" if coming else "No distance is left")
         headers.append(["rows", *names[:-1]])
         # Empty rows keep the sheet's height, and so the dendrogram, still.
@@ -241,7 +241,9 @@ def merging(view: View, tree: Tree) -> Scene:
             labels[np.bincount(labels)[labels] == 1] = -1
     size, total = counts[0], len(view.prepared.X)
     small = 1 < size <= MATRIX_ROWS
-    sampled = f"The tree is of a sample of {size:,} rows; the others follow their nearest." * (size < total)
+    sampled = (
+        f"The tree is of a sample of {size:,} rows; the others follow their nearest." if size < total else ""
+    )
     return Scene(
         [_caption(view, tree, before, count) for before, count in zip([0, *counts], counts, strict=False)],
         [_picture(view, tree, among, leaf_labels), _dendrogram(view, tree, leaf_labels)]

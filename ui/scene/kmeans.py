@@ -126,7 +126,7 @@ def two_starts(view: View, first: Run, second: Run) -> Scene:
             titles.append(f"Start {name}" + ("" if step.sse is None else f": SSE {short(step.sse, 7)}"))
             doing = {
                 "start": "has placed its centres",
-                "assign": f"assigns {counted(step.n_changed, 'point')} to a new centre",
+                "assign": f"gives each point to its nearest centre, a change for {step.n_changed:,}",
                 "update": f"moves its centres by at most {short(step.shift, 3)}",
             }[step.kind]
             captions[index] += f"{name} {'has finished' if index >= len(history) - 1 else doing}. "

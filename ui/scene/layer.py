@@ -89,7 +89,7 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
         [
             [
                 str(j),
-                ", ".join(short(w, 3) for w in W[j, :listed]) + ", …" * (len(x) > listed),
+                ", ".join(short(w, 3) for w in W[j, :listed]) + (", …" if len(x) > listed else ""),
                 short(b[j]),
             ]
             + [column[j] if frame >= due else "" for column, due in zip(columns, (1, 3, 4), strict=True)]
@@ -111,7 +111,7 @@ def one_layer(view: View, run: Run, selected: int) -> Scene:
     header = ["unit", "w", "b", "w·x", "z", "softmax"]
     table = Sheet(
         "numbers",
-        f"Row {row}" + f": scroll for all {len(W)} units" * (len(W) > _ROWS_BESIDE),
+        f"Row {row}" + (f": scroll for all {len(W)} units" if len(W) > _ROWS_BESIDE else ""),
         header=header,
         rows=Track(tables),
         active=Track([None] * 4 + [winner]),

@@ -66,7 +66,7 @@ def cells_axis(
 ) -> Axis:
     """An axis over cells 0 to count − 1."""
     ends = (-0.5, count - 0.5)
-    return Axis(ends[::-1] if downwards else ends, label, whole=True, hidden=hidden, names=names)
+    return Axis(ends[::-1] if downwards else ends, label, whole=True, hidden=hidden, cells=True, names=names)
 
 
 def pairs(x: ArrayLike, y: ArrayLike) -> Floats:
@@ -204,7 +204,9 @@ def view_note(view: View, *more: str, regions: bool = False, drawn: int | None =
         f"A sample of {drawn:,} of the {total:,} rows is drawn; all get a label." if drawn < total else ""
     )
     sliced = "Shading is a slice through the mean, so a point off it can lie on another colour."
-    scales = "The axes have unlike scales: the wider one decides most distances." * is_stretched(view)
+    scales = (
+        "The axes have unlike scales: the wider one decides most distances." if is_stretched(view) else ""
+    )
     return " ".join(filter(None, (*more, view.note, scales, sliced if regions and view.note else "", sample)))
 
 

@@ -19,6 +19,8 @@ class Axis:
     whole: bool = False
     """Ticks stand only at whole numbers."""
     hidden: bool = False
+    cells: bool = False
+    """Its ticks stand in the middles of cells, so no lines are ruled through them."""
     names: Sequence[str] | None = None
     """The ticks at 0, 1, 2…"""
 

@@ -66,13 +66,13 @@ class Choice:
     @property
     def steadiness(self) -> str:
         verdict = self.judged.value
-        noise = f" {verdict.noise.mean():.0%} of the rows, drawn hollow, lie outside every group's core."
-        return (
+        text = (
             f"When the rows are drawn again, the least stable part overlaps its match by "
             f"{verdict.stability.min():.0%}; from 75% it counts as stable."
-            + noise
-            * bool(verdict.noise.mean() >= 0.005)
         )
+        if verdict.noise.mean() >= 0.005:
+            text += f" {verdict.noise.mean():.0%} of the rows, drawn hollow, lie outside every group's core."
+        return text
 
     @property
     def disagreement(self) -> str:

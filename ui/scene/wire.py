@@ -89,3 +89,9 @@ def with_cue(scene: tuple[str, bytes], name: str, **cue: Any) -> bytes:
     """A packed scene and its key, behind what the player needs to know of this showing."""
     usual = {"scene": scene[0], "run": scene[0], "start": 0, "follow": False, "large": False, "name": name}
     return with_length(usual | cue) + scene[1]
+
+
+def header_of(packed: bytes) -> dict[str, Any]:
+    """All of a packed scene but its arrays."""
+    header: dict[str, Any] = json.loads(packed[4 : 4 + int.from_bytes(packed[:4], "little")])
+    return header

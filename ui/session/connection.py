@@ -33,6 +33,8 @@ class Connection:
     session: str = field(default_factory=new_id)
     lock: "threading.RLock" = field(default_factory=threading.RLock)
     """Held from hearing events to committing them, since a run may overlap the one that it replaces."""
+    greeted: bool = True
+    """False until a browser has said what its tab kept, and what follows `#` in its address."""
     blank: bool = True
     """Whether the visit began without a link."""
     query: dict[str, str] | None = None
@@ -46,12 +48,19 @@ class Connection:
     """A file that was asked for."""
     deliveries: dict[str, bytes] = field(default_factory=dict)
     """Files for the browser, until it says that it has them."""
+    explorer_parts: set[str] = field(default_factory=set)
+    """The keys of the bulky parts that the tab's explorer has been sent."""
     awaited: list[Awaited] = field(default_factory=list)
     """Asked for one at a time, the data in use first."""
 
     @property
     def blocking(self) -> Awaited | None:
         return next((each for each in self.awaited if each.blocks), None)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the present state may not be the visitor's own yet, and so must not be shown."""
+        return not self.greeted or self.blocking is not None
 
     @property
     def last_heard(self) -> int:

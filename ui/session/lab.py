@@ -7,14 +7,17 @@ from typing import Any, Literal, TypeVar
 from algorithms import UserError
 from data.dataset import Dataset, Preparation
 from data.sources import Source, Upload
-from lab.catalog import SEGMENT_NAMES
+from lab.catalog import DATA_VIEW
 from lab.course import Course, Snapshot, Step
+from lab.decided import decisions_of, open_as_decided
+from lab.hosted import hosted_table, why_missing
 from lab.lessons import LESSONS, OPENING
 from lab.links import FILE_MARK, FILE_SUFFIX, from_file
 from lab.names import name_in, the_names
-from lab.settings import PRESENTING, K
+from lab.segment_settings import SEGMENT_NAMES
+from lab.settings import PAGES, PRESENTING, K
 from lab.specs import Change, Setting
-from segments.outputs import saving
+from segments import saving
 from ui.jobs.scheduler import log
 from ui.jobs.work import Watcher
 
@@ -22,7 +25,7 @@ from .connection import Connection, new_id
 from .history import History
 from .loading import dataset_of, distinct_rows, still_applying, table_of
 from .screen import Screen
-from .state import SAVED_SEGMENTS, File, Part, State
+from .state import EDITED, SAVED_SEGMENTS, File, Part, State
 
 Value = TypeVar("Value")
 Tone = Literal["info", "success", "warning", "error"]
@@ -128,7 +131,7 @@ class Lab:
         """The very same file brings all back. Another of its name gets the choices that still apply."""
         self.change(replace(self.state, lacking=None))
         if upload.content_id == lacking.lacks:
-            self.restore(lambda: replace(lacking.holding(upload.content), course=Course()), stay=True)
+            self.resume(lacking.holding(upload.content))
         else:
             waiting = lacking.snapshot
             self.change(self.state.using(upload, waiting.preparation).having(*waiting.settings.items()))
@@ -139,25 +142,42 @@ class Lab:
         if self.state.page == "dataset":
             self.go("segments")
 
+    def use_hosted(self, name: str) -> None:
+        try:
+            self.use_table(hosted_table(name))
+        except UserError as error:
+            self.tell(str(error))
+
     def go(self, page: str | None = None, position: float | None = None, play: bool = False) -> None:
         """Go to a page, or stay on this one, and cue its player."""
         page = page or self.state.page
         self.change(replace(self.state, page=page), cue=Cue(page, position, play))
 
-    def restore(self, read: Callable[[], Snapshot], stay: bool = False, amend: bool = False) -> None:
-        """Take on a link, lesson or saved file. `stay` keeps the page; `amend` makes no step to undo."""
+    def restore(self, read: Callable[[], Snapshot], resume: bool = False, amend: bool = False) -> None:
+        """Take on a link, lesson or saved file. `resume` is as in `Cue`; `amend` makes no step to undo."""
         try:
             snapshot = read()
         except UserError as error:
             return self.tell(str(error))
         if snapshot.source is None:
             return self.tell(_NOT_KEPT, "info")
-        page = self.state.page if stay else snapshot.page
-        state = replace(self.state.restored(snapshot), page=page)
-        cue = Cue(page, snapshot.position, resume=stay)
-        self.change(state, whole=True, step=self.history.now if amend else None, cue=cue)
+        if isinstance(snapshot.source, Upload) and snapshot.source.hosted and not snapshot.source.content:
+            self.go(PAGES[0])
+            self.tell(why_missing(snapshot.source.name))
+        else:
+            cue, step = (
+                Cue(snapshot.page, snapshot.position, resume=resume),
+                self.history.now if amend else None,
+            )
+            self.change(self.state.restored(snapshot), whole=True, step=step, cue=cue)
         if snapshot.course.steps:
             self.take_course(snapshot.course)
+
+    def resume(self, snapshot: Snapshot, amend: bool = False) -> None:
+        """Go on with what the browser kept, on this page and with the course that is at hand."""
+        self.restore(
+            lambda: replace(snapshot, page=self.state.page, course=Course()), resume=True, amend=amend
+        )
 
     def take_course(self, course: Course) -> None:
         """As part of the change that brings it."""
@@ -176,6 +196,8 @@ class Lab:
             self.tell("There is no lesson of that name. Lessons lists them all.")
 
     def open_step(self, step: Step, amend: bool = False) -> None:
+        if step.missing_file and step.is_hosted:
+            return self.tell(why_missing(step.missing_file))
         if step.missing_file:
             return self.tell(f"“{step.title}” needs {step.missing_file}. Upload that file again.")
         settings = {**step.opening.settings, PRESENTING.name: self[PRESENTING]}
@@ -242,23 +264,36 @@ class Lab:
         if state.file:
             state = state.supplied(state.file.upload)
         source, preparation = state.source, state.preparation
-        if (source.key, preparation) == (old.source.key, old.preparation):
-            return state, old
-        table = table_of(source, old)
+
+        def load(source: Source, preparation: Preparation) -> Dataset:
+            if (source.key, preparation) == (old.source.key, old.preparation):
+                return old
+            return dataset_of(source, preparation, table_of(source, old))
+
         if not draft.whole and source.key != old.source.key:
-            state = state.using(source, still_applying(preparation, source, table))
-        dataset = dataset_of(source, state.preparation, table)
-        if not draft.whole:
-            state = state.suited_to(dataset.key != old.key, table.name != old.table.name)
+            preparation = still_applying(preparation, source, table_of(source, old))
+        dataset = open_as_decided(source, preparation, state.decided if draft.whole else None, load)
+        if (dataset.source.key, dataset.preparation) != (source.key, state.preparation):
+            state = state.using(dataset.source, dataset.preparation)
+        if not draft.whole and dataset is not old:
+            state = state.suited_to(dataset.key != old.key, not _is_same_table(dataset, old))
+        if state.decided is None or dataset is not old:
+            state = replace(state, decided=decisions_of(dataset))
         return state, dataset
 
 
+def _is_same_table(new: Dataset, old: Dataset) -> bool:
+    """An edit of a file counts as that file, so that the work on it stays."""
+    is_edit = isinstance(old.source, Upload) and new.table.name == old.table.name + EDITED
+    return new.source.private == old.source.private and (is_edit or new.table.name == old.table.name)
+
+
 def _refusing(draft: _Draft, present: State) -> State:
-    """After the draft's data was refused: a file is kept to be corrected, and so is the way back."""
+    """After the draft's data was refused: a file is kept to be corrected, and the work on the data stays."""
     wanted = draft.state
     if draft.whole:
         return present
-    state = replace(present, settings=wanted.settings, drawing=wanted.drawing)
+    state = replace(present.having(DATA_VIEW.to(wanted[DATA_VIEW])), drawing=wanted.drawing)
     if isinstance(wanted.source, Upload) and wanted.source.key != present.source.key:
         return replace(state, refused=File(wanted.source, wanted.preparation))
     return state

@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from algorithms import UserError, count_distinct
-from data import ColumnInfo, Table, describe_columns
-from data.categories import can_be_category, unplaced
+from data import Table
+from data.columns import ColumnProfile, profile_columns
+from data.columns.possible import possible_kinds
+from data.columns.words import word_key, words_of
 from data.dataset import AUTOMATIC, FOR_UPLOADS, Dataset, Preparation, open_dataset, shaped
-from data.durations import duration_unit
 from data.keys import digest
-from data.outcome import can_be_outcome
+from data.preparing.outcome import can_be_outcome
 from data.reading.footprint import bytes_to_read
 from data.sources import Source, Upload
 from lab.specs import MAX_K
@@ -35,12 +37,13 @@ def table_of(source: Source, at_hand: Dataset | None = None) -> Table:
     return compute(digest("table", source.key), doing, lambda progress: source.table(), needs, lane)
 
 
-def columns_of(source: Source, table: Table) -> dict[str, ColumnInfo]:
-    """`table` is the source's own, or made from it."""
+def profiles_of(source: Source, table: Table) -> dict[str, ColumnProfile]:
+    """As the rules give them. `table` is the source's own, or made from it."""
     return compute(
-        digest("columns", source.key, list(table.frame), len(table.frame), list(table.left_out_rows)),
+        digest("profiles", source.key, list(table.frame), len(table.frame), table.is_data),
         "Looking at the columns",
-        lambda progress: describe_columns(table),
+        lambda progress: profile_columns(table),
+        lane=_lane(source),
     )
 
 
@@ -66,35 +69,41 @@ def still_applying(preparation: Preparation, source: Source, table: Table) -> Pr
     """The choices made for one table, less those about columns that this one lacks."""
     if preparation in (Preparation(), FOR_UPLOADS):
         return preparation
-    for lacking in ({}, {"leave_out": ()}, {"leave_out": (), "by": None}):
+    every_row: dict[str, Any] = {"only": None, "leave_out": ()}
+    for lacking in ({}, {"only": None}, every_row, {**every_row, "by": None}):
         with suppress(UserError):
             table, preparation = shaped(table, kept := replace(preparation, **lacking)), kept
             break
-    infos = columns_of(source, table)
-    frame = table.frame
+    frame, profiles = table.frame, profiles_of(source, table)
+
+    def can_be(name: str, kind: str) -> bool:
+        return name in profiles and (kind == profiles[name].kind or kind in possible_kinds(frame[name]))
+
+    def can_be_clustered(name: str) -> bool:
+        return name in profiles and (profiles[name].kind != "text" or can_be(name, "category"))
+
+    def has_every_word(name: str, *order: str) -> bool:
+        return name in profiles and set(map(word_key, words_of(frame[name])[1])) <= set(map(word_key, order))
+
+    kinds = tuple(pair for pair in preparation.kinds if can_be(*pair))
     return replace(
         preparation,
-        columns=tuple(
-            name
-            for name in preparation.columns or ()
-            if name in infos
-            and (infos[name].numeric or can_be_category(frame[name]) or duration_unit(name, frame[name]))
-        )
-        or None,
-        truth=preparation.truth if preparation.truth in (None, *infos) else AUTOMATIC,
-        categories=tuple(
-            name for name in preparation.categories if name in infos and can_be_category(frame[name])
+        columns=tuple(filter(can_be_clustered, preparation.columns or ())) or None,
+        kinds=kinds,
+        roles=tuple(
+            (name, role)
+            for name, role in preparation.roles
+            if name in profiles and (role != "clustered" or name in dict(kinds) or can_be_clustered(name))
         ),
-        orders=tuple(
-            order
-            for order in preparation.orders
-            if order and order[0] in infos and not unplaced(frame[order[0]], order[1:])
-        ),
-        weights=tuple(pair for pair in preparation.weights if pair[0] in infos),
-        curves=tuple(pair for pair in preparation.curves if pair[0] in infos),
+        truth=preparation.truth if preparation.truth in (None, *profiles) else AUTOMATIC,
+        categories=tuple(name for name in preparation.categories if can_be(name, "category")),
+        orders=tuple(order for order in preparation.orders if order and has_every_word(*order)),
+        date_orders=tuple(pair for pair in preparation.date_orders if pair[0] in profiles),
+        weights=tuple(pair for pair in preparation.weights if pair[0] in profiles),
+        curves=tuple(pair for pair in preparation.curves if pair[0] in profiles),
         outcome=preparation.outcome
-        if preparation.outcome in infos and can_be_outcome(frame[preparation.outcome])
+        if preparation.outcome in profiles and can_be_outcome(frame[preparation.outcome])
         else None,
-        ignoring=tuple(name for name in preparation.ignoring if name in infos),
-        row_names=preparation.row_names if preparation.row_names in (None, *infos) else AUTOMATIC,
+        ignoring=tuple(name for name in preparation.ignoring if name in profiles),
+        row_names=preparation.row_names if preparation.row_names in (None, *profiles) else AUTOMATIC,
     )

@@ -6,8 +6,10 @@ from functools import partial
 
 from data.keys import digest
 from data.sources import Drawing, Upload
-from lab.course import Course, Snapshot
+from lab.course import Snapshot
+from lab.settings import PAGES
 
+from .address import open_link
 from .connection import Awaited
 from .events import Event
 from .lab import Lab
@@ -21,16 +23,31 @@ def take_back(lab: Lab, event: Event) -> None:
     connection.awaited = [] if arriving else [each for each in connection.awaited if not each.blocks]
     if details.get("session") == connection.session and details.get("step") in lab.history:
         return lab.revisit(details["step"], stay=True)
+    if arriving:
+        connection.greeted = True
+        lab.notices_seen = 0  # What the arrival had to say still holds.
+        if (link := details.get("link")) is not None:
+            open_link(lab, str(link), amend=True)
     main, aside = unpacked(details)
     at_hand = {upload.content_id: upload.content for upload in lab.state.uploads}
     goes_on = bool(details.get("goesOn", True))
     if arriving:
-        lab.notices_seen = 0  # What the arrival had to say still holds.
         _set_aside(lab, aside, goes_on)
     if main and goes_on:
         _when_whole(lab, main, partial(_resume, lab, arriving), blocks=True)
+    elif goes_on and details.get("state") is not None:
+        _start_again(lab, "This browser no longer has your drawing, which was made from an uploaded file.")
+    if name := details.get("coming"):
+        _start_again(lab, f"The page was reloaded before this browser had a copy of {name}. Upload it again.")
     for content_id, content in at_hand.items():
         receive(lab, content_id, content)
+
+
+def _start_again(lab: Lab, reason: str) -> None:
+    """On the first screen, if all that is left is the opening example, which must not pass for the user's."""
+    if lab.state.is_opening and not lab.connection.blocking:
+        lab.amend(replace(lab.state, page=PAGES[0]))
+    lab.tell(reason, "warning")
 
 
 def receive(lab: Lab, content_id: str, content: bytes | None) -> None:
@@ -44,7 +61,7 @@ def receive(lab: Lab, content_id: str, content: bytes | None) -> None:
             continue
         if each.blocks:
             lab.amend(replace(lab.state, lacking=each.part))
-        lab.tell(f"This browser no longer has {each.part.name}. Upload it again to go on with it.", "info")
+        lab.tell(f"This browser no longer has {each.part.name}. Upload it again to go on with it.", "warning")
 
 
 def _when_whole(lab: Lab, part: Part, take: Callable[[Snapshot], None], blocks: bool = False) -> None:
@@ -57,7 +74,7 @@ def _when_whole(lab: Lab, part: Part, take: Callable[[Snapshot], None], blocks: 
 
 def _resume(lab: Lab, amend: bool, snapshot: Snapshot) -> None:
     before = lab.state.before_drawing
-    lab.restore(lambda: replace(snapshot, course=Course()), stay=True, amend=amend)
+    lab.resume(snapshot, amend)
     if amend:  # The data of the bare address is not what the drawing took the place of.
         lab.amend(replace(lab.state, before_drawing=before))
 
@@ -83,6 +100,8 @@ def _put(lab: Lab, role: str, snapshot: Snapshot) -> None:
 def _with(state: State, role: str, snapshot: Snapshot) -> State:
     """What a link brought, or the visitor has done since, is not displaced."""
     source = snapshot.source
+    if isinstance(source, Upload) and not source.content:  # One of the host's tables, changed or gone.
+        return state
     match role.partition(" "), source:
         case ("drawing", _, _), Drawing() if not state.drawing.cells:
             return replace(state, drawing=source)

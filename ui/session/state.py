@@ -7,9 +7,10 @@ from typing import Any, Self, TypeVar
 from data.dataset import FOR_UPLOADS, Preparation
 from data.examples import EXAMPLES
 from data.sources import Drawing, ExampleSource, Source, Upload
-from lab.catalog import DATA_VIEW, MIN_SAMPLES, NEIGHBOURS, PAGED, ROWS, SEGMENTS_VIEW, START, START_B
+from lab.catalog import CUT_DECIDES, DATA_VIEW, MIN_SAMPLES, NEIGHBOURS, PAGED, ROWS, START, START_B
 from lab.course import Course, Snapshot
 from lab.lessons import OPENING
+from lab.segment_settings import EXPLORER, MODEL_FITS, MODEL_REQUEST, SEGMENT_MODEL, SEGMENTS_VIEW
 from lab.settings import LESSON, PRESENTING, ROW, SETTINGS, K
 from lab.specs import Change, Setting
 
@@ -94,16 +95,24 @@ class State(Snapshot):
 
     @property
     def uploads(self) -> list[Upload]:
-        """Every file that it holds, in use or set aside, but for a refused one."""
+        """Every file that it holds, in use or set aside, but for a refused one and the host's own."""
         sources = [self.source, self.file and self.file.upload, *self.attached.values()]
-        sources += [self.before_drawing[0]] * isinstance(self.source, Drawing)
+        if isinstance(self.source, Drawing):
+            sources.append(self.before_drawing[0])
         sources += [source for course in (self.course, *self.shelved_courses) for source in course.sources]
-        return [source for source in sources if isinstance(source, Upload) and source.content]
+        return [each for each in sources if isinstance(each, Upload) and each.content and not each.hosted]
+
+    @property
+    def has_private_drawing(self) -> bool:
+        """Whether the pad, or a step of a course, has rows that were taken from an upload."""
+        steps = (source for course in (self.course, *self.shelved_courses) for source in course.sources)
+        return any(isinstance(each, Drawing) and each.private for each in (self.drawing, *steps))
 
     @property
     def is_opening(self) -> bool:
         """Whether it is still, on whatever page, what a fresh visit opens in."""
-        return replace(self.having(LESSON.reset(), PRESENTING.reset()).alone(), page=OPENING.page) == OPENING
+        in_passing = LESSON, PRESENTING, SEGMENT_MODEL, MODEL_REQUEST, MODEL_FITS, EXPLORER
+        return replace(self.resetting(in_passing).alone(), page=OPENING.page) == OPENING
 
     def having(self, *changes: Change) -> Self:
         return replace(self, settings={**self.settings, **dict(changes)})
@@ -122,7 +131,9 @@ class State(Snapshot):
             aside = {"drawing": source}
             if not isinstance(self.source, Drawing):
                 aside["before_drawing"] = self.source, self.preparation
-        return replace(self, source=source, preparation=preparation, **aside)
+        is_same = (source.key, preparation) == (self.source.key, self.preparation)
+        decided = self.decided if is_same else None
+        return replace(self, source=source, preparation=preparation, decided=decided, **aside)
 
     def drawn(self, drawing: Drawing) -> Self:
         """With this on the pad, and in use unless it is empty."""
@@ -156,9 +167,10 @@ class State(Snapshot):
     def given(self, upload: Upload) -> Self:
         """With a table just brought. Unless it is the last one again, no number chosen for another stays."""
         state = self.using(upload, FOR_UPLOADS).having(DATA_VIEW.to("upload"))
-        if self.file and self.file.upload.content == upload.content:
+        last = self.source if isinstance(self.source, Upload) else self.file and self.file.upload
+        if last and last.content == upload.content:
             return state
-        return replace(state.having(*(each.reset() for each in _OF_ONE_TABLE)), attached={})
+        return replace(state.resetting(_OF_ONE_TABLE).having(CUT_DECIDES.to(False)), attached={})
 
     def suited_to(self, other_points: bool, other_table: bool) -> Self:
         """Without the settings that belonged to the data before."""
@@ -170,6 +182,7 @@ class State(Snapshot):
                 changes.append(START.reset())
         if other_table:
             changes += [each.reset() for each in (LESSON, *_OF_SEGMENTS)]
+            changes.append(CUT_DECIDES.to(False))
             if isinstance(self.source, ExampleSource):
                 changes.append(K.to(EXAMPLES[self.source.name].k))
         return replace(self.having(*changes), passed_over=None if other_points else self.passed_over)

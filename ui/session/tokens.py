@@ -1,6 +1,7 @@
 """A state as the browser keeps it, in the address and in the tab. docs/formats.md describes the record.
 
-No token holds the content of an upload. The browser keeps those apart, each under its `content_id`.
+No token holds the content of an upload. The browser keeps those apart, each under its `content_id`. And
+since a page cannot delete entries of the history, whatever else comes from private rows is kept apart too.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,18 +10,22 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from algorithms import UserError
+from data import ReadOptions
+from data.dataset import FOR_UPLOADS
 from data.sources import Drawing, Upload
-from lab.course import Course, Snapshot
+from lab.course import Snapshot
 from lab.lessons import OPENING
-from lab.links import MAX_LINK, from_token, lightened, to_token
-from lab.settings import PAGES
+from lab.links import from_token, to_link, to_token
+from lab.migrations.browser_copy import upgraded_copy
+from lab.segment_settings import SEGMENT_SETTINGS
+from lab.settings import LESSON, PAGES, SETTINGS
 
 from .state import Part, State
 
-_ROOM_FOR_ADDRESS = 300
+_ROOM_FOR_ADDRESS = "/" + "x" * 300
 _LONGEST_KEPT = 10_000_000
-_BLANK = to_token(OPENING)
-"""A bare address stands for this state alone, so the one at the defaults has a token like any other."""
+_FROM_ROWS = (*SEGMENT_SETTINGS, *(each for each in SETTINGS.values() if each.about_data))
+_FORGOTTEN_DRAWING = Upload(b"", "a forgotten drawing", typed=True)
 
 
 @dataclass(frozen=True)
@@ -28,17 +33,34 @@ class Tokens:
     link: str
     """For the address bar. Empty if the data is private or too large."""
     kept: dict[str, Any]
+    """For the entry of the history. It has nothing of private rows."""
+    withheld: dict[str, str]
+    """The whole tokens, where those in `kept` are less, by their place: "state", or a number in `aside`."""
 
 
 def tokens_of(state: State) -> Tokens:
-    course = state.course.without_uploads()
-    withheld = any(each.private for each in course.sources)
-    whole = replace(lightened(state), page=PAGES[0], course=Course() if withheld else course)
-    main = _packed(_emptied(whole))
-    token = to_token(whole) if main["content"] and not state.source.private else main["token"]
-    fits = not state.source.private and token != _BLANK and len(token) < MAX_LINK - _ROOM_FOR_ADDRESS
-    aside = [{"role": role, **_packed(part)} for role, part in _aside(state)]
-    return Tokens(token if fits else "", {"state": main.pop("token"), **main, "aside": aside})
+    withheld = {}
+
+    def kept_token(place: str, part: Part) -> str:
+        if (bare := _without_private(part.snapshot)) is not part.snapshot:
+            withheld[place] = to_token(part.snapshot)
+        return to_token(bare) if bare else ""
+
+    main = _emptied(replace(state.alone(), page=PAGES[0]))
+    aside = [
+        {"role": role, "token": kept_token(str(place), part), "content": part.lacks}
+        for place, (role, part) in enumerate(_aside(state))
+    ]
+    kept = {"state": kept_token("state", main), "content": main.lacks, "aside": aside}
+    return Tokens(_for_the_address(state), kept, withheld)
+
+
+def _for_the_address(state: State) -> str:
+    """Without the course or the open lesson: a class that copies the address must not get the answers."""
+    shown = state.having(LESSON.reset()).alone()
+    if shown.private or replace(shown, page=OPENING.page) == OPENING:
+        return ""
+    return (to_link(shown, _ROOM_FOR_ADDRESS) or "").partition("?s=")[2]
 
 
 def _aside(state: State) -> Iterator[tuple[str, Part]]:
@@ -58,32 +80,46 @@ def _aside(state: State) -> Iterator[tuple[str, Part]]:
 
 
 def _emptied(snapshot: Snapshot) -> Part:
-    if not isinstance(upload := snapshot.source, Upload):
+    if not isinstance(upload := snapshot.source, Upload) or upload.hosted:
         return Part(snapshot)
     return Part(replace(snapshot, source=replace(upload, content=b"")), upload.content_id)
 
 
-def _packed(part: Part) -> dict[str, Any]:
-    private = isinstance(source := part.snapshot.source, Drawing) and source.private
-    return {"token": to_token(part.snapshot), "content": part.lacks, "private": private}
+def _without_private(snapshot: Snapshot) -> Snapshot | None:
+    """Of a private file, its name and the methods' settings stay. Of a private drawing, nothing does."""
+    if not snapshot.private:
+        return snapshot
+    if snapshot.course.steps:
+        steps = []
+        for step in snapshot.course.steps:
+            bare = _without_private(step.snapshot) or Snapshot(step.snapshot.page, _FORGOTTEN_DRAWING)
+            steps.append(replace(step, snapshot=bare))
+        snapshot = replace(snapshot, course=replace(snapshot.course, steps=tuple(steps)))
+    if not (snapshot.source and snapshot.source.private):
+        return snapshot
+    if not isinstance(snapshot.source, Upload):
+        return None
+    # Choices name columns and quote cells. Only the reading rules are not the table's.
+    source = replace(snapshot.source, options=ReadOptions(rules=snapshot.source.options.rules))
+    return replace(snapshot.resetting(_FROM_ROWS), source=source, preparation=FOR_UPLOADS, decided=None)
 
 
 def unpacked(kept: Mapping[str, Any]) -> tuple[Part | None, list[tuple[str, Part]]]:
     """The state that a browser kept, and what was set aside, by role. Damaged tokens are passed over."""
-    main = _part(kept.get("state"), kept.get("content"))
-    aside = [(each["role"], _part(each["token"], each["content"])) for each in kept.get("aside") or ()]
-    if "aside" not in kept:  # Release 0.1 had one token for the pad and the course, and one for the file.
-        pad, file = _part(kept.get("drawing")), _part(kept.get("file"), kept.get("content"))
-        aside = [("drawing", pad), ("course", pad), ("file", file)]
-        if main and main.snapshot.source is None:
-            main = file and Part(replace(main.snapshot, source=file.snapshot.source), file.lacks)
-        elif main and isinstance(main.snapshot.source, Drawing):
-            aside.append(("drawing", main))
-    return main, [(role, part) for role, part in aside if part]
+    kept = upgraded_copy(kept)
+    withheld = kept.get("withheld") or {}
 
+    def part(token: object, content: object = "") -> Part | None:
+        with suppress(UserError):
+            snapshot = from_token(str(token), _LONGEST_KEPT)
+            # An entry cannot be deleted, so one that withheld nothing outlasts "Forget it".
+            if allowed := _without_private(snapshot) if kept.get("forgotten") else snapshot:
+                return Part(allowed, str(content) if isinstance(allowed.source, Upload) else "")
+        return None
 
-def _part(token: object, content: object = "") -> Part | None:
-    with suppress(UserError):
-        snapshot = from_token(str(token), _LONGEST_KEPT)
-        return Part(snapshot, str(content) if isinstance(snapshot.source, Upload) else "")
-    return None
+    main = part(withheld.get("state", kept.get("state")), kept.get("content"))
+    aside = [
+        (each["role"], part(withheld.get(str(place), each["token"]), each["content"]))
+        for place, each in enumerate(kept.get("aside") or ())
+    ]
+    return main, [(role, each) for role, each in aside if each]

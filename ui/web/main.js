@@ -1,5 +1,6 @@
 // Entry points: mounting inside Streamlit, and playing in a saved HTML file.
 import { fromBase64 } from "./dom.js";
+import { ColumnGrid } from "./widgets/columns.js";
 import { RawGrid } from "./widgets/grid.js";
 import { nearestRegion } from "./player/maths.js";
 import { outbox } from "./shell/outbox.js";
@@ -12,18 +13,30 @@ import { Stored } from "./widgets/stored.js";
 import { PARTS, withParts } from "./shell/streamlit.js";
 import { Slide } from "./widgets/slide.js";
 
-const KINDS = { player: Player, pad: Pad, grid: RawGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide, stored: Stored };
-/** @type {WeakMap<HTMLElement, InstanceType<(typeof KINDS)[keyof KINDS]>>} */
+const KINDS = { player: Player, pad: Pad, grid: RawGrid, columns: ColumnGrid, shell: Shell, delivery: Delivery, copyable: Copyable, slide: Slide, stored: Stored };
+/** @typedef {typeof import("./explorer/main.js").widgets} ExplorerKinds */
+/** @type {(kinds: ExplorerKinds) => void} is called by the explorer's own bundle */
+export let takeExplorer;
+/** @type {Promise<ExplorerKinds>} */
+const explorerKinds = new Promise((resolve) => (takeExplorer = resolve));
+/** @type {WeakMap<HTMLElement, {element: HTMLElement, load(data: any): unknown, close(): void}>} */
 const mounted = new WeakMap();
 /** @type {WeakMap<HTMLElement, Component>} the call whose data is on show */
 const latest = new WeakMap();
 
-/** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS} kind @param {Component} component */
-export function mount(kind, component) {
+/** Streamlit calls this again for each new `data` or theme. @param {keyof KINDS | keyof ExplorerKinds} kind @param {Component} component */
+export async function mount(kind, component) {
   const parent = component.parentElement;
   /** @type {Emit} */
   const emit = (type, details) => outbox.post(kind, type, details);
-  const widget = mounted.get(parent) ?? new KINDS[kind](parent, emit, component);
+  const host = { emit, isAhead: (/** @type {Heard | undefined} */ heard) => outbox.isAhead(kind, heard) };
+  let widget;
+  if (kind === "explorer" || kind === "explorer_feed") {
+    const Kind = (await explorerKinds)[kind];
+    widget = mounted.get(parent) ?? new Kind(parent, host);
+  } else {
+    widget = mounted.get(parent) ?? new KINDS[kind](parent, emit, component);
+  }
   mounted.set(parent, widget);
   const before = latest.get(parent);
   latest.set(parent, component);

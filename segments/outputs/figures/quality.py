@@ -1,12 +1,12 @@
 """How well the rows fit their segments, and what another k would do."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from plotly.graph_objects import Figure
 from sklearn.metrics.cluster import contingency_matrix
 
+from ...findings import Findings
 from ...measures.analysis import Analysis
 from ..colours import colour
 from .style import Spec, captions, legend, slide
@@ -24,17 +24,17 @@ def _area(x: list[float | None], y: list[float | None], ink: str, **more: object
 
 def _sampled(analysis: Analysis) -> str:
     drawn = len(analysis.sample())
-    return f" Measured on {drawn:,} rows." * bool(drawn < analysis.summary.sizes.sum())
+    return f" Measured on {drawn:,} rows." if drawn < analysis.summary.sizes.sum() else ""
 
 
-def silhouette_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
+def silhouette_figure(analysis: Analysis, findings: Findings) -> Figure:
     scores, clusters = analysis.silhouettes(), analysis.clusters[analysis.sample()]
     traces, top, middles = [], 0.0, []
-    for cluster, caption in enumerate(captions(analysis.summary, names)):
+    for cluster, caption in enumerate(captions(findings)):
         own = np.sort(scores[clusters == cluster])[::-1].round(3)
         edges = top + np.arange(len(own) + 1)
         x, y = [0, *np.repeat(own, 2), 0], np.repeat(edges, 2).tolist()
-        traces.append(_area(x, y, colour(cluster), name=f"{caption}: {own.mean():.2f}"))
+        traces.append(_area(x, y, colour(findings.colours[cluster]), name=f"{caption}: {own.mean():.2f}"))
         middles.append(edges.mean())
         top = edges[-1] + _GAP * len(scores)
     mean = float(scores.mean())
@@ -51,7 +51,7 @@ def silhouette_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
         yaxis={
             "title": {"text": "Rows, by segment"},
             "tickvals": middles,
-            "ticktext": list(range(analysis.k)),
+            "ticktext": list(range(1, analysis.k + 1)),
             "autorange": "reversed",
             "showgrid": False,
         },
@@ -61,7 +61,7 @@ def silhouette_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
     )
 
 
-def splits_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
+def splits_figure(analysis: Analysis, findings: Findings) -> Figure:
     """An alluvial diagram: a bar for each cluster of each k, joined by bands in the segments' colours."""
     cuts = analysis.cuts()
     own = cuts[analysis.k].labels
@@ -83,7 +83,7 @@ def splits_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
         gaps = (places[:, step] - (k - 1) / 2) * min(3 * _GAP, 0.4 / k)
         tops[stacked, step] = np.cumsum(heights[stacked]) - heights[stacked]
         tops[:, step] += gaps
-        for place in range(k):
+        for place in np.unique(places[:, step]):
             inside = places[:, step] == place
             bars.append((step, tops[inside, step].min(), heights[inside].sum(), k == analysis.k))
 
@@ -93,14 +93,14 @@ def splits_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
         [[-_NODE], *(a + _NODE + along * (1 - 2 * _NODE) for a in across[:-1]), [across[-1] + _NODE]]
     )
     traces = []
-    for cluster, caption in enumerate(captions(analysis.summary, names)):
+    for cluster, caption in enumerate(captions(findings)):
         xs: list[float | None] = []
         ys: list[float | None] = []
         for top, height in zip(tops[segment == cluster], heights[segment == cluster], strict=True):
             y = np.concatenate([top[:1], *(a + (b - a) * bend for a, b in pairwise(top)), top[-1:]])
             xs += [*np.concatenate([x, x[::-1]]).round(3).tolist(), None]
             ys += [*np.concatenate([y, y[::-1] + height]).round(4).tolist(), None]
-        traces.append(_area(xs, ys, colour(cluster, 0.75), name=caption))
+        traces.append(_area(xs, ys, colour(findings.colours[cluster], 0.75), name=caption))
     steps, bases, sizes, chosen = map(list, zip(*bars, strict=True))
     outline = {"color": colour(-1), "width": [3 if each else 0 for each in chosen]}
     traces.append(
@@ -121,8 +121,7 @@ def splits_figure(analysis: Analysis, names: Sequence[str]) -> Figure:
     return slide(
         traces,
         "How the segments merge and split as k changes",
-        "Each bar is a cluster, as tall as its share of the rows. Other values of k are cut by k-means."
-        + _sampled(analysis),
+        "Each bar is a cluster, as tall as its share of the rows." + _sampled(analysis),
         xaxis={
             "title": {"text": "Number of clusters"},
             "tickvals": across,

@@ -1,12 +1,11 @@
 """The profiles of a series of years, as a line for each segment."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from plotly.graph_objects import Figure
 
+from ...findings import Findings
+from ...language.profile import Statistic, statistics_note
 from ...measures.series import Series
-from ...measures.summary import Summary
 from ..colours import colour
 from .style import Spec, captions, legend, slide
 
@@ -14,12 +13,12 @@ _WIDEST_RANGE = 30
 """Beyond this many times the lowest segment's level, a plain axis would flatten all lines but one."""
 
 
-def series_figure(series: Series, summary: Summary, names: Sequence[str]) -> Figure:
-    lines = np.vstack([series.means, series.overall])
+def series_figure(series: Series, findings: Findings) -> Figure:
+    lines = np.vstack([series.lines, series.overall])
     sizes = np.abs(lines)
     low = float(np.median(sizes, axis=1).min())
     is_wide = sizes.max() > _WIDEST_RANGE * low > 0 and sizes.max() > 10 * np.median(sizes)
-    styles: list[Spec] = [{"color": colour(cluster), "width": 3} for cluster in range(len(names))]
+    styles: list[Spec] = [{"color": colour(each), "width": 3} for each in findings.colours]
     styles.append({"color": colour(-1), "width": 2, "dash": "dot"})
     traces = [
         {
@@ -32,11 +31,11 @@ def series_figure(series: Series, summary: Summary, names: Sequence[str]) -> Fig
             "hovertemplate": "%{text}<extra></extra>",
             "line": style,
         }
-        for caption, line, style in zip([*captions(summary, names), "All rows"], lines, styles, strict=True)
+        for caption, line, style in zip([*captions(findings), "All rows"], lines, styles, strict=True)
     ]
     step = -(-len(series.years) // 10)
     xaxis = {"tickvals": series.years[::step].tolist(), "ticktext": series.periods[::step], "showgrid": False}
-    yaxis: Spec = {"title": {"text": "Mean" + ", on a log-like scale" * bool(is_wide)}}
+    yaxis: Spec = {"title": {"text": "Value, on a log-like scale" if is_wide else "Value"}}
     if is_wide:
         powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(sizes.max()) + 1)
         ticks = np.concatenate([-powers, [0], powers])
@@ -44,5 +43,7 @@ def series_figure(series: Series, summary: Summary, names: Sequence[str]) -> Fig
             "tickvals": np.arcsinh(ticks / low).tolist(),
             "ticktext": [f"{tick:,.12g}" for tick in ticks],
         }
-    note = "Each segment's mean, in the table's own units."
-    return slide(traces, "The segments over time", note, xaxis=xaxis, yaxis=yaxis, legend=legend(len(names)))
+    note = f"{statistics_note(map(Statistic, series.columns))}."
+    return slide(
+        traces, "The segments over time", note, xaxis=xaxis, yaxis=yaxis, legend=legend(len(lines) - 1)
+    )

@@ -8,8 +8,8 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
+from ...findings import Findings
 from ...language.text import cut
-from ...measures.summary import Summary
 from ..colours import DARK, PALETTE, rgba
 
 Spec = dict[str, Any]
@@ -42,19 +42,16 @@ def plain(text: object) -> str:
 
 
 def wrapped(text: str, width: int, lines: int = 2) -> str:
-    parts = textwrap.wrap(text, width) or [""]
-    kept = [*parts[: lines - 1], cut(" ".join(parts[lines - 1 :]), width)]
+    parts = textwrap.wrap(text, width, break_long_words=False) or [""]
+    kept = [*parts[: lines - 1], cut(" ".join(parts[lines - 1 :]), max(width, 20))]
     return "<br>".join(map(plain, filter(None, kept)))
 
 
-def captions(summary: Summary, names: Sequence[str]) -> list[str]:
+def captions(findings: Findings) -> list[str]:
     """Each segment's number, name and size, on as many lines as their count leaves room for."""
-    width, lines = (32, 3) if len(names) <= 6 else (40, 2) if len(names) <= 10 else (56, 1)
-    sizes = summary.sizes
-    return [
-        f"{wrapped(f'{cluster} · {name}', width, lines)} ({sizes[cluster]:,})"
-        for cluster, name in enumerate(names)
-    ]
+    k = len(findings.segments)
+    width, lines = (32, 3) if k <= 6 else (40, 2) if k <= 10 else (56, 1)
+    return [f"{wrapped(each.caption, width, lines)} ({each.size:,})" for each in findings.segments]
 
 
 def listing_axis(labels: Sequence[str]) -> Spec:

@@ -12,10 +12,9 @@ from ..text import notice, remark
 
 def kept_copy(lab: Lab) -> None:
     """Only the browser knows what it keeps, so the words and "Forget it" are web/widgets/stored.js."""
-    if lab.state.uploads:
-        components.mount("stored", None)
-    elif lacking := lab.state.lacking:
-        remark(f"Upload {lacking.name.removesuffix(EDITED)} again, and its settings return.")
+    if (lacking := lab.state.lacking) and not lab.state.uploads:
+        remark(f"Upload {lacking.name.removesuffix(EDITED)} again to go on with it.")
+    components.mount("stored", {"drawn": lab.state.has_private_drawing})
 
 
 def receive_awaited(lab: Lab) -> None:
@@ -29,4 +28,6 @@ def receive_awaited(lab: Lab) -> None:
                 recovery.receive(lab, part.lacks, file.getvalue())
 
         notice(f"Bringing back {part.name} from this browser…")
+        # The way out, should the upload fail: its own error is out of sight.
+        st.button("Go on without it", size="small", on_click=recovery.receive, args=(lab, part.lacks, None))
         st.container(key="awaited").file_uploader("The kept file", key=key, on_change=take)

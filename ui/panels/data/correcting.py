@@ -6,23 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from data import ColumnInfo, Prepared, ReadOptions, Table
-from data.automatic.gaps import open_doubts
-from data.categories import can_be_category
-from data.columns import CODED, column_doubts
-from data.dataset import Preparation
+from data import ReadOptions, Table
 from data.keys import digest
+from data.migrations.reading_rules import READING_RULES
+from data.notices import Notice
+from data.preparing.filling import open_notices
 from data.sources import Upload
+from data.summarising import Summarised
 from data.table import RULES, as_text
 from ui.jobs.work import compute
 from ui.session.events import Event
 from ui.session.lab import Lab
-from ui.session.loading import columns_of
 from ui.session.state import File
 
 from .. import components
 
-CLUSTER, CATEGORY, GROUPS, NAMES, UNUSED = "Cluster", "Category", "Known groups", "Row names", "Left out"
 _MOST_COLUMNS = 40
 _SENT_ROWS = 60
 """From each end. Most are folded away until they are asked for."""
@@ -47,16 +45,13 @@ def correct(lab: Lab, event: Event) -> None:
         file := next((each for each in files if details.get("file") == _identity(each.upload)), None)
     ) is None:
         return
-    if "role" in details:
-        chosen = lab.dataset.preparation, lab.dataset.prepared
-        lab.use(lab.dataset.source, _with_role(*chosen, list(details["columns"]), details["role"]))
-        return
     changes, line = dict(details.get("options", {})), details.get("line")
     # A line joins the present lists, so that quick clicks add up.
     if isinstance(line, int):
         into = "drop_rows" if details.get("drop") else "keep_rows"
         for name in ("drop_rows", "keep_rows"):
-            changes[name] = [*(set(getattr(file.upload.options, name)) - {line}), *[line] * (name == into)]
+            lines = set(getattr(file.upload.options, name))
+            changes[name] = sorted(lines | {line} if name == into else lines - {line})
     reread(lab, file, {name: changes[name] for name in changes.keys() & asdict(ReadOptions())})
 
 
@@ -64,50 +59,21 @@ def _identity(upload: Upload) -> str:
     return f"{len(upload.content)} {upload.options.sheet} {upload.name}"
 
 
-def _with_role(preparation: Preparation, prepared: Prepared, names: list[str], role: str) -> Preparation:
-    is_used, naming = role in (CLUSTER, CATEGORY), getattr(prepared.row_names, "name", None)
-    columns = [name for name in prepared.chosen if is_used or name not in names]
-    truth = None if prepared.truth_column in names else prepared.truth_column
-    return replace(
-        preparation,
-        columns=tuple(dict.fromkeys([*columns, *names * is_used])),
-        scaling=preparation.scaling_to_keep(prepared),
-        categories=(
-            *(name for name in preparation.categories if name not in names),
-            *names * (role == CATEGORY),
-        ),
-        orders=tuple(order for order in preparation.orders if order[0] not in names),
-        truth=names[0] if role == GROUPS else truth,
-        row_names=names[0] if role == NAMES else None if naming in names else preparation.row_names,
-    )
-
-
-def settled_here(lab: Lab) -> dict[str, list[str]]:
-    """The warnings about columns, which are shown with their remedies and need not be repeated."""
-    dataset = lab.dataset
-    doubts = column_doubts(columns_of(dataset.source, dataset.table), dataset.prepared.chosen)
-    return {sentence: names for sentence, names in doubts.items() if sentence in dataset.prepared.warnings}
+def file_notices(lab: Lab) -> list[Notice]:
+    """Those about the file in use, less what its summary or its preparation has settled."""
+    table = lab.dataset.table
+    notices = table.log.notices if isinstance(table, Summarised) else table.notices
+    return open_notices(notices, lab.dataset.prepared.recipe)
 
 
 def show(lab: Lab, upload: Upload, table: Table, with_rows: bool = True) -> None:
     """The doubts about a file and, unless the page shows them itself, its rows."""
-    is_clustered = upload.key == lab.dataset.source.key and not lab.dataset.preparation.by
-    prepared = lab.dataset.prepared if is_clustered else None
-    infos = columns_of(upload, table)
     doubts = [
-        _doubt(
-            sentence, {label: {"options": ways} for label, ways in table.remedies.get(sentence, {}).items()}
-        )
-        for sentence in (open_doubts(table, prepared.recipe) if prepared else table.warnings)
+        _doubt(notice.text, {remedy.label: {"options": remedy.reading} for remedy in notice.remedies})
+        for notice in (file_notices(lab) if upload.key == lab.dataset.source.key else table.notices)
+        if notice.severity != "note"
     ]
-    for sentence, names in settled_here(lab).items() if prepared else ():
-        info = infos[names[0]]
-        roles = {"Use as categories": CATEGORY} if info.doubt == CODED else {}
-        roles |= {"Use as numbers": CLUSTER} | ({} if info.left_out else {"Leave out": UNUSED})
-        doubts.append(
-            _doubt(sentence, {label: {"columns": names, "role": role} for label, role in roles.items()})
-        )
-    if upload.options.rules == 1:
+    if not READING_RULES[upload.options.rules].full_layout:
         sentence = (
             "This file is read as it was when it was saved, by rules that miss more totals and headers."
         )
@@ -120,11 +86,13 @@ def show(lab: Lab, upload: Upload, table: Table, with_rows: bool = True) -> None
         "rows": [],
     }
     if with_rows:
-        beyond = f" The first {_MOST_COLUMNS} columns are shown." * (len(infos) > _MOST_COLUMNS)
+        hint = "Click a row to leave it out" + (" or move the header or end." if table.has_lines else ".")
+        if table.frame.shape[1] > _MOST_COLUMNS:
+            hint += f" The first {_MOST_COLUMNS} columns are shown."
         data |= {
-            "columns": [_column(name, infos[name], table, prepared) for name in list(infos)[:_MOST_COLUMNS]],
+            "columns": list(table.frame)[:_MOST_COLUMNS],
             "rows": compute(digest("grid", upload.key), "Reading the data", lambda progress: _rows(table)),
-            "hint": f"Click a row to leave it out{' or move the header or end' * table.has_lines}.{beyond}",
+            "hint": hint,
         }
     if with_rows or doubts:
         components.mount("grid", data)
@@ -136,20 +104,6 @@ def _corrections(changes: Mapping[str, Json]) -> list[Json]:
 
 def _doubt(sentence: str, remedies: Mapping[str, Json], tone: str = "warning") -> Json:
     return {"text": sentence, "tone": tone, "remedies": _corrections(remedies)}
-
-
-def _column(name: str, info: ColumnInfo, table: Table, prepared: Prepared | None) -> Json:
-    reason = info.left_out or (f"numbers, or {info.doubt}?" if info.doubt else "numbers")
-    if prepared is None:
-        return {"name": name, "role": "", "roles": [], "reason": reason}
-    taken = {getattr(prepared.row_names, "name", None): NAMES, prepared.truth_column: GROUPS}
-    taken |= {rule.column: CATEGORY if rule.levels else CLUSTER for rule in prepared.recipe.rules}
-    role = taken.get(name, UNUSED)
-    fits = {CLUSTER: info.numeric, CATEGORY: can_be_category(table.frame[name]), GROUPS: info.can_be_truth}
-    roles = [
-        each for each in (CLUSTER, CATEGORY, GROUPS, NAMES, UNUSED) if each == role or fits.get(each, True)
-    ]
-    return {"name": name, "role": role, "roles": roles, "reason": reason}
 
 
 def _rows(table: Table) -> list[Json]:

@@ -6,10 +6,14 @@ import streamlit as st
 
 from data.dataset import FOR_UPLOADS
 from data.example_tables import TABLES, ExampleTable
+from lab.hosted import hosted_files
 from ui.session.lab import Lab
 
+from ..text import literal
+from .source_menu import hosted_menu
 from .uploading import uploader
 
+_MOST_BUTTONS = 8
 # web/shell/shell.js sends each button's event.
 _WATCH = """<div class="cl-root cl-welcome"><h2>Watch the methods</h2>
 <p>See clustering find the groups, step by step, in an example or in points that you draw.</p>
@@ -26,6 +30,21 @@ def doors(lab: Lab) -> None:
                 st.html("<h2>Segment your own table</h2>")
                 _tables_at_hand(lab)
             uploader(lab, label_visibility="collapsed")
+    _hosted_tables(lab)
+
+
+def _hosted_tables(lab: Lab) -> None:
+    if not (names := list(hosted_files())):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="hosted"):
+        st.html('<p class="cl-remark">Tables on this server</p>', width="content")
+        if len(names) > _MOST_BUTTONS:
+            hosted_menu(
+                lab, label_visibility="collapsed", width=360, placeholder=f"Choose one of {len(names):,}"
+            )
+            return
+        for name in names:
+            st.button(literal(name), size="small", on_click=lab.use_hosted, args=(name,))
 
 
 def _tables_at_hand(lab: Lab) -> None:

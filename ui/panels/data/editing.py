@@ -49,7 +49,7 @@ def pad_controls(lab: Lab) -> None:
             prepared.original(prepared.X), tuple(prepared.columns), dataset.source.private
         )
         lab.use(taken, Preparation(scaling=prepared.scaling))
-        sample = f"{MAX_DRAWN:,} evenly spaced rows were taken. " * (len(prepared.X) > MAX_DRAWN)
+        sample = f"{MAX_DRAWN:,} evenly spaced rows were taken. " if len(prepared.X) > MAX_DRAWN else ""
         lab.tell(f"{sample}Points on the pad are rounded to a grid of {max(taken.step):g}.", "info")
 
     if isinstance(dataset.source, Drawing):

@@ -12,16 +12,17 @@ from PIL import Image, ImageDraw
 
 from data.dataset import Dataset, Preparation, open_dataset
 from data.examples import EXAMPLES
-from data.sources import ExampleSource
+from data.sources import ExampleSource, Upload
 from data.wording import counted
-from lab.links import EXAMPLE_NOISE, EXAMPLE_SIZE
+from lab.hosted import hosted_files
+from lab.records import EXAMPLE_NOISE, EXAMPLE_SIZE
 from lab.specs import MAX_SEED
 from ui.session.lab import Lab
 
 from ..controls import bound, slider
 from ..text import notice
 from .browser_copy import kept_copy
-from .uploading import uploader, way_back
+from .uploading import lacks_its_file, uploader, way_back
 
 _SIZES = [20, 50, 100, 200, 400, 1000, 2000, 5000, 10_000, 30_000, int(EXAMPLE_SIZE.high)]
 _THUMBNAIL = 108
@@ -50,10 +51,20 @@ def data_menu(lab: Lab) -> None:
             format_func=lambda key: EXAMPLES[key].title,
             **bound("example", name, lambda key: lab.use(ExampleSource(key)) if key else None),
         )
-        uploader(lab)
-        kept_copy(lab)
+        hosted_menu(lab)
+        if not lacks_its_file(lab):  # Then the page itself has these.
+            uploader(lab)
+            kept_copy(lab)
         way_back(lab)
         st.page_link("pages/dataset.py", label="Draw, or choose columns", icon=":material/draw:")
+
+
+def hosted_menu(lab: Lab, **options: Any) -> None:
+    if names := list(hosted_files()):
+        source = lab.state.source
+        name = source.name if isinstance(source, Upload) and source.hosted and source.name in names else None
+        chosen = bound("hosted", name, lambda name: lab.use_hosted(name) if name else None)
+        st.selectbox("Tables on this server", names, index=None, **chosen, **options)
 
 
 @cache

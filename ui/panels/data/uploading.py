@@ -10,13 +10,13 @@ import streamlit as st
 
 from algorithms import UserError
 from data import DECIMALS, DELIMITERS, ENCODINGS, MAX_ROWS, ReadOptions, Table
-from data.decisions import AUTO
 from data.keys import digest
+from data.preparing.decisions import AUTO
 from data.reading import sheet_names
 from data.sources import Upload
 from ui.jobs.work import compute, largest_file
 from ui.session.lab import Lab
-from ui.session.loading import columns_of, table_of
+from ui.session.loading import profiles_of, table_of
 from ui.session.state import File
 
 from ..controls import bound, file_input
@@ -33,6 +33,21 @@ def uploader(lab: Lab, **options: Any) -> None:
         help=f"Up to {largest_file() // 2**20} MB and {MAX_ROWS:,} rows. The server never writes it to disk.",
         **options,
     )
+
+
+def lacks_its_file(lab: Lab) -> bool:
+    """Whether Segments would show the opening example in place of a file that the browser has lost."""
+    return lab.state.page == "segments" and lab.state.lacking is not None and lab.state.is_opening
+
+
+def ask_for_missing_file(lab: Lab) -> bool:
+    """Returns whether it did."""
+    if not lacks_its_file(lab):
+        return False
+    with st.container(width=640):
+        uploader(lab)
+        kept_copy(lab)
+    return True
 
 
 def way_back(lab: Lab) -> None:
@@ -95,17 +110,13 @@ def uploads(lab: Lab) -> None:
 def _try_again(lab: Lab, offer: File, table: Table) -> None:
     """For a file that was read, but whose preparation failed."""
     remark(f"{table.name} is not in use.")
-    infos = columns_of(offer.upload, table)
-    numeric = [name for name, info in infos.items() if info.numeric]
-    if not numeric:
+    profiles = profiles_of(offer.upload, table)
+    usable = [name for name, each in profiles.items() if each.kind != "text"]
+    if not usable:
         return
-    usual = offer.preparation.columns or [name for name in numeric if not infos[name].left_out]
-    columns = st.multiselect(
-        "Its columns to cluster",
-        numeric,
-        [name for name in usual if name in numeric],
-        wrap=len(numeric) <= 20,
-    )
+    usual = offer.preparation.columns or [name for name in usable if profiles[name].role == "clustered"]
+    chosen = [name for name in usual if name in usable]
+    columns = st.multiselect("Its columns to cluster", usable, chosen, wrap=len(usable) <= 20)
     fill = st.checkbox("Fill in missing values", offer.preparation.missing == "impute")
     preparation = replace(offer.preparation, columns=tuple(columns), missing="impute" if fill else AUTO)
     st.button("Use this file", type="primary", on_click=lab.use, args=(offer.upload, preparation))

@@ -1,80 +1,115 @@
-"""A card for each segment: its name, which the visitor can change, and who is in it."""
+"""A card for each segment: its name, which the visitor can change, who is in it, and Split and Merge."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 
 import streamlit as st
 
-from data.keys import digest
+from data.notices import Notice, Remedy
 from segments import FoundSegments
+from segments.findings import Findings, SegmentFindings
 from segments.language.naming import LONGEST_NAME
-from segments.language.sentences import rule_sentences
-from segments.language.text import cut, percent
-from segments.language.trust import STABILITY, stability_text
-from segments.measures.rules import fit_rules
+from segments.language.trust import STABILITY
 from segments.outputs.colours import colour
-from ui.jobs.cache import size_of
-from ui.jobs.job import Lane
-from ui.jobs.work import compute
 from ui.session.lab import Lab
 
 from ..controls import bound
-from .charts import worked_out
+from ..text import doubt, literal, remark
+from . import steering
+from .answer import held
+from .map import select_segment
 from .naming import rename, unplaced_names
+from .tree import draw_tree
+
+_MOST_UNFOLDED = 3
+"""With more cards than this, each shows only the start of its text, so that more of them are in sight."""
+_TO_LAST_CARD = """<script>requestAnimationFrame(() => {
+    const cards = document.querySelector(".st-key-cards");
+    cards?.scrollTo(0, cards.scrollHeight);
+})</script>"""
 
 
-def draw_cards(lab: Lab, found: FoundSegments) -> Callable[[], None]:
-    """Returns what fills in their stability and rules, which take longer."""
-    unplaced_names(lab, found)
-    places = []
+def draw_cards(lab: Lab, found: FoundSegments, findings: Findings, warnings: Sequence[Notice]) -> None:
+    dark = st.context.theme.type == "dark"
+    inks = "".join(
+        f".st-key-segment_card_{cluster} {{ --ink: {colour(ink, dark=dark)} }}"
+        for cluster, ink in enumerate(found.colours)
+    )
+    st.html(f"<style>{inks}</style>")
     with st.container(key="cards", gap="xsmall"):
-        for cluster, name in enumerate(found.names):
-            with st.container(key=f"card_{cluster}", gap=None):
-                st.text_input(
-                    f"Name of segment {cluster}",
-                    max_chars=LONGEST_NAME,
-                    label_visibility="collapsed",
-                    icon=":material/edit:",
-                    **bound(f"name_{cluster}", name, partial(rename, lab, found, cluster)),
-                )
-                places.append(st.empty())
-
-    def describe() -> None:
-        for place, card in zip(places, _cards(found), strict=True):
-            place.html(card)
-
-    def fill_in() -> None:
-        # A dialog is drawn after the page, and should not wait for the queue to empty.
-        if not was_whole and not lab.screen.dialog:
-            analysis, frame = found.analysis, found.table.frame
-            work = partial(fit_rules, frame, found.prepared.rows, analysis.clusters, found.summary)
-            rules = compute(
-                digest("rules", found.identity), "Finding rules", work, size_of(frame), Lane.LATER
-            )
-            analysis.learn("rules", rules)
-            worked_out(found, "Finding borderline rows", lambda progress: analysis.borderline())
-            describe()
-
-    was_whole = found.is_judged and found.analysis.knows("rules") and found.analysis.knows("borderline")
-    describe()
-    return fill_in
+        with st.container(key="card_notices", gap="xsmall"):
+            unplaced_names(lab, found)
+            for at, warning in enumerate(warnings):
+                remedies = {each.label: partial(_settle, lab, each) for each in warning.remedies}
+                doubt(f"segments_{at}", warning.text, remedies)
+            draw_tree(lab, found, findings)
+        for segment in findings.segments:
+            with st.container(key=f"segment_card_{segment.cluster}", gap=None):
+                _card(lab, found, segment.cluster, _card_text(findings, segment))
+                # The segment just made by hand is the last, and is waiting for its name.
+                if segment.cluster == found.k - 1 and held(lab).get("just made") == found.identity:
+                    st.html(_TO_LAST_CARD, unsafe_allow_javascript=True)
 
 
-def _cards(found: FoundSegments) -> Iterator[str]:
-    analysis, summary, row_names = found.analysis, found.summary, found.prepared.row_names
-    rules = rule_sentences(analysis) if analysis.knows("rules") else ["being worked out…"] * found.k
-    in_words = row_names is not None and row_names.dtype.kind not in "iuf"
-    for cluster, (sentence, typical) in enumerate(zip(found.sentences, analysis.typical(3), strict=True)):
-        noun = found.noun if summary.sizes[cluster] > 1 else "row"
-        size = f"{summary.sizes[cluster]:,} {noun} ({percent(summary.shares[cluster])})"
-        stable = stability_text(found.judgement(), cluster) if found.is_judged else "measuring stability…"
-        n_borderline = len(analysis.borderline()[cluster]) if analysis.knows("borderline") else 0
-        like = f" Such as {'; '.join(cut(each, 30) for each in found.prepared.names_of(typical))}." * in_words
-        yield (
-            f'<div class="cl-card" style="--ink:{colour(cluster, dark=st.context.theme.type == "dark")}">'
-            f'<span class="cl-badge">{cluster}</span><b>{escape(size)}</b> · '
-            f'<span title="{escape(STABILITY)}">{stable}</span>'
-            f"{f' · {n_borderline:,} borderline' * bool(n_borderline)}<br>"
-            f"{escape(sentence + like)}<small><b>Rule</b> {escape(rules[cluster])}</small></div>"
+def _settle(lab: Lab, remedy: Remedy) -> None:
+    lab.use(lab.state.source, lab.state.preparation.changed(remedy.preparing))
+
+
+def _card(lab: Lab, found: FoundSegments, cluster: int, text: str) -> None:
+    st.button(
+        str(cluster + 1),
+        key=f"badge_{cluster}",
+        help="Select its rows",
+        on_click=select_segment,
+        args=(lab, found, cluster),
+    )
+    st.text_input(
+        f"Name of segment {cluster + 1}",
+        max_chars=LONGEST_NAME,
+        label_visibility="collapsed",
+        icon=":material/edit:",
+        **bound(f"name_{cluster}", found.names[cluster], partial(rename, lab, found, cluster)),
+    )
+    st.html(text)
+    with st.container(horizontal=True, gap="small", key=f"edits_{cluster}"):
+        st.button(
+            "Split",
+            key=f"split_{cluster}",
+            type="tertiary",
+            help="Look for smaller segments inside this one",
+            on_click=steering.split,
+            args=(lab, found, cluster),
         )
+        if found.k > 1:
+            _merge_menu(lab, found, cluster)
+
+
+def _merge_menu(lab: Lab, found: FoundSegments, cluster: int) -> None:
+    # A new key for other segments closes the menu once it has done its work.
+    key = f"merge_{cluster}_of_{found.k}"
+    menu = st.popover("Merge", type="tertiary", key=key, on_change="rerun")
+    if menu.open:  # A button for each pair would add to the cost of every run.
+        with menu, st.container(gap=None, key="merge_menu"):
+            remark("Merge it with:")
+            for other, name in enumerate(found.names):
+                if other != cluster:
+                    st.button(
+                        literal(f"{other + 1} · {name}"),
+                        key=f"merge_{cluster}_with_{other}",
+                        type="tertiary",
+                        on_click=steering.merge,
+                        args=(lab, found, (cluster, other)),
+                    )
+
+
+def _card_text(findings: Findings, segment: SegmentFindings) -> str:
+    stability = segment.stability_text or ("" if findings.judgement else "measuring stability…")
+    more = {"Rule": segment.rule.sentence if segment.rule else "", "Outcome": segment.outcome}
+    lines = "".join(f"<p><b>{heading}</b> {escape(text)}</p>" for heading, text in more.items() if text)
+    state = "open" if len(findings.segments) <= _MOST_UNFOLDED else ""
+    return (
+        f'<div class="cl-card"><p class="cl-size"><b>{escape(segment.size_text)}</b> '
+        f'<span title="{escape(STABILITY)}">{escape(stability)}</span></p>'
+        f"<details {state}><summary>{escape(segment.sentence)}</summary>{lines}</details></div>"
+    )

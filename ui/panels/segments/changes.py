@@ -14,7 +14,7 @@ from data.keys import digest
 from data.summarising.periods import has_later_lines, middle_day
 from data.table import free_name
 from segments import Comparison, FoundSegments, Segments
-from segments.language.change import ONLY_NOW, ONLY_THEN
+from segments.change.sentences import ONLY_NOW, ONLY_THEN
 from ui.jobs.work import compute
 from ui.session.lab import Lab
 from ui.session.loading import table_of
@@ -69,10 +69,12 @@ def changes(lab: Lab, segments: Segments) -> None:
             "segments still fit. If both periods have an ID, you also see who moved."
         )
         return
-    headline, fit, drift = comparison.findings[:3]
-    st.html(f'<h2 class="cl-heading">{escape(headline)}</h2>')
-    notice(drift, "success" if comparison.fits else "warning", fit)
-    remark(_periods(lab, segments), *comparison.warnings)
+    st.html(f'<h2 class="cl-heading">{escape(comparison.headline)}</h2>')
+    notice(comparison.drift_sentence, "success" if comparison.fits else "warning", comparison.sentence)
+    for each in comparison.notices:
+        if each.severity == "doubt":
+            notice(each.text, "warning")
+    remark(_periods(lab, segments), *(each.text for each in comparison.notices if each.severity != "doubt"))
     if comparison.moves is not None:
         draw(comparison.figure("flow"), "flow", stem, max(360, rows_height(segments)))
         _movers(comparison, stem)
@@ -89,7 +91,7 @@ def _periods(lab: Lab, segments: Segments) -> str:
     later, earlier = map(lab.state.attached.get, (_LATER, _EARLIER))
     if not later and segments.plan:
         day = segments.plan.by.as_of
-        return f"Then is this log up to {day}, where the segments were found; now is the rest."
+        return f"Then is this log up to {day}, where the segments were found."
     then = (
         earlier.name
         if earlier and not isinstance(segments, FoundSegments)
@@ -102,6 +104,8 @@ def _own_halves(lab: Lab, found: FoundSegments) -> None:
     plan, by = found.plan, lab.dataset.preparation.by
     if not (plan and plan.span and by) or plan.span[0] == plan.span[1] or _LATER in lab.state.attached:
         return
+    if lab.state.preparation.only:  # Another period has other rows than those that were selected.
+        return remark("To compare two halves of this log, go back to all rows.")
     if has_later_lines(plan):
         label, day = "Use the whole log again", None
     else:
@@ -126,8 +130,8 @@ def _movers(comparison: Comparison, stem: str) -> None:
     for side, name in (("then", then), ("now", now)):
         rows = rows if name is None else rows[rows[side] == name]
     remark(
-        f"{len(rows):,} of the {comparison.noun}{' changed segment' * (not then and not now)}.",
-        f"The first {_LISTED_ROWS:,} are shown; the file has all." * (len(rows) > _LISTED_ROWS),
+        f"{len(rows):,} of the {comparison.noun}{'' if then or now else ' changed segment'}.",
+        f"The first {_LISTED_ROWS:,} are shown; the file has all." if len(rows) > _LISTED_ROWS else "",
     )
     shown = _with_ids(rows[["then", "now"]][:_LISTED_ROWS])
     st.dataframe(shown, hide_index=True, height=min(290, 38 + 35 * max(len(shown), 1)), alt="Who moved")

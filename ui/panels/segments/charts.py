@@ -1,19 +1,17 @@
 """A Plotly figure of the segments, in the page's theme, with buttons that save it for a slide."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from html import escape, unescape
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from algorithms import Progress
 from data.keys import digest
 from segments import FoundSegments, Segments
 from ui.jobs.work import compute
-from ui.session.lab import Lab, new_id
+from ui.session.lab import new_id
 
 from .. import components
 from ..text import remark
@@ -25,18 +23,6 @@ if TYPE_CHECKING:
 def worked_out(found: FoundSegments, doing: str, work: Callable[[Progress], object]) -> None:
     """Run a slow part as a job. The segments keep what it finds."""
     compute(digest("segments", found.identity, doing), doing, work)
-
-
-@contextmanager
-def awaiting_answer(lab: Lab, place: DeltaGenerator) -> Iterator[None]:
-    if lab.screen.offered is None or lab.screen.offered.page != lab.state.page:
-        with place:
-            remark("Looking for segments…")
-    try:
-        yield
-    except Exception:
-        place.empty()
-        raise
 
 
 def file_stem(found: Segments) -> str:

@@ -3,32 +3,44 @@
 Segments itself then reads only the state, so links, files and Undo keep what it shows.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
-from algorithms import renumber
-from data.packing import labels_to_text
+from algorithms import UserError, renumber
+from algorithms.classifiers import fit_means
 from data.sources import Upload
-from lab.catalog import METHODS, PAGED, SEGMENT_LABELS, SEGMENT_NAMES, SEGMENTS_BY, SEGMENTS_VIEW
+from data.writing.packing import labels_to_text
+from lab.catalog import METHODS, PAGED
+from lab.segment_settings import (
+    MODEL_REQUEST,
+    SEGMENT_EXAMPLES,
+    SEGMENT_LABELS,
+    SEGMENT_NAMES,
+    SEGMENTS_BY,
+    SEGMENTS_VIEW,
+)
 from lab.settings import K
 from lab.specs import MAX_K, Change
-from segments.measures.anchors import follows_means
+from segments import FoundSegments
 from ui.scene.fits import Result
 from ui.session.lab import Lab
 from ui.session.screen import Offered
 
 from ..visit import current
-from .outcome import guides
-from .partition import by_kmeans, suggestion
+from .answer import held, stored
+from .partition import searched
 
 PAGE = "segments"
 
 
 def hand_over(lab: Lab) -> None:
-    """On arriving by the menu. After a mere look at another page, named segments and a file's stay."""
+    """On arriving by the menu. After a mere look at another page, a file's or named segments stay."""
     offered, step = lab.screen.offered, lab.history.now
+    if lab.state.page != PAGE:
+        held(lab).clear()
     if offered is None or (lab.state.page == PAGE) == (offered.page == PAGE):
         return
     if offered.page == PAGE:
@@ -37,10 +49,23 @@ def hand_over(lab: Lab) -> None:
     lab.screen.offered = None
     if lab.state.having(*changes) == lab.state:
         return
-    if (lab[SEGMENT_NAMES] or isinstance(lab.state.source, Upload)) and lab.screen.steps.get(PAGE) == step:
+    shown = _shown(lab)
+    is_steered = bool(lab[SEGMENT_EXAMPLES]) or (shown is not None and _was_steered(shown))
+    is_own = bool(lab[SEGMENT_NAMES]) or isinstance(lab.state.source, Upload)
+    if is_steered or (is_own and lab.screen.steps.get(PAGE) == step):
         lab.change(replace(lab.state, passed_over=(offered.page, tuple(changes))), step=step)
     else:
         _take(lab, *changes)
+
+
+def _shown(lab: Lab) -> FoundSegments | None:
+    with suppress(UserError):  # The page itself tells of a damaged model.
+        return stored(lab)
+    return None
+
+
+def _was_steered(found: FoundSegments) -> bool:
+    return bool(found.edits or (found.partition.search and found.partition.search.path))
 
 
 def _lend_k(lab: Lab, offered: Offered) -> None:
@@ -76,12 +101,11 @@ def _pinning(lab: Lab, result: Result, page: str) -> list[Change]:
             "warning",
         )
         return []
-    is_suggested = page == "choose_k" and not guides(lab)  # An outcome has a suggestion of its own.
-    if is_suggested and np.array_equal(renumber(labels), renumber(suggestion(lab).value.labels)):
-        return [SEGMENTS_BY.reset(), SEGMENT_LABELS.reset()]
+    if (shown := _shown(lab)) and np.array_equal(renumber(labels), renumber(shown.clusters)):
+        return []
+    if page == "choose_k" and np.array_equal(renumber(labels), renumber(searched(lab).labels)):
+        return [SEGMENTS_BY.reset(), SEGMENT_LABELS.reset(), MODEL_REQUEST.reset()]
     method = result.method or PAGED[page][0].key
     if method not in METHODS:
-        method = "kmeans" if follows_means(X, labels) else "other"
-    if method == "kmeans" and labels.max() + 1 == lab.k and np.array_equal(labels, by_kmeans(lab)[0].labels):
-        return [SEGMENTS_BY.to(method), SEGMENT_LABELS.reset()]
-    return [SEGMENTS_BY.to(method), SEGMENT_LABELS.to(labels_to_text(labels))]
+        method = "kmeans" if np.array_equal(fit_means(X, labels).predict(X), labels) else "other"
+    return [SEGMENTS_BY.to(method), SEGMENT_LABELS.to(labels_to_text(labels)), SEGMENT_EXAMPLES.reset()]

@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from algorithms import UserError
-from data import Table, describe_columns
-from data.categories import likely_row_names
+from data import Table
+from data.columns import profile_columns
+from data.columns.naming import naming_column
 from data.keys import digest
 from data.sources import Upload
 from data.table import free_name
@@ -22,9 +23,6 @@ from ..controls import file_input
 from ..downloads import download_button
 from ..text import notice, remark
 from ..visit import current
-from .charts import worked_out
-
-_LISTED_ROWS = 2000
 
 
 def kept_upload(name: str, label: str) -> Upload | None:
@@ -62,11 +60,10 @@ def new_rows(lab: Lab, segments: Segments) -> None:
         try:
             if rows is None:
                 remark(
-                    "New rows are prepared in the same way and join the nearest segment, with no refit.",
-                    "To do this another day, use Save segments and bring that file here." * (not saved),
+                    "New rows are prepared in the same way and placed by the same model, edits and all.",
+                    "" if saved else "To do this another day, use Save segments and bring that file here.",
                 )
             elif isinstance(segments, FoundSegments):
-                worked_out(segments, "Marking out the segments", lambda progress: segments.anchors())
                 _assigned(segments, digest(segments.identity, segments.names), rows)
             elif saved:
                 _assigned(segments, saved.key, rows)
@@ -79,41 +76,57 @@ def _assigned(segments: Segments, key: str, upload: Upload) -> None:
     assigned, shown = compute(
         digest("assign", key, upload.key), "Assigning the rows", lambda progress: _listing(segments, table)
     )
-    n_gaps, n_unlike = int(assigned["cluster"].isna().sum()), int(assigned["unlike"].sum())
-    n_borderline = int(assigned["borderline"].sum())
+    _counts(assigned)
+    for each in table.notices:
+        if each.severity != "note":
+            notice(each.text, "warning")
+    if scope := segments.model.scope:
+        others = "Other rows get none." if scope.membership else "Rows from outside it get one all the same."
+        notice(f"The segments are of a part of the table, {scope.label}. {others}")
+    if (agreement := segments.model.agreement) < 0.99:
+        remark(f"The model that places them gives {agreement:.0%} of the segments' own rows their segments.")
+    widths = {
+        free_name("segment", table.frame): st.column_config.Column(width="medium"),
+        free_name("why", table.frame): st.column_config.Column(width="large"),
+    }
+    alt = "The new rows with their segments"
+    st.dataframe(shown, hide_index=True, column_config=widths, lazy=True, alt=alt)
+    name = f"{PurePath(upload.name).stem[:60]}-segments.csv"
+    download_button(
+        "Assigned rows (CSV)", name, lambda progress: segments.assigned_csv(table), type="primary"
+    )
+
+
+def _counts(assigned: pd.DataFrame) -> None:
+    counts = {
+        "Without a segment": int(assigned["cluster"].isna().sum()),
+        "Placed despite a missing value": int(assigned["filled"].sum()),
+        "On the border of two": int(assigned["borderline"].sum()),
+    }
+    n_unlike = int(assigned["unlike"].sum())
     sentences = [
         f"Unlike any segment: {n_unlike:,}, listed first." if n_unlike else "None is unlike the segments.",
-        f"Without a segment: {n_gaps:,}." * bool(n_gaps),
-        f"On the border of two: {n_borderline:,}." * bool(n_borderline),
+        *(f"{words}: {count:,}." for words, count in counts.items() if count),
     ]
-    if (agreement := segments.anchors().agreement) < 0.99:
-        sentences.append(
-            f"These segments overlap: the same rule gives {agreement:.0%} of their own rows their names."
-        )
-    heading = f"{counted(len(assigned) - n_gaps, 'row')} assigned."
-    notice(" ".join(filter(None, sentences)), "warning" if n_unlike or n_gaps else "success", heading)
-    for warning in table.warnings:
-        notice(warning, "warning")
-    wide = {free_name("why", table.frame): st.column_config.Column(width="large")}
-    st.dataframe(shown, hide_index=True, column_config=wide, alt="The new rows with their segments")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        name = f"{PurePath(upload.name).stem[:60]}-segments.csv"
-        download_button(
-            "Assigned rows (CSV)", name, lambda progress: segments.assigned_csv(table), type="primary"
-        )
-        remark(f"The first {_LISTED_ROWS:,} are shown; the file has all." * (len(assigned) > _LISTED_ROWS))
+    is_doubtful = (assigned["cluster"].isna() | assigned["unlike"] | assigned["filled"]).any()
+    heading = f"{counted(int(assigned['cluster'].count()), 'row')} assigned."
+    notice(" ".join(sentences), "warning" if is_doubtful else "success", heading)
 
 
 def _listing(segments: Segments, table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """What `assign` says of each row or ID, and the first of them to show: by name, flagged ones first."""
+    """What `assign` says of each row or ID, and the table to show: by name, flagged ones first."""
     source = segments.rows_of(table)
     assert isinstance(source, Table)
     assigned = segments.assign(source)
     flags = assigned.assign(has_reason=assigned["why"] != "").rename(columns={"name": "segment"})
-    first = flags.sort_values(["unlike", "has_reason"], ascending=False, kind="stable")[:_LISTED_ROWS]
-    rows, clustered = source.frame.loc[first.index], segments.recipe.headers_in(source.frame)
-    naming = likely_row_names(source.frame, describe_columns(source), clustered)
-    names = rows.pop(naming) if naming else first.index.to_series(name=free_name("row", rows))
-    said = first[["segment", "unlike", *["why"] * bool(first["has_reason"].any()), "borderline"]]
+    # Where only a part was segmented, the many rows outside it are the least of interest.
+    flags["is_inside"] = assigned["cluster"].notna() | (segments.model.scope is None)
+    ordered = flags.sort_values(["unlike", "is_inside", "has_reason"], ascending=False, kind="stable")
+    rows, clustered = source.frame.loc[ordered.index], segments.recipe.headers_in(source.frame)
+    naming = naming_column(source.frame, profile_columns(source), clustered)
+    names = rows.pop(naming) if naming else ordered.index.to_series(name=free_name("row", rows))
+    said = ordered[["segment", "unlike", "why", "borderline"]]
+    if not ordered["has_reason"].any():
+        said = said.drop(columns="why")
     said.columns = [free_name(name, source.frame) for name in said]
     return assigned, pd.concat([names, said, rows], axis=1)

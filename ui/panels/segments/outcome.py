@@ -1,37 +1,30 @@
-"""The outcome: the menu that names it, the partition that it guides, and the segments ranked by it."""
+"""The outcome: the menu that names it, and the segments ranked by it."""
 
 from functools import partial
 from html import escape
-from typing import Any
 
 import streamlit as st
 
-from algorithms import guided_clusters
-from data.columns import CONSTANT, DATE, ID
 from data.keys import digest
-from data.literals import call_code
-from data.outcome import can_be_outcome
+from data.preparing.outcome import can_be_outcome
 from data.wording import quoted
-from lab.catalog import SEGMENT_LABELS, SEGMENTS_BY
-from segments import Partition, Segments
-from segments.guided import guided_partition
+from lab.segment_settings import SEGMENT_EXAMPLES
+from segments import Segments
 from segments.language.outcome import outcome_headline, outcome_method
 from segments.outputs.outcome import ranking
-from ui.jobs.job import Lane
-from ui.jobs.work import compute, run, working_bytes
-from ui.scene.fits import Result
+from ui.jobs.work import compute
 from ui.session.lab import Lab
-from ui.session.loading import columns_of
 
 from ..controls import bound
-from ..text import remark
+from ..text import literal, remark
+from .partition import ask_for
 
 
 def outcome_control(lab: Lab) -> None:
-    dataset, chosen = lab.dataset, lab.dataset.preparation.outcome
+    dataset, chosen, possible = lab.dataset, lab.dataset.preparation.outcome, _possible(lab)
     st.selectbox(
         "Outcome to explain",
-        list(dict.fromkeys([*_possible(lab), *filter(None, [chosen])])),
+        list(dict.fromkeys([*possible, *filter(None, [chosen])])),
         None,
         placeholder="None",
         help="A yes or no, or a number, such as who left or what they spent. It is never clustered.",
@@ -41,50 +34,40 @@ def outcome_control(lab: Lab) -> None:
         st.toggle(
             "Let it guide the segments",
             help="On, it picks the columns that matter. Off, the usual segments are only ranked by it.",
-            **bound("guided", dataset.preparation.guided, lambda on: lab.prepare_with(guided=on)),
+            **bound("guided", dataset.preparation.guided, partial(_guide, lab)),
         )
-    for at, column in enumerate(dataset.prepared.outcome.giveaways if dataset.prepared.outcome else ()):
-        ignoring = (*dataset.preparation.ignoring, column)
-        remark(f"{quoted(column)} may give the outcome away.")
-        st.button("Leave it out", key=f"giveaway_{at}", on_click=partial(lab.prepare_with, ignoring=ignoring))
+    elif possible and dataset.prepared.profiles[possible[0]].role == "outcome":
+        st.button(
+            literal(f"Explain {quoted(possible[0], 20)}"),
+            icon=":material/target:",
+            help="It looks like an outcome, so it is not clustered. Find segments that differ in it.",
+            on_click=_explain,
+            args=(lab, possible[0]),
+        )
 
 
 def _explain(lab: Lab, column: str | None) -> None:
     lab.prepare_with(outcome=column, ignoring=())
-    if lab.state.preparation.guided:  # A method taken from another page would not be guided.
-        lab.set(SEGMENTS_BY.reset(), SEGMENT_LABELS.reset())
+    _guide(lab, lab.state.preparation.guided)
+
+
+def _guide(lab: Lab, is_on: bool) -> None:
+    lab.prepare_with(guided=is_on)
+    if is_on and lab.state.preparation.outcome:  # Examples, or another page's method, would not be guided.
+        ask_for(lab, SEGMENT_EXAMPLES.reset())
 
 
 def _possible(lab: Lab) -> list[str]:
-    """Columns of yes and no come first, and the table's last ones before its first, where outcomes stand."""
-    source, table = lab.dataset.source, lab.dataset.table
-    infos = columns_of(source, table)
-
-    def find() -> list[str]:
-        data = table.data
-        names = [name for name in infos if infos[name].left_out not in (ID, DATE, CONSTANT)]
-        usable = [name for name in reversed(names) if can_be_outcome(data[name])]
-        return sorted(usable, key=lambda name: infos[name].numeric and data[name][:2000].nunique() > 2)
-
-    return compute(digest("outcomes", source.key, list(infos)), "Looking at the columns", lambda _: find())
-
-
-def guides(lab: Lab) -> bool:
-    outcome = lab.dataset.prepared.outcome
-    return outcome is not None and outcome.guides
-
-
-def guided(lab: Lab, arguments: dict[str, Any]) -> tuple[Partition, Result]:
-    """With these arguments of `guided_clusters`."""
-    prepared = lab.dataset.prepared
-    assert prepared.outcome is not None
-    X, y = prepared.X, prepared.outcome.guide
-    key, doing = digest("guided", lab.dataset.key, y, arguments), "Placing the segments by the outcome"
-    search = partial(run, guided_clusters, X, {"y": y, **arguments})
-    labels = compute(key, doing, search, working_bytes(X), Lane.WORKER)
-    partition = compute(digest("partition", key), doing, lambda progress: guided_partition(X, y, labels))
-    code = f"labels = {call_code(guided_clusters, arguments, 'X, prepared.outcome.guide')}"
-    return partition, Result("The segments that the outcome guided.", partition.labels, code)
+    """Plain outcomes come first, then other columns of yes and no, and the table's last before its first."""
+    dataset = lab.dataset
+    columns = [each for each in reversed(list(dataset.prepared.profiles.values())) if each.role != "ID"]
+    columns.sort(key=lambda each: (each.role != "outcome", each.kind == "number"))
+    names = [each.name for each in columns if each.kind in ("number", "yes/no", "category", "ordered")]
+    return compute(
+        digest("outcomes", dataset.source.key, dataset.preparation),
+        "Looking at the columns",
+        lambda _: [name for name in names if can_be_outcome(dataset.table.data[name])],
+    )
 
 
 def ranked(segments: Segments, noun: str = "rows") -> None:

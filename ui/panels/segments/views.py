@@ -1,114 +1,90 @@
 """The Segments page's views of the rows at hand."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
+from data.notices import Notice
 from data.wording import counted
 from segments import FoundSegments
+from segments.findings import Findings
 from segments.language.text import cut
-from segments.measures.series import series_of
-from segments.measures.summary import Measure
-from segments.outputs.overview import other_k_table
 from ui.session.lab import Lab
 
 from ..text import remark
+from . import only, steering
 from .cards import draw_cards
 from .charts import chart, rows_height, worked_out
-from .count import use_k
-from .map import draw_map
-from .outcome import ranked
+from .map import Action, draw_explorer
+from .other_ways import draw_other_ways
 
-_HEIGHT = 500
-_LISTED_ROWS = 2000
-
-
-def headline(place: DeltaGenerator, found: FoundSegments) -> None:
-    noise = f" {counted(found.summary.n_noise, 'row')} of noise belong to none." * bool(found.summary.n_noise)
-    verdict = found.verdict if found.is_judged else "Checking how far they can be trusted…"
-    place.html(
-        f'<p class="cl-answer" role="status"><strong>{found.headline}</strong> {escape(verdict)}{noise}</p>'
-    )
+_MENUS = {
+    "profiles": "Columns, most telling first",
+    "spread": "Spread of the columns",
+    "others": "Columns that were not clustered",
+    "makeup": "Category",
+}
 
 
-def overview(lab: Lab, found: FoundSegments) -> Callable[[], None]:
-    """The map and a card for each segment. Returns what fills in their slow parts."""
-    ranked(found, found.noun)
-    cards, plane = st.columns(2, gap="medium")
-    with cards:
-        fill_in_cards = draw_cards(lab, found)
-    with plane:
-        fill_in_map = draw_map(lab, found)
-
-    def fill_in() -> None:
-        fill_in_cards()
-        fill_in_map()
-
-    return fill_in
+def headline(findings: Findings) -> None:
+    verdict = findings.verdict or "Checking how far they can be trusted…"
+    if n_noise := findings.summary.n_noise:
+        verdict += f" {counted(n_noise, 'row')} of noise belong to none."
+    answer = f"<strong>{escape(findings.headline)}</strong> {escape(verdict)}"
+    st.html(f'<p class="cl-answer" role="status" tabindex="0">{answer}</p>')
 
 
-def _page_of(label: str, measures: Sequence[Measure], width: int) -> list[str] | None:
+def own_notices(lab: Lab, findings: Findings) -> list[Notice]:
+    """Those about the segments. The table's own stand above the answer, and under What was done."""
+    dataset = lab.dataset
+    of_table = (*dataset.as_read.notices, *dataset.table.notices, *dataset.prepared.notices)
+    return [each for each in findings.notices if each not in of_table and each.kind != "repeated ID"]
+
+
+def overview(lab: Lab, found: FoundSegments, findings: Findings) -> Callable[[], None]:
+    """The cards, the explorer and the other answers. Returns what fills in the explorer's slow part."""
+    actions = [
+        Action(
+            "Make a segment",
+            partial(steering.make_segment, lab, found),
+            "These rows become a segment of their own.",
+        ),
+        Action(
+            "More like these",
+            partial(steering.more_like, lab, found),
+            "Finds the segment that these rows are examples of. Do it once for each kind that you know.",
+        ),
+        Action("Only these", partial(only.keep_only, lab), "Looks for segments among these rows alone."),
+        Action("Leave these out", partial(only.leave_out, lab), "Looks for segments among the other rows."),
+    ]
+    with st.container(key="segments_list", gap="xsmall"):
+        draw_cards(
+            lab, found, findings, [each for each in own_notices(lab, findings) if each.severity != "note"]
+        )
+        with st.container(key="other_ways", gap="xsmall"):
+            draw_other_ways(lab, found)
+    return draw_explorer(lab, found, actions)
+
+
+def _page_of(label: str, pages: Sequence[list[str]]) -> list[str]:
     """A menu over the columns, a slide's worth at a time."""
-    names = [measure.name for measure in measures]
-    if len(names) <= width:
-        return names
-
-    def called(start: int) -> str:
-        page = names[start : start + width]
-        return f"{start + 1} to {start + len(page)} of {len(names)}: {cut(', '.join(page), 70)}"
-
-    start = st.selectbox(label, range(0, len(names), width), format_func=called, width=620)
-    return names[start : start + width]
+    if len(pages) == 1:
+        return pages[0]
+    return pages[st.selectbox(label, range(len(pages)), format_func=lambda at: cut(", ".join(pages[at]), 80))]
 
 
 def differences(lab: Lab, found: FoundSegments) -> None:
-    from segments.outputs.figures.columns import HEATMAP_COLUMNS, SPREAD_COLUMNS, categorical, spreadable
+    from segments.outputs.figures import figure_pages
 
-    height = rows_height(found)
-    columns = [] if series_of(found.summary) else found.summary.telling()  # Years are drawn as lines.
-    chart(
-        found,
-        "profiles",
-        _page_of("Columns, most telling first", columns, HEATMAP_COLUMNS),
-        height,
+    for kind, pages in figure_pages(found.summary).items():
+        chart(found, kind, _page_of(_MENUS[kind], pages), rows_height(found))
+
+    worked_out(found, "Finding the notable rows", lambda progress: found.analysis.silhouettes())
+    table = (
+        found.notable().reset_index(drop=True).rename(columns=str.capitalize).to_html(index=False, border=0)
     )
-    worked_out(found, "Looking at the other columns", lambda progress: found.others())
-    if numbers := spreadable(found.analysis):
-        chart(found, "spread", _page_of("Spread of the columns", numbers, SPREAD_COLUMNS), height)
-    if others := found.others().telling():
-        chart(found, "others", _page_of("Columns that were not clustered", others, HEATMAP_COLUMNS), height)
-    if words := list(dict.fromkeys(measure.rule.column for measure in categorical(found.analysis))):
-        chart(found, "makeup", [st.selectbox("Category", words, width=320)] if words[1:] else words, height)
-
-
-def members(lab: Lab, found: FoundSegments) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        search = st.text_input("Search", placeholder="A name, an ID or any word", icon=":material/search:")
-        options = ["All", *(f"{cluster} · {name}" for cluster, name in enumerate(found.names))]
-        cluster = options.index(st.selectbox("Segment", options)) - 1
-        worked_out(found, "Finding the borderline rows", lambda progress: found.analysis.borderline())
-        n_borderline = sum(map(len, found.analysis.borderline()))
-        only_borderline = st.toggle(f"Only the {n_borderline:,} borderline", key="only_borderline")
-    rows = found.members(
-        search, None if cluster < 0 else cluster, _LISTED_ROWS + 1, borderline=only_borderline
-    )
-    if len(rows) > _LISTED_ROWS:
-        remark(
-            f"The first {_LISTED_ROWS:,} rows, typical ones first. Search for others, or take the workbook."
-        )
-    else:
-        remark(f"{counted(len(rows), 'row')}, typical ones first. Click a heading to sort.")
-    st.dataframe(
-        rows[:_LISTED_ROWS],
-        hide_index=found.prepared.row_names is not None,
-        height=min(390, 38 + 35 * max(len(rows), 1)),
-        alt="The rows of the segments",
-    )
-
-    worked_out(found, "Finding the notable rows", lambda progress: found.silhouettes())
-    table = found.notable().reset_index().rename(columns=str.capitalize).to_html(index=False, border=0)
     st.html(
         f'<h2 class="cl-heading">Rows worth a look</h2><div class="cl-listing" tabindex="0">{table}</div>'
     )
@@ -116,19 +92,4 @@ def members(lab: Lab, found: FoundSegments) -> None:
         "Typical rows lie nearest to their segment's mean, borderline ones near its border with another, "
         "and outlying ones furthest out."
     )
-    chart(found, "silhouette", height=_HEIGHT)
-
-
-def another_k(lab: Lab, found: FoundSegments) -> None:
-    worked_out(found, "Measuring stability", found.judgement)
-    worked_out(found, "Trying other values of k", found.cuts)
-    chart(found, "splits", height=max(330, 24 * found.k))
-    st.html(f'<div class="cl-listing" tabindex="0">{other_k_table(found.analysis)}</div>')
-    remark(
-        "Variance explained always rises with k. A higher silhouette means better-parted clusters, "
-        "and a stability under 0.75 that some cluster does not come back on resampled rows."
-    )
-    with st.container(horizontal=True):
-        for k in found.cuts():
-            if k != found.k:
-                st.button(f"Use k = {k}", on_click=use_k, args=(lab, k))
+    chart(found, "silhouette", height=500)

@@ -5,12 +5,14 @@ from dataclasses import replace
 from data.sources import Upload
 from lab.settings import PRESENTING
 from ui.session import recovery
+from ui.session.address import open_link
 from ui.session.events import Event, unheard
 from ui.session.lab import Lab
 from ui.session.tokens import tokens_of
 
 from .. import components, downloads
 from ..data import correcting
+from ..data.column_grid import edit_columns
 from ..visit import explained
 
 
@@ -35,6 +37,8 @@ def _act(lab: Lab, event: Event) -> None:
             lab.revisit(lab.history.later)
         case "recover" | "revisit":
             recovery.take_back(lab, event)
+        case "link":
+            open_link(lab, str(event.details.get("link")))
         case "stroke":
             drawing = replace(lab.state.drawing, cells=tuple(event.details["cells"]))
             # A stroke from before a reload leaves the data of a newly opened link in use.
@@ -45,6 +49,8 @@ def _act(lab: Lab, event: Event) -> None:
             )
         case "correct":
             correcting.correct(lab, event)
+        case "columns":
+            edit_columns(lab, event)
         case "delivered":
             lab.connection.deliveries.pop(event.details["file"], None)
         case "copy":
@@ -84,16 +90,20 @@ def show_shell(lab: Lab) -> None:
     uploads = [
         {"id": key, "name": each.name, "size": len(each.content)} for key, each in _copied(lab).items()
     ]
+    is_analysing = state.page == "segments" and isinstance(state.source, Upload) and not state.course.steps
     data = {
         "session": connection.session,
         "heard": connection.last_heard,
         "blank": connection.blank,
         "link": tokens.link,
         "kept": {**tokens.kept, "session": connection.session, "step": lab.history.now},
+        "withheld": tokens.withheld,
+        "drawn": state.has_private_drawing,
         "uploads": uploads,
         "awaited": connection.awaited[0].part.lacks if connection.awaited else None,
         "page": state.page,
         "presenting": lab[PRESENTING],
+        "teaches": not is_analysing,
         "canUndo": lab.history.earlier is not None,
         "canRedo": lab.history.later is not None,
     }

@@ -20,7 +20,9 @@ from ui.session.state import SAVED_SEGMENTS
 from .. import components, downloads, player
 from ..data.browser_copy import receive_awaited
 from ..data.source_menu import data_menu, describe
+from ..data.uploading import ask_for_missing_file, lacks_its_file
 from ..segments.handover import hand_over
+from ..segments.only import way_back
 from ..share import share
 from ..teaching.lessons import lessons
 from ..text import notice
@@ -78,18 +80,20 @@ def run() -> None:
     watch_as(lab.watcher, status_for(lab.watcher))
     hear(lab)
     destination = pages[lab.state.page]
-    if destination.url_path != page.url_path:
+    # A switch would drop what follows `#` in the address, before the browser has handed that over.
+    if destination.url_path != page.url_path and lab.connection.greeted:
         # With the address's own parameters, the switch is one entry in the browser's history and not two.
         st.switch_page(
             destination,
             query_params=st.query_params.to_dict() if lab.connection.query is None else lab.connection.query,
         )
 
-    with explained():
-        hand_over(lab)
+    if not lab.connection.is_waiting:
+        with explained():
+            hand_over(lab)
     lab.commit()
     messages = _header(lab)
-    if lab.connection.blocking:
+    if lab.connection.is_waiting or ask_for_missing_file(lab):
         return
     handlers, offered = lab.screen.handlers, lab.screen.offered
     lab.screen.steps[lab.state.page] = lab.history.now
@@ -108,6 +112,7 @@ def run() -> None:
 def _visit(page: str) -> Lab:
     if "lab" not in st.session_state:
         st.session_state.lab = arrive(page, st.query_params.to_dict())
+        st.session_state.lab.connection.greeted = st.context.url is None  # Only a browser has one.
     lab: Lab = st.session_state.lab
     visitor.set(lab)
     if page != lab.screen.page:
@@ -122,11 +127,16 @@ def _header(lab: Lab) -> DeltaGenerator:
     downloads.make_ordered(lab)
     title, awaited = PAGED[lab.state.page][1].title, lab.connection.blocking
     data = awaited.part.name if awaited else describe(lab.dataset)
-    if lab.state.page == "segments" and (saved := lab.state.attached.get(SAVED_SEGMENTS)):
+    if not lab.connection.greeted:
+        data = "Opening…"
+    elif lacks_its_file(lab):
+        data = ""
+    elif lab.state.page == "segments" and (saved := lab.state.attached.get(SAVED_SEGMENTS)):
         data = saved.name
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         st.html(f'<h1>{title}</h1><p class="cl-remark">{escape(data)}</p>')
-        if lab[PRESENTING] or lab.state.page == PAGES[0]:
+        way_back(lab)
+        if lab[PRESENTING] or lab.state.page == PAGES[0] or lab.connection.is_waiting:
             st.empty()  # So that the shell keeps its place.
         else:
             data_menu(lab)

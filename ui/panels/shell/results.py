@@ -13,11 +13,11 @@ from algorithms import renumber
 from data import MAX_CELLS, cluster_profiles, labelled_csv, labelled_xlsx
 from data.dataset import Dataset
 from data.keys import digest
-from data.script import embeds_rows, reproducing_script
 from data.summarising import Summarised
 from data.table import free_name
 from data.wording import counted
-from lab.catalog import SEGMENT_NAMES
+from lab.script import embeds_rows, reproducing_script
+from lab.segment_settings import SEGMENT_NAMES
 from lab.specs import MAX_K
 from ui.jobs.work import compute
 from ui.scene.fits import Result, truth_sentence, written_out
@@ -40,7 +40,7 @@ def offer(*makers: Maker) -> None:
     lab = current()
     page, screen = lab.state.page, lab.screen
     offered = _put(lab, Offered(page, lab.dataset.key, makers, None, ending=True))
-    has_legend = lab[SEGMENT_NAMES] and screen.handlers[0] == page
+    has_legend = lab[SEGMENT_NAMES] and page != "segments" and screen.handlers[0] == page
     names = names_for(lab, offered.first().labels, only_if_given=True) if has_legend else []
     if names != screen.legends.get(page, []):
         screen.legends[page] = names
@@ -82,7 +82,7 @@ def results_at(lab: Lab, offered: Offered, position: float | None) -> list[Resul
 
 
 def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
-    table, prepared = dataset.table, dataset.prepared
+    table, prepared, described = dataset.table, dataset.prepared, current().state.page == "segments"
     chosen = 0
     if len(results) > 1:
         chosen = st.selectbox("Result", range(len(results)), format_func=lambda i: results[i].summary)
@@ -104,6 +104,7 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
     too_many = result.memberships is not None and len(prepared.X) * len(profiles) > MAX_CELLS
     remark(
         "Means are in the original units.",
+        "In the data, clusters count from 0: segment 1 is cluster 0." if described else "",
         f"Cluster -1 is {unplaced.lower()}." if np.any(result.labels < 0) else "",
         f"The downloads hold all {counted(len(table.frame), 'row')}, with every original column.",
         f"{counted(prepared.n_skipped, 'row')} left out, each with its reason." if prepared.n_skipped else "",
@@ -114,7 +115,6 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
         return result.memberships() if result.memberships and not too_many else None
 
     stem = "-".join(filter(None, (PurePath(table.name).stem[:60] or "data", result.method, "clusters")))
-    described = current().state.page == "segments"
     describable = names and (result.finished or result.labels.min() >= 0)
     with st.container(horizontal=True):
         if describable and not described and st.button("Describe as segments", type="primary"):
@@ -141,5 +141,7 @@ def show_results(dataset: Dataset, results: Sequence[Result]) -> None:
         download_button(
             "Python script", f"{stem}.py", lambda progress: reproducing_script(dataset, result.code, names)
         )
-    embedded = "The script contains your rows. " * embeds_rows(dataset.source)
-    st.caption(embedded + "For the picture, use Save beside the play bar." * (not described))
+    remark(
+        "The script contains your rows." if embeds_rows(dataset.source) else "",
+        "" if described else "For the picture, use Save beside the play bar.",
+    )

@@ -11,12 +11,14 @@ from algorithms import UserError
 from lab.catalog import PAGED
 from lab.course import MOMENTS, TITLE, WORDS, Course, Step
 from lab.settings import parse_numbers
+from ui.jobs.work import compute
 from ui.session.connection import new_id
 from ui.session.events import Event
 from ui.session.lab import Lab
 
 from ..controls import bound
 from ..text import notice, remark
+from .course_file import check_moments
 
 _MOMENTS_HELP = (
     "Where the clicker stops: numbers of the play bar's steps from 0, with -1 for the last, or values of τ "
@@ -57,8 +59,8 @@ def _row(lab: Lab, course: Course, place: int) -> None:
         st.button(**tool("Delete", "delete"), on_click=lab.edit_course, args=(lambda it: it.without(name),))
 
 
-def _boxes(lab: Lab, step: Step, key: str) -> Callable[[], Step | None]:
-    """Boxes for a step's words, which keep them while out of sight. Returns a reader of the step as typed."""
+def _boxes(lab: Lab, step: Step, key: str) -> Callable[[Step], Step | None]:
+    """Boxes for a step's words, which keep them while out of sight. Returns what gives a step those words."""
     moments = ", ".join(f"{moment:.12g}" for moment in step.moments)
     # What is suggested for one picture gives way to what is suggested for the next.
     keys = [f"{key}_{each}" for each in (f"title_{step.title}", f"moments_{moments}", "question", "answer")]
@@ -71,17 +73,18 @@ def _boxes(lab: Lab, step: Step, key: str) -> Callable[[], Step | None]:
     if mistake := lab.screen.unfinished.pop("step_mistake", None):
         notice(mistake, "error")
 
-    def typed() -> Step | None:
+    def typed(bare: Step) -> Step | None:
         # The widgets keep to the lengths, and half a character cannot reach the server.
         title, numbers, question, answer = (st.session_state[each].strip() for each in keys)
         try:
-            stops = MOMENTS.check("Key moments", parse_numbers(numbers, whole=False))
+            stops = MOMENTS.check("Key moments", parse_numbers(numbers, whole=False)) or bare.moments
+            worded = replace(bare, title=title or bare.title, question=question, answer=answer, moments=stops)
+            if not worded.missing_file:
+                compute(new_id(), "Checking the key moments", lambda progress: check_moments(worded))
         except UserError as error:
             lab.screen.unfinished["step_mistake"] = str(error)
             return None
-        return replace(
-            step, title=title or step.title, question=question, answer=answer, moments=stops or step.moments
-        )
+        return worded
 
     return typed
 
@@ -92,7 +95,7 @@ def _adding(lab: Lab, present: Step) -> None:
 
     def add() -> None:
         # On a slow connection the button can be pressed again before its answer has come.
-        if unfinished.get("new_step") == key and (step := typed()):
+        if unfinished.get("new_step") == key and (step := typed(present)):
             before = lab.state.course
             lab.edit_course(lambda course: course.adding([step]))
             if lab.state.course != before:
@@ -105,9 +108,10 @@ def _adding(lab: Lab, present: Step) -> None:
 
 def _editing(lab: Lab, edited: Step, present: Step | None, key: str) -> None:
     def save() -> None:
-        if step := typed():
-            if present and st.session_state[f"{key}_retake"]:
-                step = replace(step, snapshot=present.snapshot, lacks="")
+        bare = edited
+        if present and st.session_state[f"{key}_retake"]:
+            bare = replace(edited, snapshot=present.snapshot, lacks="")
+        if step := typed(bare):
             lab.edit_course(lambda course: course.replacing(step))
             _edit(lab)
 

@@ -12,7 +12,7 @@ from lab.course import Course, Step
 from ui.jobs.job import Share
 from ui.jobs.work import Watcher, watch_as
 from ui.scene import offline
-from ui.scene.wire import with_cue
+from ui.scene.wire import header_of, with_cue
 from ui.session.lab import Lab
 
 from .. import player
@@ -43,6 +43,21 @@ def scene_of(step: Step) -> player.Packed:
     finally:
         unattended.reset(before)
     raise UserError("Its page has no moving picture.")
+
+
+def check_moments(step: Step) -> None:
+    """Raises UserError for a key moment that the step's run does not have. Call it from a job."""
+    scene = header_of(scene_of(step)[1])
+    last = len(scene["captions"]) - 1
+    for moment in step.moments:
+        if "temperature" in scene:
+            if moment <= 0:
+                raise UserError(f"A key moment here is a value of τ, which must be above 0; got {moment:g}.")
+        elif moment != int(moment) or not -1 <= moment <= last:
+            raise UserError(
+                f"This run has no step {moment:g}. Key moments are whole numbers from 0 to {last}, "
+                "or -1 for the last."
+            )
 
 
 def course_page(course: Course, share: Share, progress: Progress) -> bytes:

@@ -7,19 +7,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from algorithms import Progress
+from algorithms import Progress, UserError
 from data import frame_csv, frame_latex
 from lab import homework
 from lab.catalog import TAUS
 from lab.homework import MOST_LISTED
 from lab.settings import TABLES
-from lab.specs import MAX_SEED
 from ui.scene.fits import Run
 from ui.session.lab import Lab
 
 from .. import controls
 from ..downloads import Maker, download_button
-from ..text import remark
+from ..text import notice, remark
 from .starts import B, kmeans_run
 
 MOST_ROWS = 200
@@ -61,7 +60,7 @@ def _matrices(lab: Lab, name: str, run: Run) -> None:
     for tau, frame in found:
         title, file = ("0/1 matrix", "hard") if tau is None else (f"τ = {tau:g}", f"tau-{tau!r}")
         with grid.cell():
-            show_table(f"{name}{name and ': '}{title}", f"{file}{'-B' * (name == 'B')}", frame)
+            show_table(f"{name}{name and ': '}{title}", f"{file}{'-B' if name == 'B' else ''}", frame)
 
 
 def tables(lab: Lab, runs: dict[str, Run]) -> None:
@@ -73,8 +72,11 @@ def tables(lab: Lab, runs: dict[str, Run]) -> None:
         remark(
             "Clusters are numbered as in the picture: step 0 shows which centre has which number.",
             "Lessons has question and answer sheets.",
-            f"The matrices have the first {MOST_ROWS} rows; Results, on the Softmax page, has them all."
-            * (len(rows) > MOST_ROWS),
+            (
+                f"The matrices have the first {MOST_ROWS} rows; Results, on the Softmax page, has them all."
+                if len(rows) > MOST_ROWS
+                else ""
+            ),
         )
         with st.container(width=260):
             controls.numbers(TAUS, "Values of τ", False, "Up to four.")
@@ -97,13 +99,17 @@ def sheets(lab: Lab) -> None:
         f"{lab.dataset.table.name}. The seed decides the sheet, so each student can have their own.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        seed = st.number_input(
-            "Seed of the sheet", 0, MAX_SEED, 1, width=180, key="sheet_seed", persist_state="session"
-        )
+        # A number box would keep its last value in silence when given one out of range.
+        typed = st.text_input("Seed of the sheet", "1", width=180, key="sheet_seed", persist_state="session")
         label = "Use starts A and B of the k-means page instead"
         if few and st.checkbox(label, key="sheet_starts", persist_state="session"):
             first = kmeans_run(lab)
             given = [first.centres(0), kmeans_run(lab, B, match=first).centres(0)]
+
+    try:
+        seed = 0 if given else homework.read_seed(typed)
+    except UserError as error:
+        return notice(str(error), "error")
 
     def write(sheet: Callable[[homework.Exercise], str], progress: Progress) -> str:
         if given:

@@ -26,13 +26,14 @@ let lastMove = "";
 const ASKING = "What do you expect? Press Next, or PageDown, to find out.";
 const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** What a question is put over, where a scene has no main plot of the data. @param {Scene} scene */
+/** The points alone, to put a question over where the scene's own picture would answer it. @param {Scene} scene */
 function bareData({ panels }) {
-  const planes = panels.flatMap((spec) => (spec.type === "plot" && spec.zoom ? [spec] : []));
-  const dots = planes[0]?.layers.find((mark) => mark.type === "points");
-  if (!dots || planes.some((spec) => spec.wide)) return undefined;
-  const x = { ...resolve(planes[0], STILL).x, label: "" };
-  const plot = new Plot({ ...planes[0], title: "The data", x, layers: [{ ...dots, labels: undefined }] });
+  const plane = panels.flatMap((spec) => (spec.type === "plot" && spec.zoom ? [spec] : []))[0];
+  const dots = plane?.layers.find((mark) => mark.type === "points");
+  if (!dots) return undefined;
+  const x = { ...resolve(plane, STILL).x, ...(plane.wide ? {} : { label: "" }) };
+  const layers = [/** @type {Spec.Mark} */ ({ ...dots, labels: undefined, hollow: undefined })];
+  const plot = new Plot({ ...plane, title: "The data", x, legend: undefined, layers });
   plot.element.classList.add("cl-data", "cl-bare");
   return plot;
 }
@@ -158,7 +159,9 @@ export class Player {
     if (!(panel instanceof Plot)) return panel;
     (panel.hasHandle ? attachHandle : attachGestures)(panel, this);
     panel.element.classList.toggle("cl-wide", Boolean(panel.spec.wide));
-    panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.zoom));
+    // A second picture whose clusters are the same on every frame is a finished result, which a question hides.
+    const isResult = spec.area !== "main" && ArrayBuffer.isView(panel.spec.layers.find((mark) => mark.type === "points")?.labels);
+    panel.element.classList.toggle("cl-data", Boolean(panel.spec.wide && panel.spec.zoom && !isResult));
     if (old instanceof Plot && panel.spec.zoom && old.view.spans(panel.view)) panel.view.zoom = old.view.zoom;
     return panel;
   }
@@ -217,6 +220,7 @@ export class Player {
     if (!this.panels.length) return;
     const { asking, open } = this.banner.update();
     this.element.classList.toggle("cl-asking", asking);
+    this.element.classList.toggle("cl-covered", asking && Boolean(this.bare) && this.showsResult());
     this.element.classList.toggle("cl-unanswered", open);
     this.theme.foresees = !open;
     this.paint(this.timeline.moment(this.position, from, blend));
@@ -224,6 +228,13 @@ export class Player {
     this.caption.ariaLive = this.playing ? "off" : "polite";
     this.element.dataset.position = String(this.position);
     leftAt.set(this.cue.run, this.position);
+  }
+
+  /** Whether this frame is a finished answer, or has no plot of the data that could stand alone. */
+  showsResult() {
+    const { timeline, position, cue, stage } = this;
+    const isFinished = timeline instanceof Steps && (position === timeline.last || (!cue.follow && position > 0));
+    return isFinished || !stage.querySelector(".cl-data:not(.cl-bare)");
   }
 
   /** @param {string} text */

@@ -20,7 +20,7 @@ declare namespace Spec {
   interface Matrix { type: "matrix"; hidden?: boolean | Track; order: Integers; rows: Integers }
   interface Plot { type: "plot"; area: string; title: string | Track; x: Axis | Track; y: Axis | Track; layers: Array<Mark>; legend?: Array<[number, string]> | Track; seek?: Numbers | Integers; equal?: boolean; zoom?: boolean; wide?: boolean }
   interface Sheet { type: "sheet"; area: string; title: string | Track; rows: Array<Array<string>> | Track; header?: Array<string> | Track; active?: number | Track; foot: string | Track; point?: number }
-  interface Axis { range: [number, number]; label: string; log?: boolean; whole?: boolean; hidden?: boolean; names?: Array<string> }
+  interface Axis { range: [number, number]; label: string; log?: boolean; whole?: boolean; hidden?: boolean; cells?: boolean; names?: Array<string> }
   interface Grid { areas: Array<string>; columns: string; rows: string }
   interface Action { name: string; label: string | Track }
   interface Temperature { low: number; high: number; k: number; distances: Numbers }

@@ -18,7 +18,7 @@ export const KEYS = {
   matrix: ["hidden", "order", "rows"],
   plot: ["area", "title", "x", "y", "layers", "legend", "seek", "equal", "zoom", "wide"],
   sheet: ["area", "title", "rows", "header", "active", "foot", "point"],
-  axis: ["range", "label", "log", "whole", "hidden", "names"],
+  axis: ["range", "label", "log", "whole", "hidden", "cells", "names"],
   grid: ["areas", "columns", "rows"],
   action: ["name", "label"],
   temperature: ["low", "high", "k", "distances"],

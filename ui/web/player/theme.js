@@ -1,8 +1,8 @@
 // Colours and fonts, read from the page so that light and dark both work.
 
-// Okabe and Ito's colour-blind-safe colours, then four of Paul Tol's; lightened for dark pages.
-const LIGHT = ["0072b2", "e69f00", "009e73", "cc79a7", "56b4e9", "d55e00", "5b45b0", "999933", "882255", "44aa99"];
-const DARK = ["3d9be0", "f0ad1f", "1fc295", "e08fbd", "a5dcfa", "f2762a", "a18ff2", "c9c94f", "d1528a", "7fd6c5"];
+// Okabe and Ito's colour-blind-safe colours, four of Paul Tol's, a brown and a lime; lightened for dark pages.
+const LIGHT = ["0072b2", "e69f00", "009e73", "cc79a7", "56b4e9", "d55e00", "5b45b0", "999933", "882255", "44aa99", "7a4a1e", "9bd42a"];
+const DARK = ["3d9be0", "f0ad1f", "1fc295", "e08fbd", "a5dcfa", "f2762a", "a18ff2", "c9c94f", "d1528a", "7fd6c5", "b98a5e", "8fe03c"];
 
 /** In pixels: what the back row can still read. */
 export const LEAST_TYPE = 14;

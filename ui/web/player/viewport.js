@@ -111,11 +111,15 @@ export function ticks(axis, from, to, count) {
   if (axis.log && high / low > 5) {
     const power = 10 ** Math.floor(Math.log10(low));
     const values = [1, 10, 100, 1000].flatMap((ten) => (count > 5 ? [1, 2, 5] : [1, 3]).map((digit) => digit * ten * power));
-    return values.filter((value) => value >= low && value <= high).map((value) => [value, shortNumber(value)]);
+    const within = values.filter((value) => value >= low && value <= high);
+    if (within.length > 1) return within.map((value) => [value, shortNumber(value)]);
   }
   const rough = Math.max((high - low) / Math.max(count, 2), axis.whole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= rough * 0.8) ?? 10);
+  const steps = [0.2, 0.5, 1, 2, 5, 10].map((multiple) => multiple * power).filter((each) => !axis.whole || each >= 1);
+  const usual = steps.find((each) => each >= rough * 0.8) ?? power;
+  // One number alone gives no scale.
+  const step = steps.findLast((each) => each <= usual && Math.floor(high / each) > Math.ceil(low / each)) ?? usual;
   const digits = clamp(Math.ceil(Math.log10(Math.max(-low, high) / step)) + 1, 1, 17);
   const first = Math.ceil(low / step);
   const length = clamp(Math.floor(high / step) - first + 1, 0, 40) || 0;
@@ -149,7 +153,7 @@ export function drawAxes(context, view, theme, top, width, height) {
     if (Math.abs(y - taken) < 0.7 * line) continue;
     taken = y;
     context.moveTo(left, y);
-    context.lineTo(left + view.width, y);
+    if (!view.y.cells) context.lineTo(left + view.width, y);
     context.fillText(text, left - 5, y);
   }
   context.textAlign = "center";
@@ -159,7 +163,7 @@ export function drawAxes(context, view, theme, top, width, height) {
     const half = context.measureText(text).width / 2;
     if (x - half < free || x + half > width) continue;
     context.moveTo(x, top);
-    context.lineTo(x, top + view.height);
+    if (!view.x.cells) context.lineTo(x, top + view.height);
     context.fillText(text, x, top + view.height + 0.7 * line);
     free = x + half + 10;
   }

@@ -1,10 +1,13 @@
 // The address bar and the browser's history. Each state of the visitor's work is one entry, so Back returns to it.
+import { dropFragment } from "./fragment.js";
 import { keep, recall } from "./kept.js";
-import { tellHostOfAddress } from "./streamlit.js";
+import { tellHost } from "./streamlit.js";
+import { tabs } from "./tabs.js";
+import { sameStep } from "./withheld.js";
 
 const RETRY_MILLISECONDS = 1000;
 
-/** @typedef {{session: string, step: number, state: string, content: string, private?: boolean, aside?: {private: boolean}[]}} Kept
+/** @typedef {{session: string, step: number, state: string, content: string, link?: string, era?: string}} Kept
  *   a step of the history, and its tokens from ui/session/tokens.py */
 
 export class Address {
@@ -19,6 +22,7 @@ export class Address {
       if (!state?.clusterlab || sameStep(state.clusterlab, this.shown)) return;
       clearTimeout(this.retry);
       this.amends = true;
+      if (!isValid(state.clusterlab)) return void (this.shown && this.write(this.shown, this.shown.link ?? ""));
       this.shown = state.clusterlab;
       onReturn(state.clusterlab);
     });
@@ -27,11 +31,13 @@ export class Address {
   /** What this entry held when it was last shown, or else what the tab last showed. @returns {Kept | null} */
   earlier() {
     this.amends = true;
-    return (recall("behind") ? null : history.state?.clusterlab) ?? recall("state");
+    const entry = history.state?.clusterlab;
+    return isValid(entry) && !recall("behind") ? entry : recall("state");
   }
 
-  /** @param {Kept} kept @param {string} link the token for the address, if the state may stand there */
-  write(kept, link) {
+  /** @param {Kept} step @param {string} link the token for the address, if the state may stand there */
+  write(step, link) {
+    const kept = { ...step, link, era: tabs.era };
     clearTimeout(this.retry);
     keep("state", kept);
     try {
@@ -46,6 +52,7 @@ export class Address {
 
   /** @param {Kept} kept @param {string} link */
   enter(kept, link) {
+    dropFragment();
     const query = new URLSearchParams(location.search);
     for (const name of ["s", "lesson"]) query.delete(name);
     if (link) query.set("s", link);
@@ -56,13 +63,13 @@ export class Address {
     else if (JSON.stringify(entry) !== JSON.stringify(kept) || address !== location.pathname + location.search) {
       history.replaceState({ clusterlab: kept }, "", address);
     }
-    tellHostOfAddress();
+    tellHost({ type: "SET_QUERY_PARAM", queryParams: location.search });
     this.amends = false;
     this.shown = kept;
   }
 }
 
-/** @param {Kept} one @param {Kept | null} other */
-function sameStep(one, other) {
-  return one.session === other?.session && one.step === other.step;
+/** Entries from before the browser was cleared are not. @param {Kept | undefined} entry */
+function isValid(entry) {
+  return Boolean(entry) && (entry?.era ?? "") === tabs.era;
 }

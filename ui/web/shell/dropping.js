@@ -1,14 +1,7 @@
 // A file on its way to the first screen's box.
-import { PARTS, loadPlotlyEarly } from "./streamlit.js";
+import { PARTS } from "./streamlit.js";
 
 const DOOR = ".st-key-door_table";
-
-/** The answer has a map, whose code can load while the file is being chosen. */
-export function expectAnswer() {
-  for (const type of ["click", "dragenter"]) {
-    addEventListener(type, ({ target }) => /** @type {HTMLElement} */ (target).closest?.(DOOR) && loadPlotlyEarly(), true);
-  }
-}
 
 /** One dropped beside the box counts as dropped in it. The browser would leave the app to show it. */
 export function takeStrayDrops() {

@@ -2,10 +2,10 @@
 import { Clicks } from "./clicks.js";
 import { Connection } from "./connection.js";
 import { button, make } from "../dom.js";
-import { expectAnswer, takeStrayDrops } from "./dropping.js";
+import { takeStrayDrops } from "./dropping.js";
 import { outbox } from "./outbox.js";
 import { Recovery } from "./recovery.js";
-import { closeDrawer, lightenRuns, loadPlotlyEarly } from "./streamlit.js";
+import { closeDrawer, lightenRuns } from "./streamlit.js";
 
 /** Where Ctrl+Z belongs to the text that is being typed. */
 const TYPING = "textarea, input[type=text]:not([role=combobox], .cl-player *)";
@@ -17,7 +17,6 @@ let page;
 function begin(emit) {
   new Clicks();
   takeStrayDrops();
-  expectAnswer();
   lightenRuns();
   // In a frame that is the whole page, as on Community Cloud, the keys should work without a click.
   if (parent !== window && !new URLSearchParams(location.search).has("embed")) window.focus();
@@ -66,17 +65,18 @@ export class Shell {
     this.emit(key === "y" || event.shiftKey ? "redo" : "undo");
   }
 
-  /** @param {import("./recovery.js").News & {page: string, presenting: boolean, canUndo: boolean, canRedo: boolean}} data */
-  load({ page, presenting, canUndo, canRedo, ...news }) {
+  /** @param {import("./recovery.js").News & {page: string, presenting: boolean, teaches: boolean, canUndo: boolean, canRedo: boolean}} data */
+  load({ page, presenting, teaches, canUndo, canRedo, ...news }) {
     this.page.connection.answered();
     this.results.hidden = page === "dataset";
     this.present.textContent = presenting ? "Stop presenting" : "Present";
     this.undo.disabled = !canUndo;
     this.redo.disabled = !canRedo;
-    this.undo.hidden = this.redo.hidden = this.lessons.hidden = presenting;
+    this.undo.hidden = this.redo.hidden = presenting;
+    this.lessons.hidden = presenting || !teaches;
+    this.present.hidden = !presenting && !teaches;
     document.body.classList.toggle("cl-presenting", presenting);
     outbox.page = page;
-    if (page === "segments") loadPlotlyEarly();
     this.page.recovery.load(news);
   }
 

@@ -27,6 +27,7 @@ const TEST_IDS = {
   "text-input": "stTextInput",
   "number-input": "stNumberInput",
   "text-area": "stTextArea",
+  "select-box": "stSelectbox",
 };
 
 const SLOW_MILLISECONDS = 300;
@@ -80,19 +81,6 @@ export function lightenRuns() {
   window.postMessage = (message, ...rest) => message?.stCommVersion || Reflect.apply(post, window, [message, ...rest]);
 }
 
-/** @type {Promise<unknown> | undefined} */
-let plotly;
-
-/** Streamlit fetches and starts Plotly only for the first chart, which then waits about a second. */
-export function loadPlotlyEarly() {
-  const load = async () => {
-    const { src } = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module][src]"));
-    const [file] = (await (await fetch(src)).text()).match(/PlotlyChart\.[\w-]+\.js/) ?? [];
-    return file && import(new URL(file, src).href);
-  };
-  return (plotly ??= load().catch(() => null));
-}
-
 /** Streamlit's dialog about an outage would block the pad and the player, which need no server. */
 export function dismissOutageDialog() {
   for (const dialog of document.querySelectorAll(PARTS.dialog)) {
@@ -106,7 +94,7 @@ export function closeDrawer({ target }) {
   setTimeout(() => find(":--drawer[data-collapsed=false] :--drawer-closer button")?.click());
 }
 
-/** A host that frames the app, as Community Cloud does, keeps its own address in step by this message. */
-export function tellHostOfAddress() {
-  if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
+/** A host that frames the app, as Community Cloud does, keeps its own address in step by such messages. @param {object} message */
+export function tellHost(message) {
+  if (parent !== window) parent.postMessage({ stCommVersion: 1, ...message }, "*");
 }

@@ -1,6 +1,8 @@
 // This tab's uploads, kept in the browser so that a reload or a restarted server loses none.
 // Each tab has copies of its own, under "TAB DIGEST". Release 0.1 kept them under the digest alone.
 import { keep, recall } from "./kept.js";
+import { tabs } from "./tabs.js";
+import { dropWithheld } from "./withheld.js";
 
 const HOUR = 3600 * 1000;
 /** A lecture hall's computers are shared, so nothing stays for long after its last use. */
@@ -44,15 +46,15 @@ async function discard(unwanted) {
   if (unwanted.length) await withFiles((files) => unwanted.forEach(({ id }) => files.delete(id))).catch(() => {});
 }
 
-function newTab() {
-  const name = Math.random().toString(36).slice(2);
-  keep("tab", name);
-  return name;
+/** The name of the tab that made it. @param {Copy} copy */
+export function ownerOf(copy) {
+  return copy.id.split(" ")[0];
 }
 
 /** Fires "change" whenever it has looked at what is really stored. */
 class Vault extends EventTarget {
-  tab = "";
+  /** Once the browser is being cleared, nothing more may be written. */
+  isClosed = false;
   /** False from "Forget it" until the visitor asks for copies again. */
   keeping = true;
   /** @type {Upload[]} those of the present state */
@@ -71,9 +73,7 @@ class Vault extends EventTarget {
 
   /** @param {(id: string) => void} ask has the server send a file's content, for `receive` */
   open(ask) {
-    Object.assign(this, { ask, tab: recall("tab") ?? newTab(), keeping: recall("keeping") ?? true });
-    addEventListener("change", ({ target }) => (this.chosen = /** @type {HTMLInputElement} */ (target).files?.[0] ?? this.chosen), true);
-    addEventListener("drop", ({ dataTransfer }) => (this.chosen = dataTransfer?.files[0]), true);
+    Object.assign(this, { ask, keeping: recall("keeping") ?? true });
     // The browser may evict a copy at any time, and says nothing of it.
     document.addEventListener("visibilitychange", () => this.tend());
     setInterval(() => this.tend(), 30_000);
@@ -91,7 +91,7 @@ class Vault extends EventTarget {
 
   /** @param {string} id */
   own(id) {
-    return this.stored.find((copy) => copy.id === `${this.tab} ${id}`);
+    return this.stored.find((copy) => copy.id === `${tabs.name} ${id}`);
   }
 
   /** This tab's copy, or another's. @param {string} id */
@@ -102,7 +102,7 @@ class Vault extends EventTarget {
   /** @param {string} id @returns {Promise<Blob | undefined>} */
   async fetch(id) {
     await this.inTurn(() => {});
-    return this.any(id)?.content;
+    return this.keeping ? this.any(id)?.content : undefined;
   }
 
   /** Make sure of a copy of each needed file, and let go of what is old. */
@@ -117,6 +117,7 @@ class Vault extends EventTarget {
     this.dispatchEvent(new Event("change"));
     return this.inTurn(async () => {
       await discard(this.surplus());
+      dropWithheld(({ time }) => time < Date.now() - MOST_MILLISECONDS);
       for (const { id } of this.keeping ? needed : []) {
         if (this.refused.has(id) || Date.now() - (this.own(id)?.time ?? 0) < HOUR) continue;
         const content = this.any(id)?.content ?? (id === picked?.id ? await bytes : undefined);
@@ -138,14 +139,20 @@ class Vault extends EventTarget {
   }
 
   /** Start or stop keeping copies, in this tab alone. @param {boolean} keeping */
-  async allow(keeping) {
+  allow(keeping) {
     keep("keeping", (this.keeping = keeping));
     this.refused.clear();
-    if (keeping) return this.tend();
-    await this.inTurn(async () => {
-      await discard(this.stored.filter(({ id }) => id.startsWith(`${this.tab} `) || this.needed.some((each) => each.id === id)));
-      this.tab = newTab(); // A duplicate of this tab has the old name, and goes on with it.
-    });
+    return this.tend();
+  }
+
+  /** @param {(copy: Copy) => boolean} isUnwanted */
+  discard(isUnwanted) {
+    return this.inTurn(() => discard(this.stored.filter(isUnwanted)));
+  }
+
+  close() {
+    this.isClosed = true;
+    this.keeping = false;
   }
 
   surplus() {
@@ -155,13 +162,13 @@ class Vault extends EventTarget {
       if (inUse.has(copy)) return false;
       if (copy.time < Date.now() - MOST_MILLISECONDS) return true;
       // Until a state has come, it is not known which are spare.
-      return inUse.size > 0 && copy.id.startsWith(`${this.tab} `) && (++count > MOST_SPARES || (bytes += copy.content.size) > MOST_SPARE_BYTES);
+      return inUse.size > 0 && ownerOf(copy) === tabs.name && (++count > MOST_SPARES || (bytes += copy.content.size) > MOST_SPARE_BYTES);
     });
   }
 
   /** @param {string} id @param {Blob} content */
   async store(id, content) {
-    await withFiles((files) => files.put({ id: `${this.tab} ${id}`, content, time: Date.now() })).catch(() => this.refused.add(id));
+    await withFiles((files) => files.put({ id: `${tabs.name} ${id}`, content, time: Date.now() })).catch(() => this.refused.add(id));
   }
 
   /** One piece of work at a time, each between two looks at the storage. @param {() => Promise<void> | void} act */

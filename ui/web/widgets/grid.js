@@ -3,9 +3,8 @@ import { button, make } from "../dom.js";
 
 /** @typedef {{label: string, change: object}} Correction */
 /** @typedef {{text: string, tone: string, remedies: Correction[]}} Doubt */
-/** @typedef {{name: string, role: string, roles: string[], reason: string}} GridColumn */
 /** @typedef {{line: number, row: number | null, kind: string, mark: string, cells: string[], odd: number[], folded: boolean, actions: Correction[]}} GridRow */
-/** @typedef {{file: string, doubts: Doubt[], columns: GridColumn[], rows: GridRow[], hint: string, hasLines: boolean}} Reading */
+/** @typedef {{file: string, doubts: Doubt[], columns: string[], rows: GridRow[], hint: string, hasLines: boolean}} Reading */
 
 export class RawGrid {
   /** @param {HTMLElement} parent @param {Emit} emit */
@@ -43,7 +42,7 @@ export class RawGrid {
     );
     if (!rows.length) return;
     const corner = [hasLines ? "Line" : "", "Row"].map((title) => make(title ? "th" : "td", { class: "cl-number" }, title));
-    const head = make("tr", {}, ...corner, ...columns.map((column) => this.heading(column)));
+    const head = make("tr", {}, ...corner, ...columns.map((name) => make("th", {}, make("div", { title: name }, name))));
     const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...this.body(rows, columns.length + 2)));
     const box = make("div", { class: "cl-raw" }, table);
     this.element.append(box, make("p", { class: "cl-remark" }, hint));
@@ -60,14 +59,6 @@ export class RawGrid {
   /** @param {object} change */
   correct(change) {
     this.emit("correct", { ...change, file: this.reading?.file });
-  }
-
-  /** @param {GridColumn} column */
-  heading({ name, role, roles, reason }) {
-    const menu = make("select", { "aria-label": `Role of ${name}` }, ...roles.map((each) => make("option", {}, each)));
-    Object.assign(menu, { value: role, hidden: !roles.length });
-    menu.onchange = () => this.correct({ columns: [name], role: menu.value });
-    return make("th", { "data-role": role }, make("div", { title: name }, name), menu, make("small", {}, reason));
   }
 
   /** @param {GridRow[]} rows @param {number} width */

@@ -1,0 +1,1 @@
+"""All that older stored formats need, and nothing else."""

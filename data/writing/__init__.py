@@ -1,0 +1,1 @@
+"""Rows and their clusters, written as files."""

@@ -1,0 +1,1 @@
+"""Later rows held against those that the segments were found in."""
