@@ -107,6 +107,7 @@ def pipeline_parser() -> Parser:
     add("--cancelled", **_SEVERAL, help="further words that mark an order as cancelled")
     add("--refunds", **_SEVERAL, help="further words that mark a line as a refund")
     add("--keep-far-dates", action="store_true", help="keep lines dated far from all the others")
+    add("--keep-stand-in-ids", action="store_true", help="take an ID such as Guest for one person")
     add("--sum-every-line", action="store_true", help="also where an order's lines all have one amount")
     add("--rates", **_pairs(float, "EUR=1.08"), help="what one unit of each currency is worth")
 

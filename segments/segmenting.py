@@ -21,7 +21,7 @@ from data import (
 )
 from data.files import read_file
 from data.reading.dates import DateOrder
-from data.reading.frames import with_numbers_read
+from data.reading.frames import log_from_frame, with_numbers_read
 
 from .examples import example_positions
 from .found_segments import FoundSegments
@@ -95,10 +95,11 @@ def segment(
     >>> clusterlab.segment(frame, examples={"Loyal": [3, 17, 40], "Lapsed": [8, 21, 33]}).labels
     """
     source = read_rows(frame_or_path)
-    table = source if isinstance(source, Table) else table_from_frame(source, "Your table")
+    wrap = table_from_frame if by is None else log_from_frame
+    table = source if isinstance(source, Table) else wrap(source, "Your table")
     index = None if isinstance(source, Table) else source.index
     # A frame's own column labels may be numbers, or have spaces that the table's names lack.
-    tidy = {} if isinstance(source, Table) else dict(zip(source.columns, table.frame.columns, strict=True))
+    tidy = {} if isinstance(source, Table) else dict(zip(source.columns, table.frame.columns, strict=False))
 
     def names(labels: Any) -> list[str]:
         return [tidy.get(label, label) for label in ([labels] if isinstance(labels, str) else labels)]

@@ -11,9 +11,10 @@ import pandas as pd
 
 from algorithms import UserError
 from algorithms.progress import Progress, no_progress
-from data import Table, read_table, table_from_frame
+from data import Table, read_table
 from data.files import read_file, write_files
 from data.preparing.recipe import Recipe
+from data.reading.frames import log_from_frame
 from data.summarising import Plan, Summarised
 from data.summarising.periods import has_later_lines, later_period, like_period
 from data.wording import quoted
@@ -260,7 +261,7 @@ class Segments:
         source = read_rows(rows)
         if self.plan is None or isinstance(source, Summarised):
             return source
-        table = source if isinstance(source, Table) else table_from_frame(source, "New rows")
+        table = source if isinstance(source, Table) else log_from_frame(source, "New rows")
         if not self.plan.reads(table.frame):
             return source
         return like_period(self.plan, table) if own_end else self.plan.apply(table)

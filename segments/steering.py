@@ -114,12 +114,10 @@ def names_that_hold(analysis: Analysis, names: Sequence[str], edit: Edit) -> lis
 def table_rows(analysis: Analysis, rows: ArrayLike) -> Mask:
     """A user's boolean mask, as one value for each row of the table. A line of a log stands for its ID."""
     table = analysis.table
-    if isinstance(rows, pd.Series) and rows.dtype.kind == "b" and rows.index.is_unique:
-        # As in pandas, a Series goes by its index, so that it may be sorted or come from `members`.
-        for index in (analysis.index, analysis.input_index):
-            if index is not None and index.is_unique and rows.index.isin(index).all():
-                rows = rows.astype("boolean").reindex(index)
-                break
+    if isinstance(rows, pd.Series) and rows.dtype.kind == "b":
+        rows = _aligned(
+            rows, [index for index in (analysis.index, analysis.input_index) if index is not None]
+        )
     cells = pd.Series(rows) if np.ndim(rows) == 1 else pd.Series([], dtype=float)
     if pd.api.types.infer_dtype(cells, skipna=True) == "boolean":
         mask = cells.to_numpy(bool, na_value=False)
@@ -131,3 +129,16 @@ def table_rows(analysis: Analysis, rows: ArrayLike) -> Mask:
         f"The rows must be a True or a False for each of the table's {len(table.frame):,}, "
         'such as frame["age"] > 60.'
     )
+
+
+def _aligned(rows: pd.Series, indexes: Sequence[pd.Index]) -> pd.Series:
+    """As in pandas, a Series goes by its index, so that it may be sorted or come from `members`."""
+    for index in indexes:
+        if rows.index.is_unique and index.is_unique and rows.index.isin(index).all():
+            return rows.astype("boolean").reindex(index)
+    if not rows.index.is_unique and not any(map(rows.index.equals, indexes)):
+        raise UserError(
+            "Labels repeat in the index of these rows, and it is not the table's own, so they cannot be "
+            "matched. Make the True and False from the frame as it was segmented, without sorting it."
+        )
+    return rows

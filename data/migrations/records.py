@@ -32,4 +32,6 @@ def _keep_rows_and_columns(state: dict[str, Any]) -> None:
     if isinstance(preparation := state.setdefault("preparation", {}), dict):
         preparation["earlier_columns"] = True
         if isinstance(by := preparation.get("by"), dict):
-            by |= {"keep_cancelled": True, "keep_far_dates": True, "sum_every_line": True}
+            by |= dict.fromkeys(
+                ("keep_cancelled", "keep_far_dates", "keep_stand_in_ids", "sum_every_line"), True
+            )

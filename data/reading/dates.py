@@ -146,7 +146,7 @@ def far_dates(days: Floats) -> NDArray[np.bool_]:
     # A slow start is common, so an early date must lie further out than a late one.
     last = _last_in_reach(core, distinct, 60)
     if counts.iloc[-1] == 1 and len(distinct) > 1:  # After a holiday, more than one line would follow.
-        last = min(last, _last_in_reach(distinct[:-1], distinct, 21))
+        last = min(last, _last_in_reach(distinct[:-1], distinct, 21, is_alone=True))
     first = -_last_in_reach(-core[::-1], -distinct[::-1], 180)
     return (days < first) | (days > last)
 
@@ -162,13 +162,17 @@ def placeholder_dates(days: Floats) -> NDArray[np.bool_]:
     return np.isin(days, counts.index[is_apart & (counts.to_numpy() > 3)])
 
 
-def _last_in_reach(core: Floats, outer: Floats, least_leap: float) -> float:
-    """Walk outwards, and stop at a leap that dwarfs the steps before it and that a wrong year explains."""
+def _last_in_reach(core: Floats, outer: Floats, least_leap: float, is_alone: bool = False) -> float:
+    """Walk outwards, and stop at a leap that dwarfs the steps before it and that a wrong year explains.
+
+    One line alone may have any slip, such as its day and month swapped.
+    """
     reached = core.tolist()
     for day in outer[outer > core[-1]]:
         leap, longest_step = day - reached[-1], np.diff(reached[-50:]).max(initial=0)
         is_in_season = (day - reached[0] + 7) % YEAR <= reached[-1] - reached[0] + 14
-        if len(core) > 1 and leap > max(least_leap, 8 * longest_step) and (is_in_season or leap > YEAR):
+        may_be_slip = is_alone or is_in_season or leap > YEAR
+        if len(core) > 1 and leap > max(least_leap, 8 * longest_step) and may_be_slip:
             break
         if leap > 5 * YEAR and len(core) == 1:
             break

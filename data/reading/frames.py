@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 import pandas as pd
+import pyarrow as pa
 
 from ..limits import check_shape
 from ..table import Table, is_number_column, unique_names
@@ -14,6 +15,7 @@ from .numbers import type_columns
 from .surveys import tell_of_uniform_answers
 
 _PEEKED = 200
+_NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 
 def table_from_frame(frame: pd.DataFrame, name: str) -> Table:
@@ -38,15 +40,40 @@ def table_from_frame(frame: pd.DataFrame, name: str) -> Table:
     check_shape(*frame.shape)
     names = unique_names("" if column is None else str(column) for column in frame.columns)
     table = Table(frame.set_axis(names, axis=1).reset_index(drop=True).infer_objects(), name)
+    for column, cells in table.frame.items():
+        if isinstance(cells.dtype, pd.ArrowDtype) or cells.dtype == object:
+            table.frame[column] = _as_numpy(cells)
     reading = Reading(name)
     doubt_currency_columns(table.frame, reading)
     tell_of_uniform_answers(table, reading)
     return replace(table, notices=tuple(reading.notices))
 
 
+def _as_numpy(cells: pd.Series) -> pd.Series:
+    """Arrow's types lack some of pandas' operations, and a database's decimals are no numbers to NumPy."""
+    if pd.api.types.infer_dtype(cells) == "decimal":
+        return cells.astype("Float64").astype(float)
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        return pa.array(cells).to_pandas(date_as_object=False, types_mapper=_NULLABLE.get)
+    return cells
+
+
+def log_from_frame(frame: pd.DataFrame, name: str) -> Table:
+    """As `table_from_frame`, with a named index as its last columns, since it is often the date or the ID."""
+    levels = [level for level in frame.index.names if level is not None and level not in frame]
+    return table_from_frame(
+        frame.assign(**{str(each): frame.index.get_level_values(each) for each in levels}), name
+    )
+
+
 def with_numbers_read(table: Table, besides: Container[str] = ()) -> Table:
     """The table of a frame, with text such as "$1,200", or numbers among a few "?", as number columns."""
-    spelt = [name for name, cells in table.frame.items() if name not in besides and _may_be_numbers(cells)]
+    is_typed = any(is_number_column(cells) for _, cells in table.frame.items())
+    spelt = [
+        name
+        for name, cells in table.frame.items()
+        if name not in besides and _may_be_numbers(cells, is_typed)
+    ]
     if not spelt:
         return table
     reading, text = Reading(table.name), table.text
@@ -65,10 +92,10 @@ def with_numbers_read(table: Table, besides: Container[str] = ()) -> Table:
     )
 
 
-def _may_be_numbers(cells: pd.Series) -> bool:
-    """Plain digits that were kept as text are codes, or they would have been made numbers."""
+def _may_be_numbers(cells: pd.Series, is_typed: bool) -> bool:
+    """Where other columns were made numbers, plain digits that were kept as text are codes."""
     if not pd.api.types.is_string_dtype(cells.dtype):
         return False
     first = cells.iloc[:_PEEKED].dropna().astype(str)
     has_digits = first.str.fullmatch(r"\D{0,4}\d[\d.,' ]*\D{0,6}").mean() > 0.5
-    return bool(has_digits) and not cells.dropna().astype(str).str.isdigit().all()
+    return bool(has_digits) and not (is_typed and cells.dropna().astype(str).str.isdigit().all())

@@ -16,6 +16,7 @@ _TIERS = (words.TOTAL_WORDS, words.VALUE_WORDS, words.PRICE_WORDS | {"fare"})
 """Surest first."""
 _COUNTS = words.QUANTITY_WORDS | words.RATE_WORDS | {"items", "count"}
 _OF_A_SALE = frozenset().union(*_TIERS, words.PURCHASE_WORDS, words.WHOLE_LINE_WORDS) - {"cost", "gross"}
+_FEW_PIECES = 20
 _ALIKE = 0.8
 """The rank correlation from which two amounts give much the same segments."""
 FEWEST_ORDERS = 5
@@ -66,16 +67,44 @@ def _qualifiers(name: str) -> set[str]:
 
 def likely_quantity(frame: pd.DataFrame, numbers: list[str], amount: str) -> str | None:
     """What a price of one unit is multiplied by: a quantity, or the nights of a price per night."""
-    heading = heading_words(amount)
-    units = {f"{heading[heading.index('per') + 1]}s"} if "per" in heading[:-1] else set()
-    units |= {"hours", "nights"} if "rate" in heading else set()
-    called = (units, words.QUANTITY_WORDS if _is_price(amount) else set())
-    quantity = next(
-        (name for each in called for name in numbers if name != amount and mentions(each, name)), None
-    )
+    heading, others = heading_words(amount), [name for name in numbers if name != amount]
+    things = {heading[heading.index("per") + 1]} if "per" in heading[:-1] else set()
+    things |= {"hour", "night"} if "rate" in heading else set()
+    found = [name for name in others if mentions(_plurals(things), name)]
+    if _is_price(amount):
+        found += [name for name in others if mentions(words.QUANTITY_WORDS, name)]
+        found += [name for name in others if _counts_pieces(frame, name, amount)]
+    quantity = next(iter(found), None)
     if quantity is None or mentions(words.UNIT_WORDS, amount):
         return quantity
     return None if _grows_with(numbers_of(frame[amount]), numbers_of(frame[quantity])) else quantity
+
+
+def _plurals(things: set[str]) -> set[str]:
+    return {thing + ending for thing in things for ending in ("s", "es")}
+
+
+def _counts_pieces(frame: pd.DataFrame, name: str, price: str) -> bool:
+    """As "No. of items" does, and "Tickets" beside "Ticket price". "Items in stock" does not."""
+    counts, subject = numbers_of(frame[name]), set(heading_words(name))
+    things = words.PIECE_WORDS | _plurals(_qualifiers(price))
+    is_named = subject & things and subject <= things | words.COUNTING_WORDS | _qualifiers(price)
+    return bool(is_named) and not np.any(counts % 1 > 0)
+
+
+def without_quantities(frame: pd.DataFrame, names: list[str]) -> list[str]:
+    """Beside a price and no other quantity, an "Amount" of a few whole pieces is no money."""
+    price = next(filter(_is_price, names), None)
+    if price is None or any(mentions(words.QUANTITY_WORDS, name) for name in frame):
+        return names
+    prices = numbers_of(frame[price])
+
+    def is_quantity(name: str) -> bool:
+        counts = np.abs(numbers_of(frame[name]))
+        is_no_total = np.nanmedian(counts) <= _FEW_PIECES and not _grows_with(counts, prices)
+        return bool(is_no_total and _counts_pieces(frame, name, price))
+
+    return [name for name in names if not is_quantity(name)]
 
 
 def _is_price(name: str) -> bool:
@@ -85,7 +114,7 @@ def _is_price(name: str) -> bool:
 
 
 def _grows_with(amounts: Floats, quantities: Floats) -> bool:
-    """A price that is nearly in proportion to the quantity is already that of the whole line."""
+    """Nearly in proportion, as the price of a whole line does with its quantity."""
     sales = (amounts > 0) & (quantities > 0)
     if sales.sum() < 3 or not np.ptp(quantities[sales]):
         return False

@@ -41,6 +41,8 @@ class By:
         Further words, such as a shop's own codes, that mark a line as a cancelled order or as a refund.
     keep_far_dates : bool
         Keep the few lines whose dates lie far from all others.
+    keep_stand_in_ids : bool
+        Take an ID such as "Guest" for one person.
     sum_every_line : bool
         Add up the lines of an order even where all have the same amount, which is otherwise its total.
     rates : mapping or pairs
@@ -67,6 +69,7 @@ class By:
     cancelled: tuple[str, ...] = ()
     refunds: tuple[str, ...] = ()
     sum_every_line: bool = False
+    keep_stand_in_ids: bool = False
 
     def __post_init__(self) -> None:
         for name, words in (("cancelled", self.cancelled), ("refunds", self.refunds)):

@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 from algorithms.common import Floats
 
 from ..columns.circles import circle_positions
+from ..columns.vocabulary import NOBODY, heading_words
 from ..columns.words import word_key, words_of
 from ..reading.dates import YEAR
 from ..reading.numbers import numbers_among
 from ..table import as_text, is_number_column
 
 Positions = NDArray[np.intp]
+_MOST_STAND_INS = 5
+_NOBODYS_NUMBER = re.compile(r"(0+|-1|-?9{3,})(\.0)?")
 _CODE = re.compile(r"(?=.*[a-z].*[A-Z])(?=.*\d)[\w-]{1,64}")
 
 
@@ -30,6 +33,22 @@ def ids_of(values: pd.Series) -> tuple[Positions, pd.Index]:
     places, _ = pd.factorize(keys, sort=True)
     used, first = np.unique(places, return_index=True)
     return np.append(places, -1)[codes], found[first[used >= 0]].rename(values.name)
+
+
+def stand_in_ids(ids: pd.Index, owners: Positions) -> list[int]:
+    """The positions of those such as "Guest" or 0, if they have far more lines than one ID usually does."""
+    counts = np.bincount(owners, minlength=len(ids))
+    busiest = np.argsort(-counts, kind="stable")[:_MOST_STAND_INS]
+    usual = np.delete(counts, busiest)
+    if len(usual) < _MOST_STAND_INS:
+        return []
+
+    def stands_in(at: int) -> bool:
+        if NOBODY.fullmatch(" ".join(heading_words(str(ids[at])))):
+            return bool(counts[at] > np.median(usual))
+        return bool(_NOBODYS_NUMBER.fullmatch(str(ids[at])) and counts[at] > 3 * usual.max())
+
+    return list(filter(stands_in, busiest.tolist()))
 
 
 def id_keys(ids: pd.Index) -> pd.Index:

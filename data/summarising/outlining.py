@@ -95,7 +95,10 @@ def _likely_amount(sample: Sample, numbers: list[str], dated: bool) -> str | Non
     varying = [name for name in called if name in sample.varying and sample.profiles[name].kind != "date"]
     for names in (varying, called if dated else []):  # A fee may never change for an ID.
         readable = [name for name in names if np.isfinite(numbers_of(frame[name])).mean() > 0.2]
-        if amount := named_amount([name for name in readable if _may_be_amount(sample.profiles[name])]):
+        readable = [name for name in readable if _may_be_amount(sample.profiles[name])]
+        if amount := named_amount(
+            readable if sample.rules.amount else amounts.without_quantities(frame, readable)
+        ):
             return amount
     if dated and 0 < len(numbers) <= FEW_NUMBERS:
         plain = [name for name in numbers if sample.rules.amount or not amounts.is_beside_the_sale(name)]

@@ -16,7 +16,7 @@ from ..columns.words import words_of
 from ..notices import Notice, Remedy
 from ..reading.currencies import CURRENCY_DOUBTS, currencies_of, holds_currencies
 from ..reading.dates import YEAR, read_dates, read_hours
-from ..reading.frames import table_from_frame
+from ..reading.frames import log_from_frame
 from ..table import Table, free_name
 from ..wording import listed, named, quoted
 from . import amounts, roles
@@ -57,7 +57,7 @@ def one_row_each(table: Table | pd.DataFrame, by: str | By) -> Summarised:
     >>> one_row_each(log, "Customer").frame["Total Amount"].tolist()
     [7.5, 7.0]
     """
-    log = table_from_frame(table, "Your table") if isinstance(table, pd.DataFrame) else table
+    log = log_from_frame(table, "Your table") if isinstance(table, pd.DataFrame) else table
     by, frame = by if isinstance(by, By) else By(by), log.data
     for name in (
         by.column,

@@ -18,7 +18,7 @@ from ..table import Table, is_number_column
 from ..wording import counted, listed, quoted
 from .amounts import FEWEST_ORDERS
 from .by import By
-from .lines import Floats, Positions, ids_of, is_level, joined_dates, numbers_of
+from .lines import Floats, Positions, ids_of, is_level, joined_dates, numbers_of, stand_in_ids
 from .statuses import Status
 
 Mask = NDArray[np.bool_]
@@ -43,6 +43,21 @@ class SiftedLog:
         if len(rows := self.set_aside(self.owners < 0, f"{quoted(by.column)} is missing")):
             text = f"Left out {counted(len(rows), 'line')} with no {quoted(by.column)}."
             self._tell("no ID", self._severity(rows), [by.column], text)
+        if not by.keep_stand_in_ids:
+            self._set_stand_ins_aside()
+
+    def _set_stand_ins_aside(self) -> None:
+        column, places = self.by.column, stand_in_ids(self.ids, self.owners[self.used])
+        if not places:
+            return
+        rows = self.set_aside(np.isin(self.owners, places), "")
+        self.reasons[rows] = self._cells_in_words(column, rows, "which stands for no ID")
+        text = (
+            f"Left out {counted(len(rows), 'line')} where {quoted(column)} is "
+            f"{listed([quoted(self.ids[at]) for at in places], joint='or')}, which stands for no ID."
+        )
+        keep = self._remedy("Count it as one", keep_stand_in_ids=True)
+        self._tell("stand-in ID", "warning", [column], text, [keep])
 
     def __getitem__(self, column: str) -> pd.Series:
         return self.log.frame[self.headers[column]]

@@ -19,7 +19,7 @@ _MOST_WORDS = 30
 _YES = tuple(sorted({*vocabulary.YES, "x"}))
 _BEFORE = (
     r"((is|was|wc|order|payment|transaction|charge|card|customer|buyer|seller|user|admin|system|sales?|item|"
-    r"product|full|fully|auto|\d+) )*"
+    r"product|purchase|shipping|shipment|delivery|booking|reservation|ride|trip|full|fully|auto|\d+) )*"
 )
 _AFTER = r"( (by|at|on|to|due|before|after)\b.*| (order|payment|transaction|item|issued|flag|date|reason))?"
 
@@ -92,7 +92,7 @@ class Status:
             return []
         known = {*self.cancelled, *self.refunds, _plain(words[np.bincount(codes[codes >= 0]).argmax()])}
         others = [word for word in words if "" not in known and _plain(word) not in known]
-        return [word for word in others if not _means(f"(?!un|not ){_STANDING}|{_SALE}", word)]
+        return [word for word in others if not _is_standing(word)]
 
 
 def status_of(
@@ -185,11 +185,18 @@ def _by_meaning(column: str, words: tuple[str, ...]) -> Status | None:
     return None
 
 
+def _is_standing(status: str) -> bool:
+    """As "Shipped" is. "Shipped, returning to seller" may not be."""
+    has_doubt = re.search(rf"\b({_CANCELLED}|{_REFUND}|{_UNDONE}|returning|lost)\b", _plain(status))
+    return _means(f"(?!un|not ){_STANDING}|{_SALE}", status) and not has_doubt
+
+
 def _plain(text: str) -> str:
     return " ".join(heading_words(without_accents(text)))
 
 
 def _means(meaning: str, text: str) -> bool:
-    """Whether it says so before any remark, as "Cancelled - out of stock" and "Return (faulty)" do."""
-    start = re.split(r"(?<=[^\W\d])\s*(?:[(:,/]|\s[-–]\s)", text)[0]
-    return re.fullmatch(f"{_BEFORE}({meaning}){_AFTER}", _plain(start)) is not None
+    """Whether it says so before any remark, as in "Return (faulty)", or last, as in "Shipped - Returned"."""
+    start, *rest = map(_plain, re.split(r"(?<=[^\W\d])\s*(?:[(:,/]|\s[-–]\s)", text))
+    parts = [start, *rest[-1:]] if re.fullmatch(_STANDING, start) else [start]
+    return any(re.fullmatch(f"{_BEFORE}({meaning}){_AFTER}", part) for part in parts)

@@ -343,7 +343,7 @@ def test_a_date_column_that_cannot_be_read_is_named():
         assert notice_of(summary, "unread date").columns == ("Date",)
 
 
-@pytest.mark.parametrize("slip", ["2042-03-09", "2025-03-09", "2004-03-09"])
+@pytest.mark.parametrize("slip", ["2042-03-09", "2025-03-09", "2004-03-09", "2024-11-03"])
 def test_a_mistyped_year_is_set_aside_in_the_first_log_and_in_a_later_one(slip):
     log, clean = shop(), one_row_each(shop(), "Customer")
     typed = pd.concat([log, log[:1].assign(Date=pd.Timestamp(slip))], ignore_index=True)
@@ -381,6 +381,10 @@ def test_an_order_of_unknown_worth_is_in_the_frequency_and_out_of_the_mean(writt
         ("Type", {"Sale": 1, "Refund": -1, "Return": -1, "Void": 0}),
         ("Type", {"Purchase": 1, "Refunded": -1, "Chargeback": -1}),
         ("Status", {"Shipped": 1, "Cancelled - out of stock": 0, "3 - Declined": 0, "Expired": 0}),
+        ("Status", {"Shipped": 1, "Shipped - Returned to Seller": 0, "Shipping canceled": 0}),
+        ("Status", {"Completed": 1, "Completed (refunded)": 0, "Delivered, no return": 1}),
+        ("Type", {"Purchase": 1, "Purchase Return": -1}),
+        ("Fare", {"Economy": 1, "Economy - Return": 1}),
         ("Statut", {"Livrée": 1, "Annulee": 0, "Échouée": 0}),
         ("Transaction", {"Sale": 1, "Return (faulty)": -1, "Credit": -1, "Returned": -1}),
         ("is_successful", {1: 1, 0: 0}),
@@ -515,6 +519,13 @@ def test_an_earlier_format_keeps_the_amount_after_which_it_named_its_columns():
         ("Einzelpreis", "Menge", True),
         ("Unit price", "Pcs", True),
         ("Price per night", "Nights", True),
+        ("Unit price", "No. of Items", True),
+        ("unit_price", "item_count", True),
+        ("Ticket price", "Tickets", True),
+        ("Price per box", "Boxes shipped", True),
+        ("Price", "Amount", True),
+        ("Price", "Items in stock", False),
+        ("Price", "Review count", False),
         ("Total price", "Quantity", False),
         ("Extended price", "Quantity", False),
         ("Sales", "Quantity", False),
@@ -694,3 +705,30 @@ def test_beside_shapes_the_level_is_clustered_only_where_it_has_groups():
     two_sizes = table.assign(Sales=table.Sales * np.where(table.Store < 15, 1, 50))
     roles = [profile_columns(one_row_each(each, "Store"))["Sales"].role for each in (table, two_sizes)]
     assert roles == ["describing", "clustered"]
+
+
+@pytest.mark.parametrize("nobody", ["Guest", "walk-in customer", "0", "-1"])
+def test_an_id_that_stands_for_none_is_no_customer(nobody):
+    log = shop()
+    with_guests = pd.concat([log, log.assign(Customer=nobody)[::2]], ignore_index=True)
+    for summary in summaries(with_guests):
+        assert np.allclose(measures(summary), measures(one_row_each(log, "Customer")))
+        assert nobody in summary.line_reasons[-1]
+    kept = one_row_each(with_guests, notice_of(summary, "stand-in ID").remedies[0].preparing["by"])
+    assert nobody in list(kept.frame["Customer"])
+
+
+def test_a_customer_may_have_the_number_zero():
+    assert 0 in list(one_row_each(random_log(), "CustomerID").frame["CustomerID"])
+
+
+def test_an_amount_that_grows_with_the_price_is_money_even_if_small_and_whole():
+    log = shop().assign(Price=lambda rows: 2 + rows.index % 4)
+    log["Amount"] = log.Price * (1 + log.index % 3)
+    assert total(one_row_each(log, "Customer")) == log.Amount.sum()
+
+
+@pytest.mark.parametrize("index", ["Date", "Customer", ["Customer", "Date"]])
+def test_a_named_index_is_a_column_of_the_log(index):
+    indexed = one_row_each(shop().set_index(index), "Customer")
+    assert np.allclose(measures(indexed), measures(one_row_each(shop(), "Customer")))

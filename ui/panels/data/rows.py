@@ -214,6 +214,7 @@ def _summary_controls(lab: Lab, table: Summarised, columns: list[str], numbers: 
     for name, kind, label in (
         ("keep_cancelled", "cancelled", "Count cancelled and failed orders"),
         ("keep_far_dates", "far dates", "Keep dates that lie far from the others"),
+        ("keep_stand_in_ids", "stand-in ID", "Count an ID such as “Guest” as one"),
         ("sum_every_line", "order total", "Add up every line of an order"),
     ):
         if getattr(by, name) or kind in kinds:
