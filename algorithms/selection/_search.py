@@ -26,7 +26,7 @@ from ._sample import shuffled_rows
 from ._weighed import Request
 
 _MANY_GROUPS, _MOST_GROUPS = 30, 200
-_AGREED = 0.5
+_AGREED, _FIRM = 0.5, 0.75
 _FAITHFUL = 0.95
 _FEW_SLICES = 4
 """Where there are no groups, more segments than this are of no use."""
@@ -107,6 +107,9 @@ class Answer:
         evidence = self._evidence(stage(progress, 1, 0))
         return evidence.of_gaps() >= SURE or settled_evidence(evidence) >= BEYOND_CHANCE
 
+    def has_sure_gap(self, progress: Progress) -> bool:
+        return self._evidence(stage(progress, 1, 0)).of_gaps() >= SURE
+
     def _evidence(self, progress: Progress) -> Evidence:
         run, pace = self.consensus.run, Pace(progress, "Comparing with random tables")
         found, labels = self.candidate.labels, self.sample_labels
@@ -130,7 +133,7 @@ def first_answer(request: Request, seeks_segments: bool, random: RandomState, pr
         telling = run.telling_variables((answer.sample_labels == sizes.argmax()).astype(np.intp))
         beyond = search(request, usual, random, rest)
         return replace(beyond, passed_over=(PassedOver("unusual rows", telling, share), *beyond.passed_over))
-    if answer.agreement < _AGREED:
+    if answer.agreement < _FIRM:
         answer = _unblended(answer, rest)
     is_testable = len(rows) >= FEW_ROWS
     if is_testable and request.low <= _FEW_SLICES < answer.k and not answer.beats_chance(rest):
@@ -140,11 +143,18 @@ def first_answer(request: Request, seeks_segments: bool, random: RandomState, pr
 
 
 def _unblended(answer: Answer, progress: Progress) -> Answer:
-    """Unrelated cuts can be crossed in many ways, so the runs disagree. The clearest family is better."""
+    """Unrelated cuts can be crossed in many ways, so the runs disagree. The clearest family is better.
+
+    If they mostly agree, a family is better only by a gap that the blend lacks.
+    """
     blended = answer.blended_families
     reports = [stage(progress, done / len(blended), 1 / len(blended)) for done in range(len(blended))]
     found = (by_family(answer, family, report) for family, report in zip(blended, reports, strict=True))
     steady = [each for each in found if each and each.agreement >= _AGREED]
+    if answer.agreement >= _AGREED:
+        steady = [
+            each for each in steady if each.has_sure_gap(progress) and not answer.has_sure_gap(progress)
+        ]
     return max(steady, key=lambda each: each.evidence(progress), default=answer)
 
 

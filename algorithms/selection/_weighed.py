@@ -47,6 +47,10 @@ class WeighedSample:
         self.sample = sample_of(table.X, rows, self.weighting.scales, request.high, random)
         self.is_sampled = len(self.sample.rows) < len(rows) or len(drawn) < 0.9 * len(table.X)
         self.rows = table.take(self.sample.rows)
+        if any(each.kind == "circle" for each in table.variables):
+            self.sample = self.sample.in_columns(
+                self.rows.with_circles_unrounded(self.sample.seed), self.weighting.scales
+            )
 
     def has_room(self, rows: Ints) -> bool:
         """Whether these rows of the table differ enough for the fewest groups that were asked for."""

@@ -21,6 +21,9 @@ _POSITIONS: dict[str, dict[str, float]] = {
     "compass": {point.lower(): 22.5 * at for at, point in enumerate(COMPASS_POINTS)},
 }
 _NAMES = {"weekday": WEEKDAYS, "month": MONTHS}
+HHMM = "hhmm"
+"""The unit of a time of day that is written with no colon, as 930 is for 09:30."""
+_TELLING_TIMES = 15
 
 
 def word_position(kind: str, word: str) -> float:
@@ -31,10 +34,26 @@ def word_position(kind: str, word: str) -> float:
     return float(_POSITIONS.get(kind, {}).get(key, np.nan))
 
 
-def circle_positions(kind: str, cells: pd.Series) -> Floats:
+def hour_unit(cells: pd.Series) -> str:
+    """`HHMM` if so many numbers end in 00 to 59, and none above, that it is no chance. Otherwise ""."""
+    numbers = pd.to_numeric(cells.dropna().iloc[:: 1 + len(cells) // 2000].astype("string"), errors="coerce")
+    times = np.unique(numbers.dropna().to_numpy(np.float64))
+    are_telling = (times >= 100) & ~np.isin(times, range(0, 2400, 50))
+    is_sure = are_telling.sum() >= _TELLING_TIMES and numbers.notna().mean() > 0.9
+    return HHMM if is_sure and np.isfinite(_from_digits(times, HHMM)).all() else ""
+
+
+def _from_digits(numbers: Floats, unit: str) -> Floats:
+    if unit != HHMM:
+        return numbers
+    hours, minutes = np.divmod(np.where((numbers >= 0) & (numbers <= 2400), numbers, np.nan), 100)
+    return np.where(np.isin(minutes, range(60)), hours + minutes / 60, np.nan)
+
+
+def circle_positions(kind: str, cells: pd.Series, unit: str = "") -> Floats:
     """Each cell's place on the circle, in the units of `PERIODS`, or NaN."""
     if is_number_column(cells):
-        numbers = cells.to_numpy(np.float64, na_value=np.nan)
+        numbers = _from_digits(cells.to_numpy(np.float64, na_value=np.nan), unit)
     elif cells.dtype.kind == "M":
         numbers = np.asarray(read_hours(cells) if kind == "hour" else [np.nan] * len(cells), np.float64)
     else:
@@ -42,7 +61,7 @@ def circle_positions(kind: str, cells: pd.Series) -> Floats:
         spelt = pd.Series(words, dtype="string")
         found = read_hours(spelt) if kind == "hour" else np.array([word_position(kind, w) for w in words])
         digits = pd.to_numeric(spelt, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-        numbers = np.append(np.where(np.isnan(found), digits, found), np.nan)[codes]
+        numbers = np.append(np.where(np.isnan(found), _from_digits(digits, unit), found), np.nan)[codes]
     return np.where((numbers >= 0) & (numbers <= PERIODS[kind]), numbers, np.nan)
 
 

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from algorithms.common import Floats
 
-from ..reading.dates import read_dates
 from ..wording import quoted
 from .circles import circle_positions
 from .profile import MAX_LEVELS, ColumnProfile
-from .values import typed_values
+from .values import days_in, typed_values
 
 _SAMPLE, _MOST_COLUMNS = 5000, 200
 _FEWEST_ROWS = 10
@@ -41,9 +40,9 @@ def overlaps(frame: pd.DataFrame, profiles: Mapping[str, ColumnProfile]) -> dict
         if each.kind in _LEVELLED:
             levels[each.name] = typed_values(frame, each).cat.codes.to_numpy(np.intp)
         elif each.kind == "hour":
-            scales[each.name] = circle_positions("hour", frame[each.name])
+            scales[each.name] = circle_positions("hour", frame[each.name], each.unit)
         elif each.kind == "date":
-            scales[each.name] = read_dates(frame[each.name], each.date_order).days
+            scales[each.name] = days_in(frame[each.name], each.date_order, each.codes)
         elif each.kind in ("number", "year", "duration"):
             scales[each.name] = values = typed_values(frame, each).to_numpy()
             if each.can_be_groups:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..reading.dates import read_dates
-from .circles import PERIODS, circle_positions
+from .circles import PERIODS, circle_positions, hour_unit
 from .durations import duration_unit
 from .evidence import Column
 from .profile import KINDS, MAX_LEVELS
@@ -38,6 +38,7 @@ def possible_kinds(cells: pd.Series) -> list[str]:
         "longitude": -180 <= column.low <= column.high <= 360 and not column.is_whole,
         "text": True,
     }
+    fits["hour"] = fits["hour"] or bool(hour_unit(cells))
     for kind in ("weekday", "month"):
         fits[kind] = fits[kind] and (column.is_whole or not is_number)
     return [kind for kind in KINDS if fits[kind]]

@@ -60,12 +60,12 @@ class ColumnProfile:
     order: tuple[str, ...] = ()
     """Ordered words, from least to most."""
     unit: str = ""
-    """What a duration is counted in, or what stands between tags."""
+    """What a duration is counted in, what stands between tags, or "hhmm" for times of day with no colon."""
     date_order: DateOrder | None = None
     partner: str = ""
     """A latitude's longitude, or the reverse."""
     codes: tuple[float, ...] = ()
-    """Numbers such as -999 that stand for a missing value."""
+    """Numbers such as -999, or days such as that of 1900-01-01, that stand for a missing value."""
 
     @property
     def describes(self) -> bool:

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 
 from algorithms import UserError
 from algorithms.common import check_choice
 
 from ..reading.codes import missing_codes
-from ..reading.dates import ORDERS, DateOrder, read_dates
+from ..reading.dates import ORDERS, DateOrder, placeholder_dates, read_dates
 from ..table import Table
 from ..wording import named, quoted
+from .circles import hour_unit
 from .durations import duration_unit
 from .evidence import Column
 from .overlaps import overlaps
@@ -125,6 +127,9 @@ def _with_kind(profile: ColumnProfile, kind: str, table: Table, automatic: bool)
 
 
 def _with_codes(profile: ColumnProfile, frame: pd.DataFrame) -> ColumnProfile:
+    if profile.kind == "date":
+        days = read_dates(frame[profile.name], profile.date_order).days
+        return replace(profile, codes=tuple(np.unique(days[placeholder_dates(days)]).tolist()))
     if profile.kind not in ("number", "year") or profile.role == "ID":
         return profile
     return replace(profile, codes=tuple(float(code) for _, code in missing_codes(frame[[profile.name]])))
@@ -150,6 +155,8 @@ def _profile(column: Column, verdict: Verdict) -> ColumnProfile:
         return replace(profile, unit=likely_separator(column.words))
     if kind == "duration" and not column.numeric:
         return replace(profile, unit=duration_unit("duration", cells))
+    if kind == "hour":
+        return replace(profile, unit=hour_unit(cells))
     if kind == "date":
         return replace(profile, date_order=read_dates(cells).order)
     return profile

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..reading.dates import read_dates
+from ..reading.dates import DateOrder, read_dates
 from ..table import is_number_column
 from .circles import PERIODS, Floats, circle_positions, position_in_words
 from .durations import SECONDS, in_seconds
@@ -32,7 +32,9 @@ def typed_values(frame: pd.DataFrame, profile: ColumnProfile) -> pd.Series:
     if kind == "text":
         return cells.astype("string")
     if kind == "date":
-        values = read_dates(cells, profile.date_order).days.astype("datetime64[D]").astype("datetime64[s]")
+        values = (
+            days_in(cells, profile.date_order, profile.codes).astype("datetime64[D]").astype("datetime64[s]")
+        )
     elif kind == "tags":
         codes, lists = tags_of(cells, profile.unit)
         values = np.fromiter(lists, object)[codes]
@@ -42,7 +44,7 @@ def typed_values(frame: pd.DataFrame, profile: ColumnProfile) -> pd.Series:
     elif kind in ("category", "ordered"):
         values = _levels(cells, profile.order)
     elif kind in PERIODS:
-        values = _on_circle(cells, kind)
+        values = _on_circle(cells, kind, profile.unit)
     else:
         values = numbers_in(cells, profile.unit, profile.codes)
         if profile.partner:
@@ -58,6 +60,12 @@ def numbers_in(cells: pd.Series, unit: str = "", codes: tuple[float, ...] = ()) 
         cells = in_seconds(cells) / SECONDS[unit] if unit in SECONDS else pd.to_numeric(cells, "coerce")
     found = cells.to_numpy(dtype=np.float64, na_value=np.nan)
     return np.where(np.isinf(found) | np.isin(found, codes), np.nan, found)
+
+
+def days_in(cells: pd.Series, order: DateOrder | None, codes: tuple[float, ...]) -> Floats:
+    """Counted from 1970. NaN for a cell that holds no date, or one of `codes`."""
+    days = read_dates(cells, order).days
+    return np.where(np.isin(days, codes), np.nan, days)
 
 
 def is_on_globe(latitudes: Floats, longitudes: Floats) -> np.ndarray:
@@ -88,8 +96,8 @@ def _levels(cells: pd.Series, order: tuple[str, ...]) -> pd.Categorical:
     return pd.Categorical.from_codes(positions[codes], pd.Index(order, dtype=object), ordered=True)
 
 
-def _on_circle(cells: pd.Series, kind: str) -> Floats | pd.Categorical:
-    positions, numeric = circle_positions(kind, cells), is_number_column(cells)
+def _on_circle(cells: pd.Series, kind: str, unit: str) -> Floats | pd.Categorical:
+    positions, numeric = circle_positions(kind, cells, unit), is_number_column(cells)
     if kind == "hour" or (kind == "compass" and numeric):
         return positions
     codes, distinct = pd.factorize(positions, sort=True)

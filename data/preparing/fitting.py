@@ -8,11 +8,13 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 import numpy as np
 import pyarrow.compute as pc
 
+from algorithms.peaks import circle_evidence, peak_evidence, unrolled
+
 from ..absurd import is_absurd
 from ..columns.vocabulary import is_money
 from ..reading.currencies import currencies_in, currencies_of, currency_column
-from ..table import Table, as_text
-from .automatic.fitting import fit_automatically
+from ..table import Table, as_text, is_number_column
+from .automatic.fitting import Rival, fit_automatically
 from .automatic.sampling import shuffled
 from .decisions import AUTO, Decision
 from .filling import with_stand_ins
@@ -43,7 +45,14 @@ def fitted(
         values if len(numbers) == len(rules) else values[:, numbers],
     )
     if scaling == AUTO:
-        own, decisions = fit_automatically(own, own_values, sample[:, numbers], curves, weights)
+        own, decisions = fit_automatically(
+            own,
+            own_values,
+            sample[:, numbers],
+            list(_circles_and_places(recipe, sample, weights)),
+            curves,
+            weights,
+        )
     else:
         own = fit_numbers(own, own_values, scaling)
     by_name = {rule.name: rule for rule in own}
@@ -60,6 +69,18 @@ def fitted(
     rules = [_weighted(by_name[rule.name], weights) for rule in rules]
     recipe = replace(recipe, rules=tuple(rules))
     return with_stand_ins(recipe, sample) if missing == AUTO else recipe, decisions
+
+
+def _circles_and_places(recipe: Recipe, sample: Floats, weights: Mapping[str, float]) -> Iterator[Rival]:
+    in_places = {at for place in recipe.places for at in place.rules[:2]}
+    for at, (rule, values) in enumerate(zip(recipe.rules, recipe.projected(sample).T, strict=True)):
+        known = values[~np.isnan(values)]
+        if weights.get(rule.column) == 0 or len(np.unique(known)) < 2:
+            continue
+        if rule.kind == "circle":
+            yield Rival(unrolled(values / rule.period), circle_evidence(values / rule.period))
+        elif at in in_places:
+            yield Rival(values, peak_evidence(np.sort(known)))
 
 
 def _weighted(rule: Rule, weights: Mapping[str, float]) -> Rule:
@@ -121,8 +142,17 @@ def remembering(recipe: Recipe, values: Floats, table: Table) -> Recipe:
             if len(currencies_in(typed[:50]).drop_null()) or (has_currencies and is_money(rule.column)):
                 currencies = currencies_of(table, rule.column)[table.is_data].dropna().unique()
                 rule = replace(rule, currency=currencies[0]) if len(currencies) == 1 else rule
+        if np.isnan(column).any() and not (rule.part or rule.levels):
+            rule = replace(rule, has_strays=_has_strays(rule, table))
         rules.append(rule)
     return replace(recipe, rules=tuple(rules), decimal=table.options.decimal or ".")
+
+
+def _has_strays(rule: Rule, table: Table) -> bool:
+    cells = table.data[rule.column].dropna()
+    if is_number_column(cells):  # The reader has taken them out already.
+        return bool(table.strays.get(rule.column))
+    return bool(np.isnan(replace(rule, codes=()).read(cells)).any())
 
 
 def _rounded_outwards(low: float, high: float) -> tuple[float, float]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from algorithms import UserError
 
 from ..notices import Notice, Remedy
+from ..reading.dates import iso_date
 from ..table import Table
 from ..wording import counted, listed, named, quoted
 from .decisions import AUTO, MOST_NAMED, Decision
@@ -48,11 +49,16 @@ def missing_notices(
     recipe: Recipe, is_missing: Mask, used: Mask, missing: str, table: Table
 ) -> Iterator[Notice]:
     """`is_missing` and `used` are of the table's rows of data."""
-    if codes := [f"{code:.7g} in {quoted(rule.column)}" for rule in recipe.rules for code in rule.codes]:
-        names = tuple(rule.column for rule in recipe.rules if rule.codes)
+    if coded := [rule for rule in recipe.rules if rule.codes and not rule.part]:
+        names = tuple(rule.column for rule in coded)
+        codes = [
+            f"{iso_date(code) if rule.holds == 'date' else format(code, '.7g')} in {quoted(rule.column)}"
+            for rule in coded
+            for code in rule.codes
+        ]
         sentence = f"Taken as a code for “missing”: {listed(codes, MOST_NAMED)}."
         as_typed = {"curves": dict.fromkeys(names, "line")}
-        yield Decision("codes", names, sentence, "Use it as a number", as_typed).notice
+        yield Decision("codes", names, sentence, "Use it as written", as_typed).notice
     if not is_missing.any():
         return
     if missing == "skip":

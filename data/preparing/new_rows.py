@@ -15,8 +15,9 @@ from ..columns import KINDS, ColumnProfile
 from ..columns.durations import SECONDS
 from ..columns.tags import SEPARATORS, split_tags, tag_counts
 from ..columns.words import word_key, words_of
+from ..reading.codes import missing_codes
 from ..reading.currencies import currencies_of, currency_names
-from ..reading.dates import read_dates
+from ..reading.dates import placeholder_dates, read_dates
 from ..reading.frames import table_from_frame
 from ..table import Table, as_text, is_number_column
 from ..wording import listed, named, quoted
@@ -38,6 +39,8 @@ class NewRows:
     """A column for each rule of the recipe, with NaN for a missing value."""
     why: NDArray[np.object_]
     """For each row what is unlike the first rows, in words, or else ""."""
+    misspelt: Mask
+    """The rows whose only faults are cells that could not be read."""
     unmarked: tuple[str, ...]
     """Columns of ticks or tags that are wholly blank, though by the first rows they should not be."""
 
@@ -61,14 +64,15 @@ def read_new_rows(
     for each in others:
         is_number = each.numeric and each.kind in ("number", "year", "latitude", "longitude")
         frame[each.name] = reader.numbers(Rule(each.name)) if is_number else reader.as_given(each.name)
-    values = recipe.read(frame)
+    values, in_reading = recipe.read(frame), reader.why.copy()
     for rule, column in zip(recipe.rules, values.T, strict=True):
         reader.check(rule, column, frame[rule.column])
     why, missing = reader.why, np.isnan(values)
+    misspelt = (why != "") & (why == in_reading)
     why[(why == "") & missing.all(axis=1)] = "It has no values"
     why[(why == "") & ~has_enough(missing)] = "It has too few values"
     unmarked = tuple(name for name, rules in by_column.items() if _lacks_all_marks(rules, frame[name]))
-    return NewRows(replace(table, frame=frame), values, why, unmarked)
+    return NewRows(replace(table, frame=frame), values, why, misspelt, unmarked)
 
 
 def cell_in_words(rule: Rule, value: float) -> str:
@@ -94,8 +98,8 @@ class _Reader:
         if rule.holds == "tags":
             return _with_separator(cells, rule.unit, {word_key(each.part) for each in rules})
         if rule.holds == "date":
-            self._check_dates(rule, cells)
-        elif rule.kind == "circle" or rule.unit in SECONDS:
+            return self._dates(rule, cells)
+        if rule.kind == "circle" or rule.unit in SECONDS:
             self._check_read(rule, rule.read(cells), KINDS[rule.holds or "duration"].lower())
         elif rule.reads_numbers:
             return self.numbers(rule)
@@ -109,7 +113,18 @@ class _Reader:
             self._check_read(rule, numbers, "number")
         if rule.currency:
             numbers[self._in_other_currencies(rule)] = np.nan
+        if rule.seen and not rule.holds:
+            codes = [float(code) for _, code in missing_codes(pd.DataFrame({"": numbers}))]
+            numbers[
+                self._new_codes(rule, np.isin(numbers, codes) & ~np.isin(numbers, rule.codes), numbers)
+            ] = np.nan
         return pd.Series(numbers, cells.index)
+
+    def _new_codes(self, rule: Rule, is_code: Mask, values: Floats) -> Mask:
+        """The cells that only these rows write for a missing value. One or two may as well be slips."""
+        is_new = is_code & is_beyond(rule, values) & (is_code.sum() > 2)
+        self._tell_typed(is_new, rule, "which was taken as a code for “missing”")
+        return is_new
 
     def _in_other_currencies(self, rule: Rule) -> Mask:
         currencies = currencies_of(self._table, self._headers[rule.column])
@@ -140,12 +155,16 @@ class _Reader:
                 far, values[far], lambda each: f"{cell_in_words(rule, each)}, far from {range_seen(rule)}"
             )
 
-    def _check_dates(self, rule: Rule, cells: pd.Series) -> None:
+    def _dates(self, rule: Rule, cells: pd.Series) -> pd.Series:
         dates = read_dates(cells, rule.date_order)
         self._check_read(rule, dates.days.astype(np.float64), "date")
         if dates.rivals and dates.order != rule.date_order:
             differs = np.abs(read_dates(cells, dates.rivals[0]).days - dates.days) > 0
             self._tell_typed(differs, rule, "which could be read in two ways; write dates as in 2024-12-31")
+        if not rule.seen:
+            return cells
+        is_code = placeholder_dates(dates.days) & ~np.isin(dates.days, rule.codes)
+        return cells.mask(self._new_codes(rule, is_code, np.subtract(rule.reference, dates.days)))
 
     def _check_read(self, rule: Rule, values: Floats, noun: str) -> None:
         """Tell of the cells that are not blank, and yet gave no value."""
@@ -161,7 +180,8 @@ class _Reader:
             )
         if rule.reads_numbers:  # A number that the user has marked as a code for a missing value is no fault.
             unread[unread] = pd.to_numeric(typed.filter(unread).to_pandas(), errors="coerce").isna()
-        self._tell_typed(unread, rule, f"which is not a {noun}")
+        if not rule.has_strays:
+            self._tell_typed(unread, rule, f"which is not a {noun}")
 
     def _typed(self, rule: Rule) -> pa.Array:
         table, header = self._table, self._headers[rule.column]

@@ -14,9 +14,9 @@ from algorithms.variables import VariableKind
 
 from ..columns.circles import PERIODS, circle_positions, position_in_words
 from ..columns.tags import has_tag
-from ..columns.values import is_on_globe, numbers_in, ticked, yes_or_no
+from ..columns.values import days_in, is_on_globe, numbers_in, ticked, yes_or_no
 from ..columns.words import loose_key, word_key, words_of
-from ..reading.dates import YEAR, DateOrder, iso_date, read_dates, read_hours
+from ..reading.dates import YEAR, DateOrder, iso_date, read_hours
 from ..table import is_number_column
 from ..wording import named, quoted, shown
 from .globe import Place
@@ -56,9 +56,9 @@ class Rule:
     bounds: tuple[float, ...] = ()
     """None, or the two values beyond which others are drawn in."""
     codes: tuple[float, ...] = ()
-    """Numbers that stand for a missing value, such as -999."""
+    """Numbers or days that stand for a missing value, such as -999."""
     unit: str = ""
-    """A percent sign if the cells had one, what a duration is counted in, or what stands between tags."""
+    """A percent sign if the cells had one, or else as in `ColumnProfile`."""
     seen: tuple[float, ...] = ()
     """The lowest, mean and highest number, less absurd ones, to hold new rows against."""
     holds: str = ""
@@ -74,6 +74,8 @@ class Rule:
     """The weight, if the user gave it."""
     currency: str = ""
     """That of the first rows' amounts, if they named one."""
+    has_strays: bool = False
+    """Whether some of the first rows had text, such as "unknown", where a value is missing."""
 
     @property
     def name(self) -> str:
@@ -117,7 +119,7 @@ class Rule:
         if self.holds == "date":
             return np.asarray(self._of_dates(cells), np.float64)
         if self.kind == "circle":
-            return circle_positions(self.holds, cells)
+            return circle_positions(self.holds, cells, self.unit)
         if self.kind == "number":
             return numbers_in(cells, self.unit, self.codes)
         if self.holds == "tags":
@@ -135,9 +137,11 @@ class Rule:
         return np.array([*found, np.nan])[codes]
 
     def _of_dates(self, cells: pd.Series) -> ArrayLike:
+        if self.part == "hour" and is_number_column(cells):
+            return np.full(len(cells), np.nan)
+        days = days_in(cells, self.date_order, self.codes)
         if self.part == "hour":
-            return np.full(len(cells), np.nan) if is_number_column(cells) else read_hours(cells)
-        days = read_dates(cells, self.date_order).days
+            return np.where(np.isnan(days), np.nan, read_hours(cells))
         if self.part == "weekday":
             return (days + 3) % 7 + 1  # 1970 began on a Thursday.
         if self.part == "month":

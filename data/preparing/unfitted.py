@@ -12,10 +12,10 @@ from algorithms import UserError
 from ..columns.circles import PERIODS
 from ..columns.profile import MAX_LEVELS, ColumnProfile
 from ..columns.tags import tag_counts
-from ..columns.values import NO_YES, is_on_globe, numbers_in, yes_or_no
+from ..columns.values import NO_YES, days_in, is_on_globe, numbers_in, yes_or_no
 from ..columns.words import word_key, words_of
 from ..limits import MAX_CELLS, MAX_COLUMNS
-from ..reading.dates import far_dates, read_dates
+from ..reading.dates import far_dates
 from ..wording import counted, quoted
 from .globe import Place, centre_of
 from .recipe import LARGEST, Floats, Recipe, Rule
@@ -71,11 +71,11 @@ def rules_for(cells: pd.Series, profile: ColumnProfile, most_levels: int | None 
     """Of one column alone. Beyond `most_levels` the rarer levels are pooled, or with None refused."""
     name, kind = profile.name, profile.kind
     if kind == "date":
-        days = read_dates(cells, profile.date_order).days
+        days = days_in(cells, profile.date_order, profile.codes)
         latest = float(days[~far_dates(days) & ~np.isnan(days)].max(initial=-LARGEST))
-        return [Rule(name, holds=kind, date_order=profile.date_order, reference=latest)]
+        return [Rule(name, holds=kind, codes=profile.codes, date_order=profile.date_order, reference=latest)]
     if kind in PERIODS:
-        return [Rule(name, "circle", holds=kind)]
+        return [Rule(name, "circle", holds=kind, unit=profile.unit)]
     if kind == "tick":
         return [Rule(name, "category", NO_YES, holds=kind)]
     if kind == "tags":

@@ -26,6 +26,8 @@ class Values:
     """As they are clustered, with NaN where a value is missing."""
     missing: dict[str, float]
     """For each column that counts, the share of the rows that lack it."""
+    misspelt: Mask
+    """The rows that are unlike the first ones only in cells that could not be read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +56,10 @@ class Period:
 
     def read(self, recipe: Recipe) -> Values:
         if self.unlike is None:
-            values = recipe.read(self.frame)[self.rows]
+            values, misspelt = recipe.read(self.frame)[self.rows], np.zeros(len(self.rows), dtype=bool)
         else:
             later = read_new_rows(recipe, self.source)
-            values = later.values[self.rows]
+            values, misspelt = later.values[self.rows], later.misspelt[self.rows]
             values[:, [rule.column in later.unmarked for rule in recipe.rules]] = np.nan
         X = np.where(recipe.known(values), recipe.encode(recipe.filled(values)), np.nan)
         measured, missing = [], dict[str, float]()
@@ -66,7 +68,7 @@ class Period:
             measured += [np.where(is_left_out, np.nan, each) for each in rule.measures(column)]
             if rule.weight:  # A date that lacks only its time of day is not missing.
                 missing[rule.column] = min(float(np.isnan(column).mean()), missing.get(rule.column, 1))
-        return Values(np.column_stack(measured), X, missing)
+        return Values(np.column_stack(measured), X, missing, misspelt)
 
     @property
     def frame(self) -> pd.DataFrame:

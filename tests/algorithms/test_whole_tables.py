@@ -132,3 +132,50 @@ def test_neither_the_seed_nor_the_threads_decide_the_grade(load):
         again, _ = searched(frame, random_state=seed)
         assert (again.k, again.trust.grade) == (3, first.trust.grade)
         assert adjusted_rand_score(first.labels, again.labels) > 0.8
+
+
+def clock(minutes):
+    return [f"{each // 60:02}:{each % 60:02}" for each in (minutes % 1440).astype(int)]
+
+
+ALONE = {
+    "shifts": lambda random: {"Start": clock(random.normal(480 * GROUPS, 50))},
+    "towns": lambda random: {
+        "Latitude": random.normal(np.array([52.5, 48.1, 50.9])[GROUPS], 0.15),
+        "Longitude": random.normal(np.array([13.4, 11.6, 6.9])[GROUPS], 0.2),
+    },
+}
+IDLE = {
+    "numbers": lambda random: numbers(random, np.zeros((3, 4)), list("pqrs")),
+    "ratings": lambda random: pd.DataFrame(random.randint(1, 6, (COUNT, 3))).add_prefix("rating "),
+    "words": lambda random: words(random, count=3, faithful=0),
+    "times": lambda random: pd.DataFrame({"Called": clock(random.uniform(0, 1440, COUNT))}),
+}
+
+
+@pytest.mark.parametrize("idle", IDLE)
+@pytest.mark.parametrize("alone", ALONE)
+def test_a_time_of_day_or_a_place_can_hold_groups_by_itself(alone, idle):
+    random = np.random.RandomState(0)
+    found, _ = searched(IDLE[idle](random).assign(**ALONE[alone](random)), k=(2, 12))
+    assert adjusted_rand_score(GROUPS, found.labels) > 0.98
+    assert found.trust.grade == "distinct groups"
+
+
+def test_a_few_whole_hours_hold_groups_if_empty_hours_part_them():
+    random, is_late = np.random.RandomState(0), GROUPS > 0
+    frame = IDLE["numbers"](random).assign(Hour=(11 + 12 * is_late + random.randint(4, size=COUNT)) % 24)
+    found, _ = searched(frame)
+    assert (adjusted_rand_score(is_late, found.labels), found.trust.grade) == (1, "distinct groups")
+
+
+def test_the_days_of_the_week_are_no_groups():
+    days = np.random.RandomState(0).choice(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"], 600)
+    assert searched(pd.DataFrame({"Weekday": days}), k=(2, 12))[0].trust.grade == "arbitrary"
+
+
+@pytest.mark.parametrize("columns", [["Called"], ["Called", "Left"]])
+def test_an_even_ring_is_no_structure(columns):
+    random = np.random.RandomState(100)
+    frame = pd.DataFrame({name: clock(random.uniform(0, 1440, 100)) for name in columns})
+    assert searched(frame, k=(2, 12))[0].trust.grade == "arbitrary"

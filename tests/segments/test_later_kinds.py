@@ -160,3 +160,19 @@ def test_a_stored_model_labels_by_its_own_recipe(found, frame):
     assert FoundSegments.from_model(frame, model).labels.equals(edited.labels)
     for prepared in (None, otherwise.prepared):
         assert FoundSegments.from_model(found.table, model, prepared).labels.equals(edited.labels)
+
+
+def test_times_with_no_colon_give_the_segments_of_times_with_one(tmp_path):
+    random, kind = np.random.default_rng(0), np.arange(300) % 2
+    hours, minutes = np.divmod((random.normal(720 * kind, 50) % 1440).astype(int), 60)
+    flights = pd.DataFrame({"Miles": random.normal(900, 80, 300).round(), "Dep time": 100 * hours + minutes})
+    written = flights.assign(**{"Dep time": [f"{n // 100:02}:{n % 100:02}" for n in flights["Dep time"]]})
+    found = clusterlab.segment(flights)
+    assert found.labels.equals(clusterlab.segment(written).labels)
+    assert pd.crosstab(kind, found.labels).max(axis=1).sum() == 300
+    found.save(tmp_path / "flights.json")
+    saved = clusterlab.load(tmp_path / "flights.json")
+    # Alone, 12 could be noon. Among these times it is just after midnight.
+    for time in (12, "0012", "00:12"):
+        later = pd.DataFrame({"Miles": [900], "Dep time": [time]})
+        assert saved.assign(later)["cluster"].tolist() == [found.labels[0]]

@@ -23,6 +23,7 @@ COLUMN_RULES: tuple[tuple[Callable[[Column], Verdict | None], set[bool]], ...] =
     (groups.label_that_is_a_category, AUTOMATIC),
     (groups.label, ALWAYS),
     (contents.tick_box, AUTOMATIC),
+    (times.compact_time, AUTOMATIC),
     (times.circle, AUTOMATIC),
     (identifiers.code_of_a_few_things, AUTOMATIC),
     (identifiers.id_by_heading, ALWAYS),

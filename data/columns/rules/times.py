@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...reading.dates import holds_dates, read_dates, read_hours
 from .. import vocabulary as words
-from ..circles import PERIODS, word_position
+from ..circles import PERIODS, hour_unit, word_position
 from ..durations import duration_unit
 from ..evidence import Column
 from ..profile import DATE, PERIOD
@@ -45,10 +45,21 @@ def written_date(column: Column) -> Verdict | None:
     return None
 
 
+def compact_time(column: Column) -> Verdict | None:
+    """Such as 930 or 0930 under "Departure time"."""
+    is_named = not words.CLOCK_WORDS.isdisjoint(column.heading) and not _is_length_of_time(column)
+    return Verdict("hour") if is_named and hour_unit(column.cells) else None
+
+
+def _is_length_of_time(column: Column) -> bool:
+    """By its heading, such as "Visits per month" or "Tenure month"."""
+    return "per" in column.heading or bool(words.DURATION_WORDS.search(column.name))
+
+
 def circle(column: Column) -> Verdict | None:
     heading = " ".join(column.heading)
     for kind, period in PERIODS.items():
-        is_named = words.CIRCLE_HEADINGS[kind].fullmatch(heading) and "per" not in column.heading
+        is_named = words.CIRCLE_HEADINGS[kind].fullmatch(heading) and not _is_length_of_time(column)
         if column.numeric:
             fills_it = column.low >= 0 and period / 2 < column.high <= period
             is_plain = column.is_whole or kind not in ("weekday", "month")

@@ -6,12 +6,14 @@ from statistics import fmean
 
 import numpy as np
 
+from algorithms.peaks import peak_evidence
+
 from ...columns.evidence import hardly_varies
 from ...wording import listed, named, quoted, shown
 from ..decisions import MOST_NAMED, Decision
 from ..recipe import LARGEST, Floats, Rule
 from .products import products
-from .shapes import deviation, log_knee, peakedness, usual_ends, usual_step
+from .shapes import deviation, log_knee, usual_ends, usual_step
 from .units import is_plane, on_one_scale
 from .weights import Weights, weigh
 
@@ -43,14 +45,28 @@ class _Column:
     has_far_group: bool
 
     def peaks(self) -> float:
-        return np.inf if self.has_far_group else peakedness(self.scaled())
+        return 1.0 if self.has_far_group else peak_evidence(self.scaled())
 
     def scaled(self) -> Floats:
         return next(self.rule.encode(self.bulk[:: 1 + len(self.bulk) // _JUDGED_VALUES]))
 
 
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """A circle or an axis of a place. It gets no weight here, but may be what shows the groups."""
+
+    sample: Floats
+    """Along a line, with NaN where missing."""
+    peaks: float
+
+
 def fit_automatically(
-    rules: Sequence[Rule], values: Floats, sample: Floats, curves: Mapping[str, str], given: Container[str]
+    rules: Sequence[Rule],
+    values: Floats,
+    sample: Floats,
+    rivals: Sequence[Rival],
+    curves: Mapping[str, str],
+    given: Container[str],
 ) -> tuple[list[Rule], list[Decision]]:
     """The fitted rules, and what was decided. `values` and its `sample` have NaN where missing.
 
@@ -73,7 +89,9 @@ def fit_automatically(
         decisions.append(Decision("one unit", shared, sentence, "Scale each alone", {"scaling": "z-score"}))
         fitted |= {rule.column: rule for rule in _scaled_together(in_one_unit)}
     elif columns:
-        weights, told = _weighed(columns, sample[:, [places[each.rule.column] for each in columns]], given)
+        weights, told = _weighed(
+            columns, sample[:, [places[each.rule.column] for each in columns]], rivals, given
+        )
         decisions += told
         # Rounded, so that a script can spell them out, and not even their last digits depend on the order.
         for each, weight in zip(columns, weights, strict=True):
@@ -83,17 +101,23 @@ def fit_automatically(
 
 
 def _weighed(
-    columns: Sequence[_Column], sample: Floats, given: Container[str]
+    columns: Sequence[_Column], sample: Floats, rivals: Sequence[Rival], given: Container[str]
 ) -> tuple[Floats, list[Decision]]:
     names, total = [each.rule.column for each in columns], np.full(len(columns), _PRODUCT_WEIGHT)
     factors = {names[product]: (names[count], names[other]) for product, count, other in products(sample)}
     places = [at for at, name in enumerate(names) if name not in factors]
     own = [columns[at] for at in places]
+    others = [(each.sample - np.nanmean(each.sample)) / (np.nanstd(each.sample) or 1) for each in rivals]
     weights = weigh(
-        np.column_stack([next(columns[at].rule.encode(sample[:, at])) for at in places]),
-        np.array([each.peaks() for each in own]),
-        np.array([usual_step(each.scaled()) for each in own]),
-    )
+        np.column_stack([*(next(columns[at].rule.encode(sample[:, at])) for at in places), *others]),
+        np.array([*(each.peaks() for each in own), *(each.peaks for each in rivals)]),
+        np.array(
+            [
+                *(usual_step(each.scaled()) for each in own),
+                *(usual_step(np.sort(each[~np.isnan(each)])) for each in others),
+            ]
+        ),
+    ).of_first(len(own))
     total[places] = weights.total
     decisions = [_product_decision(name, *of) for name, of in factors.items() if name not in given]
     return total, [*decisions, *_weight_decisions([names[at] for at in places], weights, given)]
