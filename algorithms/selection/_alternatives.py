@@ -50,7 +50,7 @@ def _close_rival(first: Answer, pace: Pace) -> Iterator[Answer]:
 
 def _by_other_families(taken: list[Answer], progress: Progress) -> Iterator[Answer]:
     """Each time for the largest family of the variables that none of the `taken` goes by. Then for each
-    family that the first blends with others."""
+    family that the first blends with others, and for a circle that has groups of its own."""
     first, run = taken[0], taken[0].consensus.run
 
     def families() -> Iterator[Ints]:
@@ -61,6 +61,7 @@ def _by_other_families(taken: list[Answer], progress: Progress) -> Iterator[Answ
                 left[family] = False
                 yield family
         yield from first.blended_families[:_ALTERNATIVES]
+        yield from first.circles_with_gaps[:_ALTERNATIVES]
 
     for done, family in enumerate(families()):
         if answer := by_family(first, family, stage(progress, 1 - 0.5**done, 0.5 ** (done + 1))):

@@ -17,6 +17,7 @@ _MOST_LEVELS = 600
 _ROWS_PER_LEVEL = 10
 _COPY_POWER = 4
 """Of the share of one variable that another gives away. Only near copies then count as one."""
+_OFTEN = 5
 _UNRELATED = 0.3
 """Of the ties within a family."""
 
@@ -50,6 +51,11 @@ def _dependence(X: Floats, known: NDArray[np.bool_], variables: Sequence[Variabl
     sureness = (np.minimum(deviance, pearson) / by_chance - 1).clip(0, 1)
     information = sureness * (deviance - freedom[place]).clip(0) / (2 * len(X))
     np.fill_diagonal(information, 0)
+    for at, each in enumerate(variables):
+        if each.kind == "flags":  # Tags that only crowd each other out, as in "pick two", form no groups.
+            own = np.flatnonzero([whose == at for whose, _ in coded])
+            centred = X[:, each.span] - X[:, each.span].mean(axis=0)
+            information[np.ix_(own, own)] *= centred.T @ centred > 0
     entropies = np.add.reduceat(entr(joint.diagonal() / both.diagonal().clip(1)[owner]), starts)
     members = np.eye(len(variables))[[at for at, _ in coded]]
     return members.T @ information @ members, (entropies * both.diagonal() / len(X) @ members).clip(1e-9)
@@ -61,7 +67,25 @@ def ties(X: Floats, known: NDArray[np.bool_], variables: Sequence[Variable]) -> 
     copied = (information / entropies[:, None]).clip(max=1) ** _COPY_POWER
     np.fill_diagonal(copied, 0)
     # A town goes with its region whatever the rows hold.
-    return information * (1 - 2 * np.maximum(copied, copied.T)).clip(0), copied
+    information *= (1 - 2 * np.maximum(copied, copied.T)).clip(0)
+    # As a column each, the levels of one category say everything about twice.
+    are_levels = _exclude_each_other(X, known, variables)
+    return information * ~are_levels, np.maximum(
+        copied, are_levels / are_levels.sum(axis=1, keepdims=True).clip(1)
+    )
+
+
+def _exclude_each_other(
+    X: Floats, known: NDArray[np.bool_], variables: Sequence[Variable]
+) -> NDArray[np.bool_]:
+    """For each pair, whether both are yes or no, and never both yes though chance would often have it."""
+    is_yes = np.zeros((len(X), len(variables)), dtype=np.float32)
+    for at, each in enumerate(variables):
+        values, present = X[:, each.start], known[:, each.start]
+        if each.kind == "category" and each.stop == each.start + 1:
+            is_yes[:, at] = present & (values > (values.min() + values.max()) / 2)
+    counts = is_yes.sum(axis=0)
+    return np.asarray((is_yes.T @ is_yes == 0) & (np.outer(counts, counts) >= _OFTEN * len(X)))
 
 
 def support(information: Floats, used: NDArray[np.bool_]) -> Floats:

@@ -87,7 +87,7 @@ def _centred_and_sorted(X: Floats) -> Floats:
 def without_idle_copies(points: Floats, is_number: NDArray[np.bool_]) -> Ints:
     """A row counts no more often than the shares of its numbers explain, as they do in a table of ratings.
 
-    Rows that are equal in their categories are what classes are made of.
+    Rows that are equal in their categories or hours are what classes are made of.
     """
     kinds: dict[bytes, int] = {}
     kind = np.array([kinds.setdefault(row.tobytes(), len(kinds)) for row in points + 0.0])

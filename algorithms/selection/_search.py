@@ -81,6 +81,11 @@ class Answer:
         return found if len(found) > 1 else []
 
     @property
+    def circles_with_gaps(self) -> list[Ints]:
+        """Each as a family of one. A circle counts only if it goes with others, but may hold groups alone."""
+        return [np.array([at]) for at in np.flatnonzero(self.consensus.run.rows.is_circle_with_gaps)]
+
+    @property
     def repeats(self) -> int | None:
         run, labels = self.consensus.run, self.sample_labels
         category = repeated_category(run.rows, labels)
@@ -136,6 +141,11 @@ def first_answer(request: Request, seeks_segments: bool, random: RandomState, pr
     if answer.agreement < _FIRM:
         answer = _unblended(answer, rest)
     is_testable = len(rows) >= FEW_ROWS
+    if is_testable and answer.circles_with_gaps and not answer.beats_chance(rest):
+        alone = filter(
+            None, (by_family(answer, each, stage(progress, 1, 0)) for each in answer.circles_with_gaps)
+        )
+        answer = max([answer, *alone], key=lambda each: each.evidence(rest))
     if is_testable and request.low <= _FEW_SLICES < answer.k and not answer.beats_chance(rest):
         fewer = replace(answer.consensus.run.request, low=request.low, high=_FEW_SLICES, may_widen=False)
         return search(fewer, rows, random, stage(progress, 1, 0))
@@ -147,14 +157,14 @@ def _unblended(answer: Answer, progress: Progress) -> Answer:
 
     If they mostly agree, a family is better only by a gap that the blend lacks.
     """
-    blended = answer.blended_families
+    blended, is_agreed = answer.blended_families, answer.agreement >= _AGREED
+    if not blended or (is_agreed and answer.has_sure_gap(progress)):
+        return answer
     reports = [stage(progress, done / len(blended), 1 / len(blended)) for done in range(len(blended))]
     found = (by_family(answer, family, report) for family, report in zip(blended, reports, strict=True))
     steady = [each for each in found if each and each.agreement >= _AGREED]
-    if answer.agreement >= _AGREED:
-        steady = [
-            each for each in steady if each.has_sure_gap(progress) and not answer.has_sure_gap(progress)
-        ]
+    if is_agreed:
+        steady = [each for each in steady if each.has_sure_gap(progress)]
     return max(steady, key=lambda each: each.evidence(progress), default=answer)
 
 

@@ -1,19 +1,17 @@
 """The table that is searched, and how much each of its variables counts."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.random import RandomState
 from numpy.typing import NDArray
 
 from ..common import Floats, Ints
 from ..latent_classes._em import CodedTable
-from ..peaks import circle_evidence
 from ..variables import Variable
 from . import _dependence
+from ._circles import Circle
 from ._steps import FEW_VALUES
 
 _LEVELS_APART = 1.7
@@ -58,37 +56,22 @@ class Table:
         )
 
     @cached_property
-    def peaks_on_circles(self) -> Floats:
-        """For each variable, from 0 to 1: how clearly it is a circle with several peaks."""
+    def _circles(self) -> dict[Variable, Circle]:
+        return {
+            each: Circle(self.X[:, each.span], self.known[:, each.start])
+            for each in self.variables
+            if each.kind == "circle" and self.known[:, each.start].any()
+        }
 
-        peaks = np.zeros(len(self.variables))
-        for at, offsets, is_known in self._circles():
-            peaks[at] = circle_evidence(_turns(offsets[is_known]))
-        return peaks
+    @property
+    def is_circle_with_gaps(self) -> NDArray[np.bool_]:
+        return np.array([each in self._circles and self._circles[each].has_gaps for each in self.variables])
 
     def with_circles_unrounded(self, seed: int) -> Floats:
-        """X, with each whole hour or weekday turned to a random place within its step."""
         X = self.X.copy()
-        for at, offsets, is_known in self._circles():
-            turns = np.unique(_turns(offsets[is_known]))
-            step = np.diff(turns, append=turns[0] + 1).min()
-            # Seeded by its values, so that the order of the columns makes no difference.
-            shares = RandomState([seed, round(1e6 * _turns(offsets).sum()) % 2**31]).uniform(
-                -0.5, 0.5, len(X)
-            )
-            moves = offsets * np.expm1(2j * np.pi * step * shares)
-            X[:, self.variables[at].span] += np.column_stack([moves.real, moves.imag])
+        for variable, circle in self._circles.items():
+            X[:, variable.span] = circle.unrounded(seed)
         return X
-
-    def _circles(self) -> Iterator[tuple[int, NDArray[np.complex128], NDArray[np.bool_]]]:
-        """Each one's position, each row's offset from its centre, and which rows were measured."""
-        for at, each in enumerate(self.variables):
-            points, is_known = self.X[:, each.span], self.known[:, each.start]
-            if each.kind == "circle" and is_known.any():
-                # The columns are shifted, so the centre comes from |p|² = 2 p·centre + constant.
-                design = np.column_stack([2 * points, np.ones(len(points))])[is_known]
-                centre = np.linalg.lstsq(design, (points[is_known] ** 2).sum(axis=1))[0][:2]
-                yield at, (points - centre) @ [1, 1j], is_known
 
     def levels(self, category: Variable) -> Ints:
         """A number for each row's level of a category or a rating. A missing value is a level too."""
@@ -103,11 +86,6 @@ class Table:
         coded = CodedTable(self.X, self.known, [replace(each, weight=1.0) for each in self.variables])
         shares = (labels == np.unique(labels)[:, None]).astype(np.float64)
         return coded.maximise(shares, selects=False).gains.clip(0) / len(labels)
-
-
-def _turns(offsets: NDArray[np.complex128]) -> Floats:
-    """From 0 to 1."""
-    return np.asarray((np.angle(offsets) / (2 * np.pi) % 1).round(6) % 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +106,7 @@ class Weighting:
 def weigh(table: Table, used: NDArray[np.bool_]) -> Weighting:
     """Of the `used` variables, a category, a list of flags or a circle counts as far as it goes with others.
 
-    Alone, any of them splits the rows perfectly, and that is no finding. Several peaks on a circle are one.
+    Alone, any of them splits the rows perfectly, and that is no finding.
     """
     variables, is_discrete = table.variables, table.is_discrete & used
     needs_support = is_discrete | (used & [each.kind == "circle" for each in variables])
@@ -137,13 +115,15 @@ def weigh(table: Table, used: NDArray[np.bool_]) -> Weighting:
         return Weighting(table.by_column(used), variables, is_discrete=False)
 
     information, copied = _dependence.ties(table.X, table.known, variables)
-    support = np.maximum(_dependence.support(information, used), table.peaks_on_circles * used)
+    support = _dependence.support(information, used)
     asked = np.array([each.weight for each in variables])
     support[(asked > 1) & used] = 1
     is_measure, stepped = used & ~needs_support, support @ (is_discrete | is_rating)
     support[is_measure] = support[is_measure].clip(_IDLE_NUMBER)
     if not support.any():
-        support, stepped = used.astype(np.float64), needs_support.sum()
+        with_gaps = used & table.is_circle_with_gaps
+        support = (with_gaps if with_gaps.any() else used).astype(np.float64)
+        stepped = support @ (needs_support & ~with_gaps)
     once = used / (1 + copied @ used)
     once = np.sqrt(once / once.max())
 

@@ -39,7 +39,9 @@ class WeighedSample:
         """`drawn` are rows of the table, shuffled."""
         table, self.request = request.table, request
         is_used = table.by_column(request.used) > 0
-        is_number = table.by_column(~table.is_discrete) > 0
+        is_number = (
+            table.by_column(np.array([each.kind in ("number", "place") for each in table.variables])) > 0
+        )
         rows = drawn[without_idle_copies(table.X[drawn][:, is_used], is_number[is_used])]
         self.weighting = weigh(table.take(rows[:_WEIGHED_ROWS]), request.used)
         if not self.has_room(rows):

@@ -23,7 +23,7 @@ _POSITIONS: dict[str, dict[str, float]] = {
 _NAMES = {"weekday": WEEKDAYS, "month": MONTHS}
 HHMM = "hhmm"
 """The unit of a time of day that is written with no colon, as 930 is for 09:30."""
-_TELLING_TIMES = 15
+_TELLING_TIMES, _TELLING_HOURS = 15, 4
 
 
 def word_position(kind: str, word: str) -> float:
@@ -40,6 +40,7 @@ def hour_unit(cells: pd.Series) -> str:
     times = np.unique(numbers.dropna().to_numpy(np.float64))
     are_telling = (times >= 100) & ~np.isin(times, range(0, 2400, 50))
     is_sure = are_telling.sum() >= _TELLING_TIMES and numbers.notna().mean() > 0.9
+    is_sure = is_sure and len(np.unique(times // 100)) >= _TELLING_HOURS and (times % 100).max() >= 30
     return HHMM if is_sure and np.isfinite(_from_digits(times, HHMM)).all() else ""
 
 

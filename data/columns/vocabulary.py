@@ -170,8 +170,8 @@ COUNT_WORDS = _words(
 QUANTITY_WORDS = _words(
     "quantity qty units pcs pieces menge anzahl stück quantité cantidad quantidade aantal 数量"
 )
-PIECE_WORDS = _words("items products articles count volume amount sold")
-COUNTING_WORDS = _words("n no num number nr of item product order ordered bought purchased shipped total #")
+PIECE_WORDS = _words("items products articles count amount sold")
+COUNTING_WORDS = _words("n no num number nr of item product ordered bought purchased shipped total #")
 """A heading of only these, with one of the first, may be a quantity too."""
 TOTAL_WORDS = _words(
     "amount amt revenue sales total spend spent turnover gmv donation betrag umsatz montant importe importo "
@@ -229,8 +229,8 @@ ORIGIN_WORDS = _words("birth born built build model made founded joined hired re
 PERIOD_WORDS = {"quarter": 4, "qtr": 4, "day": 31, "week": 53, "period": 60, "wave": 60}
 """Each with its highest code."""
 NOBODY = re.compile(
-    r"(guest|walk ?in|cash|anonymous|anon|unknown|unregistered|non ?member|no)"
-    r"( (customer|user|client|sale|id))?|"
+    r"(guest|walk ?in|anonymous|anon|unknown|unregistered|non ?member)( (customer|user|client))?|"
+    r"(no|cash) (customer|user|client|sale|id)|"
     r"not (set|available|provided)|undefined|unspecified|missing|gast|laufkunde"
 )
 """What a log has for the ID of someone who gave none."""

@@ -8,20 +8,20 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 import numpy as np
 import pyarrow.compute as pc
 
-from algorithms.peaks import circle_evidence, peak_evidence, unrolled
+from algorithms.classifiers import FEWEST_ROWS
 
 from ..absurd import is_absurd
 from ..columns.vocabulary import is_money
 from ..reading.currencies import currencies_in, currencies_of, currency_column
-from ..table import Table, as_text, is_number_column
-from .automatic.fitting import Rival, fit_automatically
+from ..table import Table, as_text
+from .automatic.fitting import fit_automatically
 from .automatic.sampling import shuffled
 from .decisions import AUTO, Decision
 from .filling import with_stand_ins
 from .recipe import Floats, Recipe, Rule
 from .scaling import fit_numbers
 
-_SAMPLE = 2000
+_SAMPLE, _MOST_STRAYS = 2000, 20
 _LEAST_VARIANCE = 0.16
 """That of a level which a fifth of the rows have. Scaling a rarer one up would set its rows far apart."""
 
@@ -49,7 +49,7 @@ def fitted(
             own,
             own_values,
             sample[:, numbers],
-            list(_circles_and_places(recipe, sample, weights)),
+            _axes_of_places(recipe, sample, weights),
             curves,
             weights,
         )
@@ -71,16 +71,13 @@ def fitted(
     return with_stand_ins(recipe, sample) if missing == AUTO else recipe, decisions
 
 
-def _circles_and_places(recipe: Recipe, sample: Floats, weights: Mapping[str, float]) -> Iterator[Rival]:
-    in_places = {at for place in recipe.places for at in place.rules[:2]}
-    for at, (rule, values) in enumerate(zip(recipe.rules, recipe.projected(sample).T, strict=True)):
-        known = values[~np.isnan(values)]
-        if weights.get(rule.column) == 0 or len(np.unique(known)) < 2:
-            continue
-        if rule.kind == "circle":
-            yield Rival(unrolled(values / rule.period), circle_evidence(values / rule.period))
-        elif at in in_places:
-            yield Rival(values, peak_evidence(np.sort(known)))
+def _axes_of_places(recipe: Recipe, sample: Floats, weights: Mapping[str, float]) -> list[Floats]:
+    """In kilometres, those that vary and count."""
+    counted = (
+        at for place in recipe.places for at in place.rules[:2] if weights.get(recipe.rules[at].column) != 0
+    )
+    axes = (recipe.projected(sample)[:, at] for at in counted)
+    return [axis for axis in axes if len(np.unique(axis[~np.isnan(axis)])) > 1]
 
 
 def _weighted(rule: Rule, weights: Mapping[str, float]) -> Rule:
@@ -143,16 +140,21 @@ def remembering(recipe: Recipe, values: Floats, table: Table) -> Recipe:
                 currencies = currencies_of(table, rule.column)[table.is_data].dropna().unique()
                 rule = replace(rule, currency=currencies[0]) if len(currencies) == 1 else rule
         if np.isnan(column).any() and not (rule.part or rule.levels):
-            rule = replace(rule, has_strays=_has_strays(rule, table))
+            rule = replace(rule, strays=_usual_strays(rule, table))
         rules.append(rule)
     return replace(recipe, rules=tuple(rules), decimal=table.options.decimal or ".")
 
 
-def _has_strays(rule: Rule, table: Table) -> bool:
-    cells = table.data[rule.column].dropna()
-    if is_number_column(cells):  # The reader has taken them out already.
-        return bool(table.strays.get(rule.column))
-    return bool(np.isnan(replace(rule, codes=()).read(cells)).any())
+def _usual_strays(rule: Rule, table: Table) -> tuple[str, ...]:
+    """A recipe is shared, so it keeps no text that only a few rows have."""
+    cells = table.frame[rule.column]
+    is_unread = table.is_data & np.isnan(rule.read(cells))
+    if table.source is not None:  # The reader has taken them out of a column of numbers.
+        cells = as_text(table.source[table.frame.columns.get_loc(rule.column)]).to_pandas()
+    counts = (
+        cells[is_unread].astype("string").str.strip().str.lower().value_counts().drop("", errors="ignore")
+    )
+    return tuple(sorted(counts.index[counts >= FEWEST_ROWS]))[:_MOST_STRAYS]
 
 
 def _rounded_outwards(low: float, high: float) -> tuple[float, float]:

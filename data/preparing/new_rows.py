@@ -39,8 +39,8 @@ class NewRows:
     """A column for each rule of the recipe, with NaN for a missing value."""
     why: NDArray[np.object_]
     """For each row what is unlike the first rows, in words, or else ""."""
-    misspelt: Mask
-    """The rows whose only faults are cells that could not be read."""
+    only_unread: Mask
+    """The rows whose only faults are cells that could not be read, such as text, a code or a currency."""
     unmarked: tuple[str, ...]
     """Columns of ticks or tags that are wholly blank, though by the first rows they should not be."""
 
@@ -64,15 +64,15 @@ def read_new_rows(
     for each in others:
         is_number = each.numeric and each.kind in ("number", "year", "latitude", "longitude")
         frame[each.name] = reader.numbers(Rule(each.name)) if is_number else reader.as_given(each.name)
-    values, in_reading = recipe.read(frame), reader.why.copy()
+    values, is_unread = recipe.read(frame), reader.take_told()
     for rule, column in zip(recipe.rules, values.T, strict=True):
         reader.check(rule, column, frame[rule.column])
     why, missing = reader.why, np.isnan(values)
-    misspelt = (why != "") & (why == in_reading)
+    only_unread = is_unread & ~reader.take_told()
     why[(why == "") & missing.all(axis=1)] = "It has no values"
     why[(why == "") & ~has_enough(missing)] = "It has too few values"
     unmarked = tuple(name for name, rules in by_column.items() if _lacks_all_marks(rules, frame[name]))
-    return NewRows(replace(table, frame=frame), values, why, misspelt, unmarked)
+    return NewRows(replace(table, frame=frame), values, why, only_unread, unmarked)
 
 
 def cell_in_words(rule: Rule, value: float) -> str:
@@ -88,6 +88,12 @@ class _Reader:
     def __init__(self, table: Table, headers: dict[str, str], decimal: str) -> None:
         self._table, self._headers, self._decimal = table, headers, decimal
         self.why = np.full(len(table.frame), "", dtype=object)
+        self._told = np.zeros(len(table.frame), dtype=bool)
+
+    def take_told(self) -> Mask:
+        """The rows that got a fault since this was last asked."""
+        told, self._told = self._told, np.zeros_like(self._told)
+        return told
 
     def as_given(self, name: str) -> pd.Series:
         return self._table.frame[self._headers[name]]
@@ -114,10 +120,10 @@ class _Reader:
         if rule.currency:
             numbers[self._in_other_currencies(rule)] = np.nan
         if rule.seen and not rule.holds:
+            # A positive 999 may as well be a new price.
             codes = [float(code) for _, code in missing_codes(pd.DataFrame({"": numbers}))]
-            numbers[
-                self._new_codes(rule, np.isin(numbers, codes) & ~np.isin(numbers, rule.codes), numbers)
-            ] = np.nan
+            is_code = np.isin(numbers, codes) & (numbers < 0) & ~np.isin(numbers, rule.codes)
+            numbers[self._new_codes(rule, is_code, numbers)] = np.nan
         return pd.Series(numbers, cells.index)
 
     def _new_codes(self, rule: Rule, is_code: Mask, values: Floats) -> Mask:
@@ -172,6 +178,7 @@ class _Reader:
             return
         typed = self._typed(rule)
         unread[unread] = ~matches(typed.filter(unread), _BLANK)
+        unread[unread] = ~typed.filter(unread).to_pandas().str.strip().str.lower().isin(rule.strays)
         if self._table.is_data.any() and np.isnan(values).all() and unread.sum() > 2:
             first = quoted(typed.filter(unread)[0].as_py())
             raise UserError(
@@ -180,8 +187,7 @@ class _Reader:
             )
         if rule.reads_numbers:  # A number that the user has marked as a code for a missing value is no fault.
             unread[unread] = pd.to_numeric(typed.filter(unread).to_pandas(), errors="coerce").isna()
-        if not rule.has_strays:
-            self._tell_typed(unread, rule, f"which is not a {noun}")
+        self._tell_typed(unread, rule, f"which is not a {noun}")
 
     def _typed(self, rule: Rule) -> pa.Array:
         table, header = self._table, self._headers[rule.column]
@@ -195,6 +201,7 @@ class _Reader:
             self._tell(rows, cells, lambda cell: f"{quoted(rule.column)} is {quoted(cell)}, {fault}")
 
     def _tell(self, rows: Mask, cells: pd.Series | Floats, sentence: Callable[[Any], str]) -> None:
+        self._told |= rows
         which, distinct = pd.factorize(cells)
         said, earlier = np.array([sentence(cell) for cell in distinct], dtype=object)[which], self.why[rows]
         has_room = np.array([len(text) < _LONGEST_REASON for text in earlier], dtype=bool)

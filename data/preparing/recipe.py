@@ -74,8 +74,8 @@ class Rule:
     """The weight, if the user gave it."""
     currency: str = ""
     """That of the first rows' amounts, if they named one."""
-    has_strays: bool = False
-    """Whether some of the first rows had text, such as "unknown", where a value is missing."""
+    strays: tuple[str, ...] = ()
+    """In lower case, what the first rows had for a missing value, such as "unknown"."""
 
     @property
     def name(self) -> str:

@@ -152,14 +152,15 @@ def far_dates(days: Floats) -> NDArray[np.bool_]:
 
 
 def placeholder_dates(days: Floats) -> NDArray[np.bool_]:
-    """A day that many rows share and that lies decades from the others, as 1900-01-01 or 2099-12-31 does."""
+    """A turn of the year that many rows share, decades from the others: 1900-01-01 or 2099-12-31."""
     counts = pd.Series(days).value_counts(sort=False).sort_index()
     if len(counts) < 10:
         return np.zeros(len(days), dtype=bool)
     steps = np.diff(counts.index.to_numpy(np.float64))
     nearest = np.minimum(np.append(steps, np.inf), np.append(np.inf, steps))
     is_apart = nearest > max(10 * YEAR, 8 * np.median(steps))
-    return np.isin(days, counts.index[is_apart & (counts.to_numpy() > 3)])
+    is_new_year = (counts.index.to_numpy(np.float64) + 4) % YEAR < 8
+    return np.isin(days, counts.index[is_apart & is_new_year & (counts.to_numpy() > 3)])
 
 
 def _last_in_reach(core: Floats, outer: Floats, least_leap: float, is_alone: bool = False) -> float:
@@ -171,7 +172,7 @@ def _last_in_reach(core: Floats, outer: Floats, least_leap: float, is_alone: boo
     for day in outer[outer > core[-1]]:
         leap, longest_step = day - reached[-1], np.diff(reached[-50:]).max(initial=0)
         is_in_season = (day - reached[0] + 7) % YEAR <= reached[-1] - reached[0] + 14
-        may_be_slip = is_alone or is_in_season or leap > YEAR
+        may_be_slip = is_in_season or leap > (60 if is_alone else YEAR)
         if len(core) > 1 and leap > max(least_leap, 8 * longest_step) and may_be_slip:
             break
         if leap > 5 * YEAR and len(core) == 1:

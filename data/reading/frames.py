@@ -52,7 +52,12 @@ def table_from_frame(frame: pd.DataFrame, name: str) -> Table:
 def _as_numpy(cells: pd.Series) -> pd.Series:
     """Arrow's types lack some of pandas' operations, and a database's decimals are no numbers to NumPy."""
     if pd.api.types.infer_dtype(cells) == "decimal":
-        return cells.astype("Float64").astype(float)
+        numbers = cells.astype("Float64").astype(float)
+        if (numbers % 1 > 0).any():
+            return numbers
+        # An ID may have more digits than a float keeps.
+        whole = [None if pd.isna(each) else int(each) for each in cells]
+        return pd.Series(whole, dtype="Int64") if numbers.abs().max() < 2**63 else cells
     if isinstance(cells.dtype, pd.ArrowDtype):
         return pa.array(cells).to_pandas(date_as_object=False, types_mapper=_NULLABLE.get)
     return cells
@@ -60,10 +65,12 @@ def _as_numpy(cells: pd.Series) -> pd.Series:
 
 def log_from_frame(frame: pd.DataFrame, name: str) -> Table:
     """As `table_from_frame`, with a named index as its last columns, since it is often the date or the ID."""
-    levels = [level for level in frame.index.names if level is not None and level not in frame]
-    return table_from_frame(
-        frame.assign(**{str(each): frame.index.get_level_values(each) for each in levels}), name
-    )
+    levels = {
+        str(level): frame.index.get_level_values(at)
+        for at, level in enumerate(frame.index.names)
+        if level is not None and level not in frame
+    }
+    return table_from_frame(frame.assign(**levels), name)
 
 
 def with_numbers_read(table: Table, besides: Container[str] = ()) -> Table:

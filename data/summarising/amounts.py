@@ -16,7 +16,7 @@ _TIERS = (words.TOTAL_WORDS, words.VALUE_WORDS, words.PRICE_WORDS | {"fare"})
 """Surest first."""
 _COUNTS = words.QUANTITY_WORDS | words.RATE_WORDS | {"items", "count"}
 _OF_A_SALE = frozenset().union(*_TIERS, words.PURCHASE_WORDS, words.WHOLE_LINE_WORDS) - {"cost", "gross"}
-_FEW_PIECES = 20
+_OFTEN = 0.08
 _ALIKE = 0.8
 """The rank correlation from which two amounts give much the same segments."""
 FEWEST_ORDERS = 5
@@ -85,11 +85,17 @@ def _plurals(things: set[str]) -> set[str]:
 
 
 def _counts_pieces(frame: pd.DataFrame, name: str, price: str) -> bool:
-    """As "No. of items" does, and "Tickets" beside "Ticket price". "Items in stock" does not."""
-    counts, subject = numbers_of(frame[name]), set(heading_words(name))
+    """As "No. of items" does, and "Tickets" beside "Ticket price", if it is whole and often 1.
+
+    A plain "Cost" beside such a count is more likely that of the whole order.
+    """
+    subject, counts = set(heading_words(name)), np.abs(numbers_of(frame[name]))
     things = words.PIECE_WORDS | _plurals(_qualifiers(price))
-    is_named = subject & things and subject <= things | words.COUNTING_WORDS | _qualifiers(price)
-    return bool(is_named) and not np.any(counts % 1 > 0)
+    says_no_more = subject <= things | words.COUNTING_WORDS | _qualifiers(price)
+    is_unit_price = mentions(words.UNIT_WORDS | {"per"} | (words.PRICE_WORDS - {"cost"}), price)
+    if subject.isdisjoint(things) or not says_no_more or not is_unit_price:
+        return False
+    return bool(np.mean(counts == 1) >= _OFTEN and np.any(counts > 1) and not np.any(counts % 1 > 0))
 
 
 def without_quantities(frame: pd.DataFrame, names: list[str]) -> list[str]:
@@ -98,13 +104,11 @@ def without_quantities(frame: pd.DataFrame, names: list[str]) -> list[str]:
     if price is None or any(mentions(words.QUANTITY_WORDS, name) for name in frame):
         return names
     prices = numbers_of(frame[price])
-
-    def is_quantity(name: str) -> bool:
-        counts = np.abs(numbers_of(frame[name]))
-        is_no_total = np.nanmedian(counts) <= _FEW_PIECES and not _grows_with(counts, prices)
-        return bool(is_no_total and _counts_pieces(frame, name, price))
-
-    return [name for name in names if not is_quantity(name)]
+    return [
+        name
+        for name in names
+        if not _counts_pieces(frame, name, price) or _grows_with(numbers_of(frame[name]), prices)
+    ]
 
 
 def _is_price(name: str) -> bool:
@@ -113,12 +117,12 @@ def _is_price(name: str) -> bool:
     return mentions(words.UNIT_WORDS, name) or (mentions(_TIERS[-1] | {"rate"}, name) and not is_whole)
 
 
-def _grows_with(amounts: Floats, quantities: Floats) -> bool:
-    """Nearly in proportion, as the price of a whole line does with its quantity."""
-    sales = (amounts > 0) & (quantities > 0)
-    if sales.sum() < 3 or not np.ptp(quantities[sales]):
+def _grows_with(amounts: Floats, factors: Floats) -> bool:
+    """Nearly in proportion, as a whole line's worth does with its quantity and with its price."""
+    sales = (amounts > 0) & (factors > 0)
+    if sales.sum() < 3 or not np.ptp(factors[sales]):
         return False
-    fit = linregress(np.log(quantities[sales]), np.log(amounts[sales]))
+    fit = linregress(np.log(factors[sales]), np.log(amounts[sales]))
     return bool(fit.slope > max(0.5, 3 * fit.stderr))
 
 

@@ -19,12 +19,13 @@ _MOST_WORDS = 30
 _YES = tuple(sorted({*vocabulary.YES, "x"}))
 _BEFORE = (
     r"((is|was|wc|order|payment|transaction|charge|card|customer|buyer|seller|user|admin|system|sales?|item|"
-    r"product|purchase|shipping|shipment|delivery|booking|reservation|ride|trip|full|fully|auto|\d+) )*"
+    r"product|purchase|full|fully|auto|\d+) )*"
 )
 _AFTER = r"( (by|at|on|to|due|before|after)\b.*| (order|payment|transaction|item|issued|flag|date|reason))?"
 
 # Patterns for words in lower case and without accents.
 _CANCELLED = (
+    r"(shipping|shipment|delivery|booking|reservation|ride|trip) cancell?ed|"
     r"cancel(l?ed|l?ation)?|fail(ed|ure)?|void(ed)?|declined|rejected|denied|aborted|abandoned|unsuccessful|"
     r"storniert|storno|abgebrochen|fehlgeschlagen|annulee?|echouee?|(cancel|anul|rechaz|recus)ad[oa]|"
     r"falli[dt][oa]|annullat[oa]|geannuleerd|mislukt|anulowane|avbruten|iptal|отменен[ао]?|已?取消|失败|"
@@ -175,6 +176,8 @@ def _by_meaning(column: str, words: tuple[str, ...]) -> Status | None:
         refunds |= meaning(_UNDONE) - cancelled
     else:
         cancelled |= meaning(_UNDONE)
+    if is_status:
+        cancelled |= set(map(_plain, filter(_ended_undone, words)))
     for beside, doubtful in _OTHER_SENSE.items():
         if meaning(beside) and not sales:
             cancelled, refunds = cancelled - meaning(doubtful), refunds - meaning(doubtful)
@@ -195,8 +198,16 @@ def _plain(text: str) -> str:
     return " ".join(heading_words(without_accents(text)))
 
 
+def _parts(text: str) -> list[str]:
+    return list(map(_plain, re.split(r"(?<=[^\W\d])\s*(?:[(:,/]|\s[-–]\s)", text)))
+
+
 def _means(meaning: str, text: str) -> bool:
-    """Whether it says so before any remark, as in "Return (faulty)", or last, as in "Shipped - Returned"."""
-    start, *rest = map(_plain, re.split(r"(?<=[^\W\d])\s*(?:[(:,/]|\s[-–]\s)", text))
-    parts = [start, *rest[-1:]] if re.fullmatch(_STANDING, start) else [start]
-    return any(re.fullmatch(f"{_BEFORE}({meaning}){_AFTER}", part) for part in parts)
+    """Whether it says so before any remark, as "Cancelled - out of stock" and "Return (faulty)" do."""
+    return re.fullmatch(f"{_BEFORE}({meaning}){_AFTER}", _parts(text)[0]) is not None
+
+
+def _ended_undone(status: str) -> bool:
+    """As "Shipped - Returned to seller" did."""
+    start, *rest = _parts(status)
+    return bool(rest and re.fullmatch(_STANDING, start)) and _means(f"{_CANCELLED}|{_UNDONE}", rest[-1])

@@ -191,7 +191,7 @@ def compare_periods(
     shares = compare_shares(sizes, now.sizes(len(names)))
     drift = compare_columns(summary.measures, means, deviations, n_known, later.measured)
     assert now.unlike is not None
-    fit = measure_fit(later.X, now.unlike[now.rows] & ~later.misspelt, extent, int(summary.sizes.sum()))
+    fit = measure_fit(later.X, now.unlike[now.rows] & ~later.only_unread, extent, int(summary.sizes.sum()))
     doubts = *_missing_notices(lacking, later.missing), *_date_notices(summary, later.measured)
     doubts += tuple(_scope_notices(model.scope, match.moves))
     notices = (*doubts, *_row_notices(now), *match.notices)

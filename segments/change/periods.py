@@ -26,7 +26,7 @@ class Values:
     """As they are clustered, with NaN where a value is missing."""
     missing: dict[str, float]
     """For each column that counts, the share of the rows that lack it."""
-    misspelt: Mask
+    only_unread: Mask
     """The rows that are unlike the first ones only in cells that could not be read."""
 
 
@@ -56,10 +56,10 @@ class Period:
 
     def read(self, recipe: Recipe) -> Values:
         if self.unlike is None:
-            values, misspelt = recipe.read(self.frame)[self.rows], np.zeros(len(self.rows), dtype=bool)
+            values, only_unread = recipe.read(self.frame)[self.rows], np.zeros(len(self.rows), dtype=bool)
         else:
             later = read_new_rows(recipe, self.source)
-            values, misspelt = later.values[self.rows], later.misspelt[self.rows]
+            values, only_unread = later.values[self.rows], later.only_unread[self.rows]
             values[:, [rule.column in later.unmarked for rule in recipe.rules]] = np.nan
         X = np.where(recipe.known(values), recipe.encode(recipe.filled(values)), np.nan)
         measured, missing = [], dict[str, float]()
@@ -68,7 +68,7 @@ class Period:
             measured += [np.where(is_left_out, np.nan, each) for each in rule.measures(column)]
             if rule.weight:  # A date that lacks only its time of day is not missing.
                 missing[rule.column] = min(float(np.isnan(column).mean()), missing.get(rule.column, 1))
-        return Values(np.column_stack(measured), X, missing, misspelt)
+        return Values(np.column_stack(measured), X, missing, only_unread)
 
     @property
     def frame(self) -> pd.DataFrame:

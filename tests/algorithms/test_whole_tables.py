@@ -140,6 +140,7 @@ def clock(minutes):
 
 ALONE = {
     "shifts": lambda random: {"Start": clock(random.normal(480 * GROUPS, 50))},
+    "amounts": lambda random: {"Spend": random.normal(50 + 30 * GROUPS, 3)},
     "towns": lambda random: {
         "Latitude": random.normal(np.array([52.5, 48.1, 50.9])[GROUPS], 0.15),
         "Longitude": random.normal(np.array([13.4, 11.6, 6.9])[GROUPS], 0.2),
@@ -149,13 +150,28 @@ IDLE = {
     "numbers": lambda random: numbers(random, np.zeros((3, 4)), list("pqrs")),
     "ratings": lambda random: pd.DataFrame(random.randint(1, 6, (COUNT, 3))).add_prefix("rating "),
     "words": lambda random: words(random, count=3, faithful=0),
+    "two tags": lambda random: pd.DataFrame(
+        {
+            "Likes": [
+                "; ".join(random.choice(["golf", "rap", "ski", "wine", "yoga"], 2, replace=False))
+                for _ in GROUPS
+            ]
+        }
+    ),
+    "rush hours": lambda random: pd.DataFrame(
+        {
+            "Called": clock(
+                random.normal(random.choice([510, 780, 1050], COUNT), random.choice([50, 110], COUNT))
+            )
+        }
+    ),
     "times": lambda random: pd.DataFrame({"Called": clock(random.uniform(0, 1440, COUNT))}),
 }
 
 
 @pytest.mark.parametrize("idle", IDLE)
 @pytest.mark.parametrize("alone", ALONE)
-def test_a_time_of_day_or_a_place_can_hold_groups_by_itself(alone, idle):
+def test_one_variable_can_hold_groups_by_itself(alone, idle):
     random = np.random.RandomState(0)
     found, _ = searched(IDLE[idle](random).assign(**ALONE[alone](random)), k=(2, 12))
     assert adjusted_rand_score(GROUPS, found.labels) > 0.98
@@ -179,3 +195,21 @@ def test_an_even_ring_is_no_structure(columns):
     random = np.random.RandomState(100)
     frame = pd.DataFrame({name: clock(random.uniform(0, 1440, 100)) for name in columns})
     assert searched(frame, k=(2, 12))[0].trust.grade == "arbitrary"
+
+
+@pytest.mark.parametrize("drop_first", [False, True])
+@pytest.mark.parametrize("apart", [0, 30])
+def test_a_category_with_a_column_for_each_level_is_no_finding(apart, drop_first):
+    random = np.random.RandomState(0)
+    frame = words(random, count=2, faithful=0).assign(Spend=random.normal(50 + apart * GROUPS, 3))
+    found, _ = searched(pd.get_dummies(frame, drop_first=drop_first, dtype=int))
+    assert found.trust.beats_chance == bool(apart)
+    assert not apart or adjusted_rand_score(GROUPS, found.labels) > 0.98
+
+
+def test_groups_that_several_columns_share_come_before_those_of_one_circle():
+    random, is_dinner = np.random.RandomState(0), np.arange(COUNT) % 2
+    frame = numbers(random, [[0, 0, 0, 0], [4, 4, 0, 2], [0, 4, 4, -2]], list("pqrs"))
+    found, _ = searched(frame.assign(Hour=11 + 7 * is_dinner + random.randint(4, size=COUNT)))
+    assert adjusted_rand_score(GROUPS, found.labels) > 0.95
+    assert max(adjusted_rand_score(is_dinner, each.labels) for each in found.alternatives()) == 1

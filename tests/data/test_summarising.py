@@ -384,6 +384,8 @@ def test_an_order_of_unknown_worth_is_in_the_frequency_and_out_of_the_mean(writt
         ("Status", {"Shipped": 1, "Shipped - Returned to Seller": 0, "Shipping canceled": 0}),
         ("Status", {"Completed": 1, "Completed (refunded)": 0, "Delivered, no return": 1}),
         ("Type", {"Purchase": 1, "Purchase Return": -1}),
+        ("Status", {"Paid": 1, "Paid (partial refund)": 1}),
+        ("Ticket type", {"Day pass": 1, "Trip return": 1}),
         ("Fare", {"Economy": 1, "Economy - Return": 1}),
         ("Statut", {"Livrée": 1, "Annulee": 0, "Échouée": 0}),
         ("Transaction", {"Sale": 1, "Return (faulty)": -1, "Credit": -1, "Returned": -1}),
@@ -525,6 +527,8 @@ def test_an_earlier_format_keeps_the_amount_after_which_it_named_its_columns():
         ("Price per box", "Boxes shipped", True),
         ("Price", "Amount", True),
         ("Price", "Items in stock", False),
+        ("Price", "Order count", False),
+        ("Cost", "Items", False),
         ("Price", "Review count", False),
         ("Total price", "Quantity", False),
         ("Extended price", "Quantity", False),
@@ -732,3 +736,9 @@ def test_an_amount_that_grows_with_the_price_is_money_even_if_small_and_whole():
 def test_a_named_index_is_a_column_of_the_log(index):
     indexed = one_row_each(shop().set_index(index), "Customer")
     assert np.allclose(measures(indexed), measures(one_row_each(shop(), "Customer")))
+
+
+def test_round_sums_beside_a_price_are_money_and_a_country_may_be_called_no():
+    log = shop().assign(Price=lambda rows: rows.Amount, Amount=lambda rows: 5 + 5 * (rows.index % 4))
+    log["Customer"] = log.Customer.mask(log.index % 5 == 0, "NO")
+    assert total(one_row_each(log, "Customer")) == log.Amount.sum()

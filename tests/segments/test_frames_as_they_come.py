@@ -8,7 +8,7 @@ import pytest
 
 import clusterlab
 from algorithms import UserError
-from data import read_table
+from data import one_row_each, read_table
 
 COUNT = 300
 IS_LACKING = np.arange(COUNT) % 7 == 0
@@ -82,6 +82,17 @@ def test_only_later_rows_may_have_it_and_the_segments_still_fit(frame, found, co
     assert assigned["filled"][IS_LACKING].all()
     assert assigned["why"][IS_LACKING].str.contains(text).all()
     assert found.compare(later).fits
+
+
+def test_other_text_and_a_new_price_are_not_excused(frame):
+    found = clusterlab.segment(with_cells(frame, "joined", "Never"), k=3)
+    assert found.assign(with_cells(frame, "joined", "2022-13-45"))["unlike"][IS_LACKING].all()
+    assert not found.assign(frame.assign(age=frame["age"].mask(IS_LACKING, 999)))["filled"].any()
+
+
+def test_long_decimal_ids_stay_apart():
+    log = pd.DataFrame({"Customer": [Decimal(10**17 + at % 30) for at in range(90)], "Amount": range(90)})
+    assert len(one_row_each(log, "Customer").frame) == 30
 
 
 def test_a_sorted_mask_with_repeated_labels_is_refused(frame):

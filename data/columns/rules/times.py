@@ -47,19 +47,16 @@ def written_date(column: Column) -> Verdict | None:
 
 def compact_time(column: Column) -> Verdict | None:
     """Such as 930 or 0930 under "Departure time"."""
-    is_named = not words.CLOCK_WORDS.isdisjoint(column.heading) and not _is_length_of_time(column)
-    return Verdict("hour") if is_named and hour_unit(column.cells) else None
-
-
-def _is_length_of_time(column: Column) -> bool:
-    """By its heading, such as "Visits per month" or "Tenure month"."""
-    return "per" in column.heading or bool(words.DURATION_WORDS.search(column.name))
+    is_named = column.heading[0] == "time" or column.heading[-1] in words.CLOCK_WORDS
+    is_clock = is_named and not words.DURATION_WORDS.search(column.name) and hour_unit(column.cells)
+    return Verdict("hour") if is_clock else None
 
 
 def circle(column: Column) -> Verdict | None:
     heading = " ".join(column.heading)
+    is_length = "per" in column.heading or any(map(words.DURATION_WORDS.fullmatch, column.heading))
     for kind, period in PERIODS.items():
-        is_named = words.CIRCLE_HEADINGS[kind].fullmatch(heading) and not _is_length_of_time(column)
+        is_named = words.CIRCLE_HEADINGS[kind].fullmatch(heading) and not is_length
         if column.numeric:
             fills_it = column.low >= 0 and period / 2 < column.high <= period
             is_plain = column.is_whole or kind not in ("weekday", "month")

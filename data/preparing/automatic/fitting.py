@@ -6,14 +6,12 @@ from statistics import fmean
 
 import numpy as np
 
-from algorithms.peaks import peak_evidence
-
 from ...columns.evidence import hardly_varies
 from ...wording import listed, named, quoted, shown
 from ..decisions import MOST_NAMED, Decision
 from ..recipe import LARGEST, Floats, Rule
 from .products import products
-from .shapes import deviation, log_knee, usual_ends, usual_step
+from .shapes import deviation, log_knee, peakedness, usual_ends, usual_step
 from .units import is_plane, on_one_scale
 from .weights import Weights, weigh
 
@@ -45,31 +43,23 @@ class _Column:
     has_far_group: bool
 
     def peaks(self) -> float:
-        return 1.0 if self.has_far_group else peak_evidence(self.scaled())
+        return np.inf if self.has_far_group else peakedness(self.scaled())
 
     def scaled(self) -> Floats:
         return next(self.rule.encode(self.bulk[:: 1 + len(self.bulk) // _JUDGED_VALUES]))
-
-
-@dataclass(frozen=True, eq=False)
-class Rival:
-    """A circle or an axis of a place. It gets no weight here, but may be what shows the groups."""
-
-    sample: Floats
-    """Along a line, with NaN where missing."""
-    peaks: float
 
 
 def fit_automatically(
     rules: Sequence[Rule],
     values: Floats,
     sample: Floats,
-    rivals: Sequence[Rival],
+    axes: Sequence[Floats],
     curves: Mapping[str, str],
     given: Container[str],
 ) -> tuple[list[Rule], list[Decision]]:
     """The fitted rules, and what was decided. `values` and its `sample` have NaN where missing.
 
+    `axes` are those of the sample's places. They get no weight here, but may be what shows the groups.
     Nothing is said of the weights of the columns in `given`, which the caller replaces.
     """
     fitted, numbers, places = {}, {}, {rule.column: at for at, rule in enumerate(rules)}
@@ -90,7 +80,7 @@ def fit_automatically(
         fitted |= {rule.column: rule for rule in _scaled_together(in_one_unit)}
     elif columns:
         weights, told = _weighed(
-            columns, sample[:, [places[each.rule.column] for each in columns]], rivals, given
+            columns, sample[:, [places[each.rule.column] for each in columns]], axes, given
         )
         decisions += told
         # Rounded, so that a script can spell them out, and not even their last digits depend on the order.
@@ -101,23 +91,18 @@ def fit_automatically(
 
 
 def _weighed(
-    columns: Sequence[_Column], sample: Floats, rivals: Sequence[Rival], given: Container[str]
+    columns: Sequence[_Column], sample: Floats, axes: Sequence[Floats], given: Container[str]
 ) -> tuple[Floats, list[Decision]]:
     names, total = [each.rule.column for each in columns], np.full(len(columns), _PRODUCT_WEIGHT)
     factors = {names[product]: (names[count], names[other]) for product, count, other in products(sample)}
     places = [at for at, name in enumerate(names) if name not in factors]
-    own = [columns[at] for at in places]
-    others = [(each.sample - np.nanmean(each.sample)) / (np.nanstd(each.sample) or 1) for each in rivals]
-    weights = weigh(
-        np.column_stack([*(next(columns[at].rule.encode(sample[:, at])) for at in places), *others]),
-        np.array([*(each.peaks() for each in own), *(each.peaks for each in rivals)]),
-        np.array(
-            [
-                *(usual_step(each.scaled()) for each in own),
-                *(usual_step(np.sort(each[~np.isnan(each)])) for each in others),
-            ]
-        ),
-    ).of_first(len(own))
+    samples = [next(columns[at].rule.encode(sample[:, at])) for at in places]
+    peaks, steps = [columns[at].peaks() for at in places], [usual_step(columns[at].scaled()) for at in places]
+    for axis in axes:
+        samples.append(scores := (axis - np.nanmean(axis)) / np.nanstd(axis))
+        peaks.append(peakedness(ordered := np.sort(scores[~np.isnan(scores)])))
+        steps.append(usual_step(ordered))
+    weights = weigh(np.column_stack(samples), np.array(peaks), np.array(steps)).of_first(len(places))
     total[places] = weights.total
     decisions = [_product_decision(name, *of) for name, of in factors.items() if name not in given]
     return total, [*decisions, *_weight_decisions([names[at] for at in places], weights, given)]

@@ -39,7 +39,7 @@ class Weights:
 
 
 def weigh(sample: Floats, peaks: Floats, steps: Floats) -> Weights:
-    """sample: z-scores, with NaN where missing. peaks: each one's `peak_evidence`. steps: in deviations."""
+    """sample: z-scores, with NaN where missing. peaks: each column's `peakedness`. steps: in deviations."""
     by_steps = np.sqrt(np.minimum(1, max(1, steps.min()) / np.maximum(steps, 1)))
     distinct = pd.DataFrame(sample).drop_duplicates()
     # Among flags and ratings equal rows are ordinary. Beside a fine measure they are copies.
@@ -56,7 +56,9 @@ def weigh(sample: Floats, peaks: Floats, steps: Floats) -> Weights:
     # Near-repeats depend on each other whatever they hold, so that is no evidence.
     telling = np.interp(monotone, [0.9, 0.99], [1, 0]) * (measure != measure[:, None])
     # Groups show as peaks, or as dependence that a rising or falling line does not explain.
-    own = np.maximum(peaks, np.minimum(2 * ((shared - monotone**2) * telling).max(axis=1), 1))
+    own = np.maximum(
+        -np.expm1(-peaks / 0.03), np.minimum(2 * ((shared - monotone**2) * telling).max(axis=1), 1)
+    )
     borrowed = (monotone * (shared > 0) * own).max(axis=1)
     top, dependence = own.max(), (shared * telling).max(axis=1)
     evidence = np.max([own, borrowed, 0.7 * top * np.sqrt(dependence)], axis=0)
