@@ -64,7 +64,7 @@ def test_the_first_format_opens(scaling):
 
 
 @pytest.mark.parametrize(
-    "name", ["mixed", "edited", "guided", "log", "elsewhere", "numbers", "part", "orders"]
+    "name", ["mixed", "edited", "guided", "log", "elsewhere", "numbers", "part", "orders", "codes"]
 )
 def test_the_third_format_opens_whole(name, tmp_path):
     path = FROZEN / f"format-3-{name}.segments.json"
