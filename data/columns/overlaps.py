@@ -81,11 +81,7 @@ def _twins(levels: Mapping[str, Codes], profiles: Mapping[str, ColumnProfile]) -
 
 
 def _match(first: Codes, second: Codes) -> bool:
-    if first.max() != second.max():
-        return False
-    both = (first >= 0) & (second >= 0)
-    pairs = np.count_nonzero(np.bincount(first[both] * (second.max() + 1) + second[both]))
-    return both.mean() > 0.8 and pairs == len(np.unique(first[both])) == len(np.unique(second[both])) > 1
+    return first.max() == second.max() and _decides(first, second) and _decides(second, first)
 
 
 def _same_moments(
@@ -109,15 +105,24 @@ def _parts_of_dates(
     scales: Mapping[str, Floats],
     profiles: Mapping[str, ColumnProfile],
 ) -> Iterator[tuple[str, str]]:
-    """Such as a weekday beside its date, which brings its own weekday where that matters."""
-    parts = [name for name in levels if profiles[name].kind in ("weekday", "month")]
-    for date in (name for name in scales if parts and profiles[name].kind == "date"):
+    """Such as a weekday, "Weekend" or a quarter beside its date, which brings its own where they matter."""
+    for date in (name for name in scales if levels and profiles[name].kind == "date"):
         days = scales[date]
         months = np.nan_to_num(days).astype("datetime64[D]").astype("datetime64[M]").astype(np.intp)
         own = {"weekday": days % 7, "month": np.where(np.isnan(days), np.nan, months % 12)}
-        for name in parts:
-            if _match(pd.factorize(own[profiles[name].kind])[0], levels[name]):
-                yield name, f"follows from {quoted(date)}"
+        for kind, values in own.items():
+            part = pd.factorize(values)[0]
+            # Among a few days, each has its own weekday or month, and anything about a day would follow.
+            recurs = len(np.unique(days)) > 3 * (part.max() + 1)
+            for name, codes in levels.items():
+                if name not in scales and (recurs or profiles[name].kind == kind) and _decides(part, codes):
+                    yield name, f"follows from {quoted(date)}"
+
+
+def _decides(first: Codes, second: Codes) -> bool:
+    both = (first >= 0) & (second >= 0)
+    pairs = np.count_nonzero(np.bincount(first[both] * (second.max() + 1) + second[both]))
+    return both.mean() > 0.8 and pairs == len(np.unique(first[both])) > 1
 
 
 def _bands(words: Mapping[str, Codes], scales: Mapping[str, Floats]) -> Iterator[tuple[str, str]]:

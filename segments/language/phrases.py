@@ -32,6 +32,8 @@ ADJECTIVE = re.compile(
 _PERSONS = PEOPLE | {"citizen", "male", "female", "smoker", "owner", "resident", "veteran", "adult"}
 _SELF_EVIDENT = {"species", "sex", "gender", "who", "category", "type", "variety", "status", "marital status"}
 """Headings whose levels say what they are."""
+_SETTINGS = {"urban", "suburban", "semi-urban", "rural", "coastal", "inland", "offshore", "overseas"}
+"""Levels that do so under any heading."""
 _AREAS = PLACE_NOUNS - {"team", "company", "firm", "region"} | {"borough", "town", "province", "continent"}
 _TAKES_ADJECTIVES = {"service", "contract", "plan", "class", "level", "size", "card", "payment", "region"}
 _TRAVEL_CLASS = re.compile(r"(p|(passenger|cabin|ticket|travel|seat) )class")
@@ -95,6 +97,8 @@ def _is_countable(heading: str) -> bool:
 def _of_levels(condition: Condition, heading: str) -> str:
     attribute, levels = condition.attribute, condition.levels
     first, words, last = levels[0].casefold(), levels_listed(condition), heading_words(heading)[-1]
+    if _SETTINGS.issuperset(map(str.casefold, levels)):
+        return f"not {words.lower()}" if condition.negated else words.lower()
     if condition.negated:
         if is_denial(first):
             return f"with {level(levels[0][3:]) or heading}"

@@ -38,7 +38,7 @@ def test_clicks_correct_a_reading_and_the_corrections_undo_and_travel(visitor):
     has_kinds(visitor.open().upload("farms.csv", FARMS), 1, 2, 6, 1, 1)
     visitor.shows("farms.csv: 6 rows, 3 columns")
     visitor.shows("Taken as a code for “missing”: -999 in “area (ha)”.")
-    visitor.press("Use it as a number").shows("-999 in “area (ha)” lies far from the other values")
+    visitor.press("Use it as written").shows("-999 in “area (ha)” lies far from the other values")
     visitor.press("Treat it as missing").shows("“-999” in “area (ha)” is read as missing.")
     visitor.shows("farms.csv: 6 rows")  # The missing value is filled in.
     has_kinds(click_row(visitor, 5, "Leave it out"), 1, 2, 5, 2, 1).shows("farms.csv: 5 rows")

@@ -309,3 +309,14 @@ def test_a_kind_or_role_that_cannot_be_is_refused(arguments, cause):
 def test_a_table_with_nothing_to_cluster_is_told_why(text, cause):
     with pytest.raises(ValueError, match=cause):
         prepare(read_table(text.encode(), "test.csv"), scaling="auto", missing="auto")
+
+
+def test_what_the_calendar_says_of_a_date_is_not_clustered_beside_it():
+    calendar = {
+        "Quarter": [f"Q{quarter}" for quarter in DAYS.quarter],
+        "Weekend": (DAYS.day_of_week > 4).astype(int),
+        "Day": DAYS.day_name(),
+    }
+    rows = table(**MEASURED, Ordered=DAYS, Shop=np.resize(["Ayr", "Bath"], N), **calendar)
+    left_out = prepare(rows, scaling="auto").left_out
+    assert left_out == dict.fromkeys(calendar, "follows from “Ordered”")

@@ -412,3 +412,9 @@ def test_scores_and_codes_are_no_bands(words):
 )
 def test_a_short_heading_keeps_what_is_measured(heading, short):
     assert brief([heading])[heading] == short
+
+
+@pytest.mark.parametrize(("negated", "name"), [(False, "rural"), (True, "not rural")])
+def test_a_setting_needs_no_heading(negated, name):
+    attribute = Attribute("Location code", "category", "clustered", levels=("RURAL", "URBAN", "PORT"))
+    assert phrases.claim(Condition(attribute, levels=("RURAL",), negated=negated), "location code") == name
