@@ -30,6 +30,8 @@ class Variable:
     stop: int
     weight: float = 1.0
     """The weight that a user gave it. X is scaled by it already, but a likelihood ignores scale."""
+    is_yes_no: bool = False
+    """Whether it is a category whose one column is higher for a yes."""
 
     @property
     def span(self) -> slice:

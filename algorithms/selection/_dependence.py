@@ -82,7 +82,7 @@ def _exclude_each_other(
     is_yes = np.zeros((len(X), len(variables)), dtype=np.float32)
     for at, each in enumerate(variables):
         values, present = X[:, each.start], known[:, each.start]
-        if each.kind == "category" and each.stop == each.start + 1:
+        if each.is_yes_no:
             is_yes[:, at] = present & (values > (values.min() + values.max()) / 2)
     counts = is_yes.sum(axis=0)
     return np.asarray((is_yes.T @ is_yes == 0) & (np.outer(counts, counts) >= _OFTEN * len(X)))

@@ -264,7 +264,8 @@ class Recipe:
             rules, spans = zip(*(pair for _, pair in members), strict=True)
             kind = "place" if isinstance(key, Place) else _variable_kind(rules[0])
             weight = 1.0 if rules[0].given_weight is None else rules[0].given_weight
-            yield Variable(kind, spans[0].start, spans[-1].stop, weight), rules
+            is_yes_no = rules[0].holds in ("yes/no", "tick")
+            yield Variable(kind, spans[0].start, spans[-1].stop, weight, is_yes_no), rules
 
     @property
     def variables(self) -> tuple[Variable, ...]:

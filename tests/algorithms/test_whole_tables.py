@@ -202,6 +202,7 @@ def test_an_even_ring_is_no_structure(columns):
 def test_a_category_with_a_column_for_each_level_is_no_finding(apart, drop_first):
     random = np.random.RandomState(0)
     frame = words(random, count=2, faithful=0).assign(Spend=random.normal(50 + apart * GROUPS, 3))
+    frame = frame.rename(columns={"choice a": "Region"})
     found, _ = searched(pd.get_dummies(frame, drop_first=drop_first, dtype=int))
     assert found.trust.beats_chance == bool(apart)
     assert not apart or adjusted_rand_score(GROUPS, found.labels) > 0.98

@@ -137,6 +137,7 @@ CASES = [
     ("finish time", np.append(np.resize(range(125, 158), N - 50), [140] * 50), "number", "clustered"),
     ("arrival year", np.resize([*range(2000, 2024), 2023], N), "year", "clustered"),
     ("lapse month", np.resize([*range(1, 13), 1], N), "month", "clustered"),
+    ("region east", np.resize([0, 1, 0], N), "yes/no", "clustered"),
     ("tenure month", np.resize(range(1, 13), N), "number", "clustered"),
     ("time to", [f"{n // 60:02}:{n % 60:02}" for n in whole(600, 1200)], "hour", "clustered"),
     ("hybrid", whole(0, 90), "number", "clustered"),
