@@ -70,9 +70,8 @@ def ties(X: Floats, known: NDArray[np.bool_], variables: Sequence[Variable]) -> 
     information *= (1 - 2 * np.maximum(copied, copied.T)).clip(0)
     # As a column each, the levels of one category say everything about twice.
     are_levels = _exclude_each_other(X, known, variables)
-    return information * ~are_levels, np.maximum(
-        copied, are_levels / are_levels.sum(axis=1, keepdims=True).clip(1)
-    )
+    half_copies = are_levels / are_levels.sum(axis=1, keepdims=True).clip(1)
+    return information * ~are_levels, np.maximum(copied, half_copies)
 
 
 def _exclude_each_other(

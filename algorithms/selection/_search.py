@@ -26,12 +26,16 @@ from ._sample import shuffled_rows
 from ._weighed import Request
 
 _MANY_GROUPS, _MOST_GROUPS = 30, 200
-_AGREED, _FIRM = 0.5, 0.75
+_AGREED, _FIRM = 0.5, 2 / 3
 _FAITHFUL = 0.95
 _FEW_SLICES = 4
 """Where there are no groups, more segments than this are of no use."""
 UNUSUAL = 0.05
 """If one group leaves at most this share of the rows to the others, those are unusual rows, not segments."""
+
+
+class _TooManyEqualRowsError(UserError):
+    """For groups of the size that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -142,10 +146,8 @@ def first_answer(request: Request, seeks_segments: bool, random: RandomState, pr
         answer = _unblended(answer, rest)
     is_testable = len(rows) >= FEW_ROWS
     if is_testable and answer.circles_with_gaps and not answer.beats_chance(rest):
-        alone = filter(
-            None, (by_family(answer, each, stage(progress, 1, 0)) for each in answer.circles_with_gaps)
-        )
-        answer = max([answer, *alone], key=lambda each: each.evidence(rest))
+        alone = [by_family(answer, each, stage(progress, 1, 0)) for each in answer.circles_with_gaps]
+        answer = max([answer, *filter(None, alone)], key=lambda each: each.evidence(rest))
     if is_testable and request.low <= _FEW_SLICES < answer.k and not answer.beats_chance(rest):
         fewer = replace(answer.consensus.run.request, low=request.low, high=_FEW_SLICES, may_widen=False)
         return search(fewer, rows, random, stage(progress, 1, 0))
@@ -175,7 +177,10 @@ def by_family(beside: Answer, family: Ints, progress: Progress) -> Answer | None
     columns = run.rows.X[:, run.rows.by_column(request.used) > 0]
     if count_distinct(columns, 2 * request.low) < 2 * request.low:
         return None
-    answer = search(request, run.sample.rows, RandomState(beside.seed), progress)
+    try:
+        answer = search(request, run.sample.rows, RandomState(beside.seed), progress)
+    except _TooManyEqualRowsError:
+        return None
     return answer if answer.is_finding else None
 
 
@@ -195,7 +200,7 @@ def search(request: Request, rows: Ints, random: RandomState, progress: Progress
     rest = chain((each for _, each in run.ranked(pace)), _last_resorts(run, random, pace))
     answer = next(answers(consensus, chain((each for _, each in agreed), rest), seed, pace), None)
     if answer is None:
-        raise UserError(
+        raise _TooManyEqualRowsError(
             f"Too many rows are equal for {request.low} clusters of {request.min_share:.0%} each. "
             "Ask for fewer clusters, or allow smaller ones."
         )

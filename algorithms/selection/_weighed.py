@@ -39,9 +39,8 @@ class WeighedSample:
         """`drawn` are rows of the table, shuffled."""
         table, self.request = request.table, request
         is_used = table.by_column(request.used) > 0
-        is_number = (
-            table.by_column(np.array([each.kind in ("number", "place") for each in table.variables])) > 0
-        )
+        is_on_a_line = np.array([each.kind in ("number", "place") for each in table.variables])
+        is_number = table.by_column(is_on_a_line) > 0
         rows = drawn[without_idle_copies(table.X[drawn][:, is_used], is_number[is_used])]
         self.weighting = weigh(table.take(rows[:_WEIGHED_ROWS]), request.used)
         if not self.has_room(rows):
@@ -50,9 +49,8 @@ class WeighedSample:
         self.is_sampled = len(self.sample.rows) < len(rows) or len(drawn) < 0.9 * len(table.X)
         self.rows = table.take(self.sample.rows)
         if any(each.kind == "circle" for each in table.variables):
-            self.sample = self.sample.in_columns(
-                self.rows.with_circles_unrounded(self.sample.seed), self.weighting.scales
-            )
+            unrounded = self.rows.with_circles_unrounded(self.sample.seed)
+            self.sample = self.sample.in_columns(unrounded, self.weighting.scales)
 
     def has_room(self, rows: Ints) -> bool:
         """Whether these rows of the table differ enough for the fewest groups that were asked for."""

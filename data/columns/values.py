@@ -32,9 +32,8 @@ def typed_values(frame: pd.DataFrame, profile: ColumnProfile) -> pd.Series:
     if kind == "text":
         return cells.astype("string")
     if kind == "date":
-        values = (
-            days_in(cells, profile.date_order, profile.codes).astype("datetime64[D]").astype("datetime64[s]")
-        )
+        days = days_in(cells, profile.date_order, profile.codes)
+        values = days.astype("datetime64[D]").astype("datetime64[s]")
     elif kind == "tags":
         codes, lists = tags_of(cells, profile.unit)
         values = np.fromiter(lists, object)[codes]

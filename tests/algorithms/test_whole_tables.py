@@ -214,3 +214,11 @@ def test_groups_that_several_columns_share_come_before_those_of_one_circle():
     found, _ = searched(frame.assign(Hour=11 + 7 * is_dinner + random.randint(4, size=COUNT)))
     assert adjusted_rand_score(GROUPS, found.labels) > 0.95
     assert max(adjusted_rand_score(is_dinner, each.labels) for each in found.alternatives()) == 1
+
+
+def test_a_family_that_cannot_meet_the_limits_is_passed_over():
+    random = np.random.RandomState(0)
+    hours = 11 + 7 * (np.arange(COUNT) % 5 > 0) + random.randint(4, size=COUNT)
+    prepared = prepare(IDLE["numbers"](random).assign(Hour=hours), scaling="auto")
+    found = suggest_partition(prepared.X, 4, min_share=0.24, variables=prepared.variables, random_state=0)
+    assert {each.k for each in (found, *found.alternatives())} == {4}

@@ -99,9 +99,8 @@ def code_by_heading(column: Column) -> Verdict | None:
     last, first = column.heading[-1].rstrip("0123456789"), column.heading[0]
     is_measured = not {"to", "from", "per"}.isdisjoint(column.heading[1:])  # As in "distance to store".
     is_one_level = len(column.heading) > 1 and column.plain_kind == "yes/no"  # As in "Region_East".
-    is_named = (last in words.CATEGORY_WORDS and not is_measured) or (
-        first in words.LEADING_CATEGORY_WORDS and not is_one_level
-    )
+    is_led = first in words.LEADING_CATEGORY_WORDS and not is_one_level
+    is_named = is_led or (last in words.CATEGORY_WORDS and not is_measured)
     if not is_named or not column.numeric or not column.can_be_groups or column.low < 0:
         return None
     if column.n_levels > 5 * FEW_VALUES or not words.COUNT_WORDS.isdisjoint(column.heading):
