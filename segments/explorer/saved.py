@@ -11,21 +11,14 @@ import msgspec
 
 from algorithms.progress import Progress, no_progress, stage
 from data.files import write_files
+from data.writing.offline import OFFLINE_HEAD
 
 from .exploration import Exploration
 from .view import View
 
 _MOST_DESCRIBED = 24
 
-# The policy forbids every request, so the rows cannot leave the page.
-_PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,">
+_PAGE = """{head}
 <title>{title}</title>
 <style>
 :root {{
@@ -95,6 +88,5 @@ def explore(exploration: Exploration, view: View | None = None, progress: Progre
     }
     # With no "<", no cell can end the script.
     text = msgspec.json.encode(content).decode().replace("<", "\\u003c")
-    return Explorer(
-        _PAGE.format(title=escape(exploration.analysis.table.name), script=script(), content=text)
-    )
+    title = escape(exploration.analysis.table.name)
+    return Explorer(_PAGE.format(head=OFFLINE_HEAD, title=title, script=script(), content=text))

@@ -10,21 +10,14 @@ from typing import Any
 from PIL import Image
 
 from algorithms import UserError
+from data.writing.offline import OFFLINE_HEAD
 
 from . import assets
 
 MAX_FRAMES = 80
 MAX_PIXELS = 1_500_000
 
-# The policy forbids every request, so the page is the same with or without a network.
-_PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,">
+_PAGE = """{head}
 <title>{title}</title>
 <style>{style}</style>
 </head>
@@ -46,6 +39,7 @@ def offline_page(title: str, scene: bytes, before: str = "", after: str = "") ->
 def course_page(title: str, scenes: Mapping[str, bytes], before: str = "", after: str = "") -> bytes:
     """The scenes by the names of their steps. An author's words travel only in their cues, never as HTML."""
     return _PAGE.format(
+        head=OFFLINE_HEAD,
         title=escape(title),
         style=assets.style("player") + assets.style("offline"),
         script=assets.script(),
