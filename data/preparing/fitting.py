@@ -76,7 +76,8 @@ def _axes_of_places(recipe: Recipe, sample: Floats, weights: Mapping[str, float]
     counted = (
         at for place in recipe.places for at in place.rules[:2] if weights.get(recipe.rules[at].column) != 0
     )
-    axes = (recipe.projected(sample)[:, at] for at in counted)
+    projected = recipe.projected(sample)
+    axes = (projected[:, at] for at in counted)
     return [axis for axis in axes if len(np.unique(axis[~np.isnan(axis)])) > 1]
 
 
@@ -149,11 +150,11 @@ def _usual_strays(rule: Rule, table: Table) -> tuple[str, ...]:
     """A recipe is shared, so it keeps no text that only a few rows have."""
     cells = table.frame[rule.column]
     is_unread = table.is_data & np.isnan(rule.read(cells))
-    if table.source is not None:  # The reader has taken them out of a column of numbers.
-        cells = as_text(table.source[table.frame.columns.get_loc(rule.column)]).to_pandas()
-    counts = (
-        cells[is_unread].astype("string").str.strip().str.lower().value_counts().drop("", errors="ignore")
-    )
+    if table.source is None:
+        unread = cells[is_unread]
+    else:  # The reader has taken them out of a column of numbers.
+        unread = as_text(table.source[table.frame.columns.get_loc(rule.column)]).filter(is_unread).to_pandas()
+    counts = unread.astype("string").str.strip().str.lower().value_counts().drop("", errors="ignore")
     return tuple(sorted(counts.index[counts >= FEWEST_ROWS]))[:_MOST_STRAYS]
 
 

@@ -119,7 +119,7 @@ class _Reader:
             self._check_read(rule, numbers, "number")
         if rule.currency:
             numbers[self._in_other_currencies(rule)] = np.nan
-        if rule.seen and not rule.holds:
+        if rule.seen and not rule.holds and (numbers < 0).any():
             # A positive 999 may as well be a new price.
             codes = [float(code) for _, code in missing_codes(pd.DataFrame({"": numbers}))]
             is_code = np.isin(numbers, codes) & (numbers < 0) & ~np.isin(numbers, rule.codes)

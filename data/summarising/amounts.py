@@ -89,12 +89,13 @@ def _counts_pieces(frame: pd.DataFrame, name: str, price: str) -> bool:
 
     A plain "Cost" beside such a count is more likely that of the whole order.
     """
-    subject, counts = set(heading_words(name)), np.abs(numbers_of(frame[name]))
+    subject = set(heading_words(name))
     things = words.PIECE_WORDS | _plurals(_qualifiers(price))
     says_no_more = subject <= things | words.COUNTING_WORDS | _qualifiers(price)
     is_unit_price = mentions(words.UNIT_WORDS | {"per"} | (words.PRICE_WORDS - {"cost"}), price)
     if subject.isdisjoint(things) or not says_no_more or not is_unit_price:
         return False
+    counts = np.abs(numbers_of(frame[name]))
     return bool(np.mean(counts == 1) >= _OFTEN and np.any(counts > 1) and not np.any(counts % 1 > 0))
 
 
